@@ -1,0 +1,5 @@
+/** Micrometer meters. */
+@NullMarked
+package dev.lru.metrics;
+
+import org.jspecify.annotations.NullMarked;
