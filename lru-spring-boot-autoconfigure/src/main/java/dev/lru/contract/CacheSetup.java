@@ -1,0 +1,49 @@
+package dev.lru.contract;
+
+import java.time.Duration;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/** The cache that the kit needs for one sequence. Only what the contract was told to check is ever present. */
+public final class CacheSetup {
+
+    private final Settings settings;
+    private volatile long nanoTime;
+
+    CacheSetup(Settings settings) {
+        this.settings = settings;
+    }
+
+    /** The most entries. It is -1 once, and then the factory must throw, since a negative capacity is an error. */
+    public int capacity() {
+        return settings.capacity();
+    }
+
+    /** The most total weight, where each entry counts for its {@link ContractValue#weight()}. */
+    public OptionalLong maxWeight() {
+        return settings.isWeighted() ? OptionalLong.of(settings.maxWeight()) : OptionalLong.empty();
+    }
+
+    /** The age since its last write at which an entry is expired. */
+    public Optional<Duration> expireAfterWrite() {
+        return lifetime(settings.afterWriteNanos());
+    }
+
+    /** The age since its last hit or write at which an entry is expired. */
+    public Optional<Duration> expireAfterAccess() {
+        return lifetime(settings.afterAccessNanos());
+    }
+
+    /** The clock that an expiring cache must read. Only the kit moves it. */
+    public long nanoTime() {
+        return nanoTime;
+    }
+
+    void setNanoTime(long nanoTime) {
+        this.nanoTime = nanoTime;
+    }
+
+    private static Optional<Duration> lifetime(long nanos) {
+        return nanos == Settings.NONE ? Optional.empty() : Optional.of(Duration.ofNanos(nanos));
+    }
+}

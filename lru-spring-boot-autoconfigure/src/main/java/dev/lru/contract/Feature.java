@@ -1,0 +1,32 @@
+package dev.lru.contract;
+
+import java.util.EnumSet;
+import java.util.Set;
+
+/** What a cache may offer beyond a capacity. */
+enum Feature {
+    WEIGHT("withMaxWeight()"),
+    EXPIRE_AFTER_WRITE("withExpireAfterWrite()"),
+    EXPIRE_AFTER_ACCESS("withExpireAfterAccess()");
+
+    /** The call on {@link LruContract} that turns it on. */
+    final String call;
+
+    Feature(String call) {
+        this.call = call;
+    }
+
+    static Set<Feature> usedBy(Settings settings) {
+        Set<Feature> used = EnumSet.noneOf(Feature.class);
+        if (settings.isWeighted()) {
+            used.add(WEIGHT);
+        }
+        if (settings.afterWriteNanos() != Settings.NONE) {
+            used.add(EXPIRE_AFTER_WRITE);
+        }
+        if (settings.afterAccessNanos() != Settings.NONE) {
+            used.add(EXPIRE_AFTER_ACCESS);
+        }
+        return used;
+    }
+}

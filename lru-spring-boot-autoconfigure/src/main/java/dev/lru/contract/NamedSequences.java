@@ -1,0 +1,93 @@
+package dev.lru.contract;
+
+import dev.lru.contract.Operation.Advance;
+import dev.lru.contract.Operation.Clear;
+import dev.lru.contract.Operation.Get;
+import dev.lru.contract.Operation.Put;
+import dev.lru.contract.Operation.Remove;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Short sequences, each about one case. The reference model says what they must give. */
+final class NamedSequences {
+
+    private static final long LIFETIME = Duration.ofSeconds(10).toNanos();
+    private static final long HALF = LIFETIME / 2;
+
+    private final List<Sequence> sequences = new ArrayList<>();
+    private long lastValue;
+
+    private NamedSequences() {}
+
+    /** The plainest come first, so that a fault is named by the simplest rule that it breaks. */
+    static List<Sequence> all() {
+        NamedSequences named = new NamedSequences();
+        named.addOrder();
+        named.addWeight();
+        named.addExpiry();
+        return named.sequences;
+    }
+
+    private void addOrder() {
+        Settings two = Settings.ofCapacity(2);
+        Settings three = Settings.ofCapacity(3);
+        add("a hit promotes", three, put(1), put(2), put(3), get(1), get(3), get(3), put(4), get(2));
+        add("a miss does not promote", three, put(1), put(2), get(9), put(3), get(9), put(4), get(1));
+        add("an update takes no second slot", three, put(1), put(2), put(1), get(1), put(3), put(2), get(2));
+        add("an equal value is still a write", two, new Put(1, 1, 1), put(2), new Put(1, 1, 1), put(3));
+        add("a full cache evicts the oldest", three, put(1), put(2), put(3), put(4), put(5), get(1), get(3));
+        add("capacity 1", Settings.ofCapacity(1), put(1), get(1), put(2), get(1), put(2), get(2));
+        add("capacity 0", Settings.ofCapacity(0), put(1), get(1), put(1), put(2), get(2), remove(1));
+        add("a negative capacity", Settings.ofCapacity(-1));
+        add("repeated overwrites", two, put(1), put(2), put(1), put(1), put(1), put(1), get(2), get(1), put(3));
+        add("repeated misses", two, put(1), put(2), get(9), get(9), get(9), get(8), put(3), get(9));
+        add("reinsertion after eviction", two, put(1), put(2), put(3), get(1), put(1), get(1), put(2), get(3));
+        add("a remove frees a slot", three, put(1), put(2), put(3), remove(2), remove(9), get(2), put(4), put(5));
+        add("a clear frees every slot", two, put(1), put(2), new Clear(), get(1), put(2), put(3), put(4));
+    }
+
+    private void addWeight() {
+        Settings ten = Settings.ofCapacity(5).withMaxWeight(10);
+        add("a write evicts until it fits", ten, put(1, 3), put(2, 3), put(3, 4), get(1), put(4, 7), put(5, 10));
+        add("a replacement counts once", ten, put(1, 4), put(2, 6), put(2, 6), put(2, 1), put(3, 5), put(1, 9));
+        add("an oversized entry", ten, put(1, 4), put(2, 4), put(3, 11), get(3), put(1, 11), get(1), put(3, 6));
+        add("removal frees weight", ten, put(1, 5), put(2, 5), remove(2), put(3, 5), new Clear(), put(1, 5), put(2, 5));
+        add("capacity binds light entries", ten.withCapacity(2), put(1, 1), put(2, 1), put(3, 1), put(4, 10));
+    }
+
+    private void addExpiry() {
+        Settings write = Settings.ofCapacity(2).withAfterWrite(LIFETIME);
+        Settings access = Settings.ofCapacity(2).withAfterAccess(LIFETIME);
+        add("a lifetime ends on time", write, put(1), pass(LIFETIME - 1), get(1), pass(1), get(1), put(1), get(1));
+        add("a write renews", write, put(1), pass(HALF), put(1), pass(HALF), get(1), pass(HALF), get(1));
+        add("the expired go first", write, put(1), pass(HALF), put(2), get(1), pass(HALF), put(3), get(2));
+        add("a hit renews", access, put(1), put(2), pass(LIFETIME - 1), get(1), pass(1), get(2), get(1));
+        add("an idle entry expires", access, put(1), pass(HALF), get(1), pass(LIFETIME), get(1));
+    }
+
+    private void add(String name, Settings settings, Operation... operations) {
+        sequences.add(new Sequence(name, settings, List.of(operations)));
+        lastValue = 0;
+    }
+
+    private Put put(long key) {
+        return put(key, 1);
+    }
+
+    private Put put(long key, long weight) {
+        return new Put(key, ++lastValue, weight);
+    }
+
+    private static Get get(long key) {
+        return new Get(key);
+    }
+
+    private static Remove remove(long key) {
+        return new Remove(key);
+    }
+
+    private static Advance pass(long nanos) {
+        return new Advance(nanos);
+    }
+}

@@ -1,0 +1,148 @@
+package dev.lru.contract;
+
+import dev.lru.contract.Operation.Advance;
+import dev.lru.contract.Operation.Clear;
+import dev.lru.contract.Operation.Get;
+import dev.lru.contract.Operation.Outcome;
+import dev.lru.contract.Operation.Put;
+import dev.lru.contract.Operation.Remove;
+import dev.lru.contract.Rows.Row;
+import java.io.IOException;
+import java.util.HashSet;
+import java.util.Locale;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Reads an operation list, one operation at a time. Whatever a later version adds, version 1 must stay readable. */
+final class OperationReader {
+
+    static final String FORMAT = "lru-operations";
+    static final int VERSION = 1;
+
+    private final Rows rows;
+    private final Set<String> settingsSeen = new HashSet<>();
+    private Settings settings = Settings.UNBOUNDED;
+    private boolean hasOperations;
+    private long elapsedNanos;
+    private @Nullable Operation upcoming;
+
+    /** Reads up to the first operation. Rows above the line that names the format are titles. */
+    OperationReader(Rows rows) throws IOException {
+        this.rows = rows;
+        Row header = rows.next();
+        while (header != null && !isHeader(header)) {
+            header = rows.next();
+        }
+        if (header == null) {
+            throw rows.malformed(
+                    rows.opening().get(0), "an operation list begins with \"" + FORMAT + " " + VERSION + "\"");
+        }
+        Words words = new Words(header.text());
+        if (!words.take(FORMAT) || !words.take(String.valueOf(VERSION))) {
+            throw rows.malformed(
+                    header,
+                    Rows.quote(header.text()) + " is not a version that this release reads: it reads " + VERSION);
+        }
+        upcoming = read();
+    }
+
+    static boolean recognizes(Rows rows) {
+        return rows.opening().stream().anyMatch(OperationReader::isHeader);
+    }
+
+    Settings settings() {
+        return settings;
+    }
+
+    /** The next operation, or null after the last. */
+    @Nullable
+    Operation next() throws IOException {
+        Operation operation = upcoming;
+        upcoming = read();
+        return operation;
+    }
+
+    private static boolean isHeader(Row row) {
+        return row.text().toLowerCase(Locale.ROOT).startsWith(FORMAT);
+    }
+
+    private @Nullable Operation read() throws IOException {
+        for (Row row = rows.next(); row != null; row = rows.next()) {
+            try {
+                Words words = new Words(row.text());
+                Operation operation = words.isEmpty() ? null : parse(words);
+                words.requireEnd();
+                if (operation != null) {
+                    hasOperations = true;
+                    return operation;
+                }
+            } catch (IllegalArgumentException e) {
+                throw rows.malformed(row, String.valueOf(e.getMessage()));
+            }
+        }
+        return null;
+    }
+
+    /** Returns null for a setting. */
+    private @Nullable Operation parse(Words words) {
+        String name = words.next("operation");
+        return switch (name) {
+            case "get" -> new Get(words.number("key"), outcome(words), weight(words));
+            case "put" -> put(words);
+            case "remove" -> new Remove(words.number("key"));
+            case "clear" -> new Clear();
+            case "advance" -> advance(duration(words));
+            default -> {
+                set(name, words);
+                yield null;
+            }
+        };
+    }
+
+    private void set(String name, Words words) {
+        settings = switch (name) {
+            case "capacity" -> settings.withCapacity((int) words.number(name, -1, Integer.MAX_VALUE));
+            case "max-weight" -> settings.withMaxWeight(words.number(name, 0, Long.MAX_VALUE));
+            case "expire-after-write" -> settings.withAfterWrite(duration(words));
+            case "expire-after-access" -> settings.withAfterAccess(duration(words));
+            case FORMAT -> throw new IllegalArgumentException("a second list begins here: keep one list in a file");
+            default ->
+                throw new IllegalArgumentException(
+                        Rows.quote(name) + " is neither an operation (get, put, remove, clear,"
+                                + " advance) nor a setting (capacity, max-weight, expire-after-write, expire-after-access)");
+        };
+        if (hasOperations) {
+            throw new IllegalArgumentException(name + " must come before the first operation");
+        }
+        if (!settingsSeen.add(name)) {
+            throw new IllegalArgumentException(name + " is set twice");
+        }
+    }
+
+    private Advance advance(long nanos) {
+        if (nanos >= Long.MAX_VALUE - elapsedNanos) {
+            throw new IllegalArgumentException("the clock passes the limit of 292 years");
+        }
+        elapsedNanos += nanos;
+        return new Advance(nanos);
+    }
+
+    private static Put put(Words words) {
+        return new Put(words.number("key"), words.take("value") ? words.number("value") : 0, weight(words));
+    }
+
+    private static Outcome outcome(Words words) {
+        if (words.take("hit")) {
+            return Outcome.HIT;
+        }
+        return words.take("miss") ? Outcome.MISS : Outcome.UNKNOWN;
+    }
+
+    private static long weight(Words words) {
+        return words.take("weight") ? words.number("weight", 0, Long.MAX_VALUE) : 1;
+    }
+
+    private static long duration(Words words) {
+        return Durations.parse(words.next("duration"));
+    }
+}

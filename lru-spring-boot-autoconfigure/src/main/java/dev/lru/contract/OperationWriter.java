@@ -1,0 +1,132 @@
+package dev.lru.contract;
+
+import dev.lru.contract.Operation.Advance;
+import dev.lru.contract.Operation.Clear;
+import dev.lru.contract.Operation.Get;
+import dev.lru.contract.Operation.Outcome;
+import dev.lru.contract.Operation.Put;
+import dev.lru.contract.Operation.Remove;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Writes a cache's traffic as an operation list, which {@link Replay} reads. Write the settings first, then the
+ * operations in the order in which they took effect. It is not thread-safe, and neither flushes nor closes its output.
+ *
+ * <p>A negative bound, weight or duration throws {@link IllegalArgumentException}, a setting after an operation throws
+ * {@link IllegalStateException}, and a failing output throws {@link UncheckedIOException}.
+ */
+public final class OperationWriter {
+
+    private final Appendable out;
+    private boolean hasOperations;
+
+    /** Starts a list by writing its format and version. */
+    public OperationWriter(Appendable out) {
+        this.out = out;
+        line(OperationReader.FORMAT + " " + OperationReader.VERSION);
+    }
+
+    /** Adds text that readers skip. It may hold anything: it is made one line, and cut if it is very long. */
+    public OperationWriter comment(String text) {
+        return line("# " + Rows.printable(text, Lines.MAX_LINE_LENGTH / 2));
+    }
+
+    /** States the cache's capacity. {@link Integer#MAX_VALUE} means none. */
+    public OperationWriter capacity(int capacity) {
+        requireNotNegative(capacity, "capacity");
+        return settings(Settings.ofCapacity(capacity));
+    }
+
+    /** States the cache's weight bound. {@link Long#MAX_VALUE} means none. */
+    public OperationWriter maxWeight(long maxWeight) {
+        return settings(Settings.UNBOUNDED.withMaxWeight(requireNotNegative(maxWeight, "max-weight")));
+    }
+
+    /** States how long an entry lives after its write, on the clock that {@link #advance} moves. */
+    public OperationWriter expireAfterWrite(Duration lifetime) {
+        return settings(Settings.UNBOUNDED.withAfterWrite(nanos(lifetime)));
+    }
+
+    /** States how long an entry lives after its last hit or write, on the clock that {@link #advance} moves. */
+    public OperationWriter expireAfterAccess(Duration lifetime) {
+        return settings(Settings.UNBOUNDED.withAfterAccess(nanos(lifetime)));
+    }
+
+    /** Records a get that found an entry of the given weight, which is 1 in a cache that does not weigh. */
+    public OperationWriter hit(long key, long weight) {
+        return write(new Get(key, Outcome.HIT, requireNotNegative(weight, "weight")));
+    }
+
+    /** Records a get that found nothing. */
+    public OperationWriter miss(long key) {
+        return write(new Get(key, Outcome.MISS, 1));
+    }
+
+    /** Records a write, be it the fill after a miss or an update. The weight is 1 in a cache that does not weigh. */
+    public OperationWriter put(long key, long weight) {
+        return write(new Put(key, 0, requireNotNegative(weight, "weight")));
+    }
+
+    /** Records a removal that the application asked for, whether or not the key was present. */
+    public OperationWriter remove(long key) {
+        return write(new Remove(key));
+    }
+
+    /** Records the removal of every entry. */
+    public OperationWriter clear() {
+        return write(new Clear());
+    }
+
+    /** Records that time passed. */
+    public OperationWriter advance(Duration time) {
+        return write(new Advance(nanos(time)));
+    }
+
+    OperationWriter settings(Settings settings) {
+        if (hasOperations) {
+            throw new IllegalStateException("Settings go before the first operation");
+        }
+        if (settings.capacity() != Integer.MAX_VALUE) {
+            line("capacity " + settings.capacity());
+        }
+        if (settings.isWeighted()) {
+            line("max-weight " + settings.maxWeight());
+        }
+        if (settings.afterWriteNanos() != Settings.NONE) {
+            line("expire-after-write " + Durations.format(settings.afterWriteNanos()));
+        }
+        if (settings.afterAccessNanos() != Settings.NONE) {
+            line("expire-after-access " + Durations.format(settings.afterAccessNanos()));
+        }
+        return this;
+    }
+
+    OperationWriter write(Operation operation) {
+        hasOperations = true;
+        return line(operation.toString());
+    }
+
+    private OperationWriter line(String line) {
+        try {
+            out.append(line).append('\n');
+            return this;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static long nanos(Duration time) {
+        // Saturates, so that a lifetime of centuries is written as none.
+        return requireNotNegative(TimeUnit.NANOSECONDS.convert(time), "duration");
+    }
+
+    private static long requireNotNegative(long number, String name) {
+        if (number < 0) {
+            throw new IllegalArgumentException("A " + name + " cannot be negative, but is " + number);
+        }
+        return number;
+    }
+}
