@@ -2,6 +2,7 @@ package dev.lru.intercept.expression;
 
 import java.lang.reflect.Method;
 import java.util.Arrays;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.cache.interceptor.SimpleKeyGenerator;
 import org.springframework.core.KotlinDetector;
@@ -44,6 +45,11 @@ public final class CallFunctions {
             return new SuspendingKey();
         }
         return method.isVarArgs() ? new VarargsKey() : new PlainKey();
+    }
+
+    /** Returns the variables that Spring defines for a method's parameters, each with the parameter's position. */
+    public static Map<String, Integer> variables(Method targetMethod) {
+        return CallScope.positions(targetMethod);
     }
 
     /** The commonest expression, {@code #id}, needs no generated class. */

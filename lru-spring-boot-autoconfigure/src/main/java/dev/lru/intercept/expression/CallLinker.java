@@ -119,11 +119,15 @@ final class CallLinker {
             return parameter.getObjectType() == argument.getClass()
                     || (parameter.getType() == long.class && argument instanceof Integer);
         }
-        if (parameter.getType() == Object.class && isSequence(argument)) {
-            return true;
+        TypeDescriptor given = TypeDescriptor.valueOf(argument.getClass());
+        if (!given.isAssignableTo(parameter)) {
+            return false;
         }
-        return parameter.getType().isInstance(argument)
-                && Spel.conversions().canBypassConvert(TypeDescriptor.forObject(argument), parameter);
+        if (parameter.isArray()) {
+            return parameter.getType().getComponentType().isPrimitive();
+        }
+        return (isSequence(argument) && !parameter.isCollection())
+                || Spel.conversions().canBypassConvert(given, parameter);
     }
 
     private static boolean isSequence(Object value) {

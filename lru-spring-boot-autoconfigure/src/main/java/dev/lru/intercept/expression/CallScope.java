@@ -10,6 +10,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.DefaultParameterNameDiscoverer;
 import org.springframework.core.KotlinDetector;
+import org.springframework.core.ParameterNameDiscoverer;
 import org.springframework.expression.spel.SpelNode;
 import org.springframework.expression.spel.ast.VariableReference;
 import org.springframework.util.ObjectUtils;
@@ -17,10 +18,12 @@ import org.springframework.util.ObjectUtils;
 /** The names that an expression sees in one cached method: its variables, and the properties of {@code #root}. */
 final class CallScope {
 
+    private static final ParameterNameDiscoverer NAMES = new DefaultParameterNameDiscoverer();
+
     private final Method method;
     private final Class<?> targetClass;
     private final boolean withResult;
-    private final Map<String, Integer> positions = new HashMap<>();
+    private final Map<String, Integer> positions;
     private final int parameterCount;
     private final int argumentCount;
 
@@ -28,17 +31,24 @@ final class CallScope {
         this.method = method;
         this.targetClass = targetClass;
         this.withResult = withResult;
-        String[] names = new DefaultParameterNameDiscoverer().getParameterNames(targetMethod);
+        positions = positions(targetMethod);
+        String[] names = NAMES.getParameterNames(targetMethod);
         parameterCount = names != null ? names.length : targetMethod.getParameterCount();
         argumentCount = method.getParameterCount() - (KotlinDetector.isSuspendingFunction(targetMethod) ? 1 : 0);
+    }
+
+    static Map<String, Integer> positions(Method targetMethod) {
+        String[] names = NAMES.getParameterNames(targetMethod);
+        Map<String, Integer> positions = new HashMap<>();
         // In Spring's order, which decides what a parameter named "p1" means.
-        for (int i = 0; i < parameterCount; i++) {
+        for (int i = 0; i < (names != null ? names.length : targetMethod.getParameterCount()); i++) {
             positions.put("a" + i, i);
             positions.put("p" + i, i);
             if (names != null && names[i] != null) {
                 positions.put(names[i], i);
             }
         }
+        return positions;
     }
 
     /** Returns the position of the argument that the node names, or -1 if it is anything more than that. */

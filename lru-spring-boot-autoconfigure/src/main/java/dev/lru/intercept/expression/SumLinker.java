@@ -16,6 +16,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.StringJoiner;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.convert.ConversionService;
 import org.springframework.expression.EvaluationContext;
@@ -72,6 +74,9 @@ final class SumLinker implements InlineCache.Linker {
             return MethodHandles.identity(String.class);
         }
         Class<?> type = operand.getClass();
+        if (operand instanceof Collection || operand instanceof Object[]) {
+            return MethodHandles.insertArguments(helper("joined"), 0, undeclared);
+        }
         if (isContainer(operand)) {
             if (!undeclared) {
                 throw new Unsure();
@@ -94,8 +99,7 @@ final class SumLinker implements InlineCache.Linker {
     }
 
     private static boolean isContainer(Object value) {
-        return value instanceof Collection
-                || value instanceof Map
+        return value instanceof Map
                 || value instanceof Optional
                 || value instanceof ByteBuffer
                 || value.getClass().isArray();
@@ -111,6 +115,27 @@ final class SumLinker implements InlineCache.Linker {
                 conversions.canConvert(value.getClass(), String.class)
                         ? conversions.convert(value, String.class)
                         : value);
+    }
+
+    /** SpEL joins the elements with commas. For other elements than these, or none, the declared type has a say. */
+    static String joined(boolean undeclared, Object sequence) {
+        Collection<?> elements = sequence instanceof Object[] array ? Arrays.asList(array) : (Collection<?>) sequence;
+        StringJoiner text = new StringJoiner(",");
+        boolean plain = !elements.isEmpty();
+        for (Object element : elements) {
+            if (!(element instanceof String
+                    || element instanceof Long
+                    || element instanceof Integer
+                    || element instanceof UUID)) {
+                plain = false;
+                break;
+            }
+            text.add(element.toString());
+        }
+        if (!plain && !undeclared) {
+            throw new Unsure();
+        }
+        return plain ? text.toString() : converted(sequence);
     }
 
     static String name(Enum<?> constant) {

@@ -95,7 +95,7 @@ class CallFunctionsTest {
                 "T(java.util.Objects).hash(#id, #name)",
                 "T(String).format('%d:%s', #id, #name)",
                 "'user:' + #id + ':' + #color + #any",
-                "'tags:' + #tags",
+                "'tags:' + #tags + #item.editions",
                 "{#id, #name}",
                 "{#root.methodName, {#id}}",
                 "#tags[0]",
@@ -193,6 +193,7 @@ class CallFunctionsTest {
                 "T(java.util.Arrays).asList(#only)",
                 "T(java.util.Objects).hash(#only)",
                 "'a'.concat(#only)",
+                "T(String).join(',', #only)",
                 "T(java.util.Optional).ofNullable(#only)",
                 "T(java.util.Arrays).toString(#only)"
             })

@@ -70,8 +70,10 @@ final class Expressions {
             List.of(
                     "#any",
                     "#any",
-                    "#rest",
-                    "#p9",
+                    "'' + #rest",
+                    "#p9?.class",
+                    "#rest[0]",
+                    "#item.editions",
                     "#color",
                     "#item",
                     "#item.label",

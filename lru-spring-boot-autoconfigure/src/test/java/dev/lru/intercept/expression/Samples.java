@@ -69,6 +69,10 @@ final class Samples {
             return id == 1 ? List.of() : List.of(new Address("Bern", 1));
         }
 
+        public List<Long> getEditions() {
+            return id == 1 ? List.of() : List.of(id, 9L);
+        }
+
         public Map<Long, String> getNotes() {
             return new HashMap<>(Map.of(1L, "first"));
         }
