@@ -9,18 +9,21 @@ import dev.lru.contract.Operation.Remove;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 
 /**
  * Writes a cache's traffic as an operation list, which {@link Replay} reads. Write the settings first, then the
  * operations in the order in which they took effect. It is not thread-safe, and neither flushes nor closes its output.
  *
- * <p>A negative bound, weight or duration throws {@link IllegalArgumentException}, a setting after an operation throws
+ * <p>A negative bound, weight or duration throws {@link IllegalArgumentException}, a late or repeated setting throws
  * {@link IllegalStateException}, and a failing output throws {@link UncheckedIOException}.
  */
 public final class OperationWriter {
 
     private final Appendable out;
+    private final Set<String> settingsWritten = new HashSet<>();
     private boolean hasOperations;
 
     /** Starts a list by writing its format and version. */
@@ -86,20 +89,17 @@ public final class OperationWriter {
     }
 
     OperationWriter settings(Settings settings) {
-        if (hasOperations) {
-            throw new IllegalStateException("Settings go before the first operation");
-        }
         if (settings.capacity() != Integer.MAX_VALUE) {
-            line("capacity " + settings.capacity());
+            setting("capacity", settings.capacity());
         }
         if (settings.isWeighted()) {
-            line("max-weight " + settings.maxWeight());
+            setting("max-weight", settings.maxWeight());
         }
         if (settings.afterWriteNanos() != Settings.NONE) {
-            line("expire-after-write " + Durations.format(settings.afterWriteNanos()));
+            setting("expire-after-write", Durations.format(settings.afterWriteNanos()));
         }
         if (settings.afterAccessNanos() != Settings.NONE) {
-            line("expire-after-access " + Durations.format(settings.afterAccessNanos()));
+            setting("expire-after-access", Durations.format(settings.afterAccessNanos()));
         }
         return this;
     }
@@ -107,6 +107,13 @@ public final class OperationWriter {
     OperationWriter write(Operation operation) {
         hasOperations = true;
         return line(operation.toString());
+    }
+
+    private void setting(String name, Object value) {
+        if (hasOperations || !settingsWritten.add(name)) {
+            throw new IllegalStateException(name + " is written once, before the first operation");
+        }
+        line(name + " " + value);
     }
 
     private OperationWriter line(String line) {

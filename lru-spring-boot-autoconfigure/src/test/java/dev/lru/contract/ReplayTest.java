@@ -1,0 +1,151 @@
+package dev.lru.contract;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ReplayTest {
+
+    private static final long NONE = Settings.NONE;
+
+    /** The traces are by Jens Wilke of headissue GmbH, under CC BY 4.0. */
+    @ParameterizedTest
+    @CsvSource({
+        "web12, 95607, 200, 42106",
+        "web12, 95607, 300, 46860",
+        "web12, 95607, 400, 50512",
+        "web12, 95607, 800, 59229",
+        "web12, 95607, 1200, 63917",
+        "web12, 95607, 3000, 73125",
+        "web07, 76118, 16384, 55146"
+    })
+    void realTracesGiveTheKnownHits(String trace, long requests, int capacity, long hits) throws IOException {
+        Path file = Path.of("../../shared/traces", trace + ".txt.gz");
+        assumeTrue(Files.exists(file), () -> "The trace " + file + " is missing");
+
+        assertThat(Replay.atCapacity(file, capacity)).isEqualTo(new ReplayResult(requests, hits));
+    }
+
+    @Test
+    void aListOfKeysFillsOnEachMiss() throws IOException {
+        byte[] keys = "1\n2\n1\n3\n2\n".getBytes(UTF_8);
+
+        assertThat(Texts.replay(keys, 0, NONE).hits()).isZero();
+        assertThat(Texts.replay(keys, 2, NONE).hitRate()).isEqualTo(0.2);
+        assertThat(Texts.replay(keys, 3, NONE).hits()).isEqualTo(2);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, 0", "10, 0", "20, 0", "80, 0", "0, 0", "5, 0", "2147483647, 7", "2147483647, 60", "2147483647, 900"
+    })
+    void aRecordingPredictsWhatTheApplicationGetsAtAnotherBound(int capacity, long weight) throws IOException {
+        long maxWeight = weight == 0 ? NONE : weight;
+        long lifetime = Duration.ofSeconds(30).toNanos();
+        Settings plain = Settings.ofCapacity(20).withMaxWeight(100);
+        for (Settings recorded : new Settings[] {
+            plain,
+            plain.withAfterWrite(lifetime),
+            plain.withAfterAccess(lifetime),
+            plain.withAfterWrite(lifetime).withAfterAccess(lifetime / 2)
+        }) {
+            StringBuilder recording = new StringBuilder();
+            runApplication(recorded, recording);
+
+            ReplayResult real =
+                    runApplication(recorded.withCapacity(capacity).withMaxWeight(maxWeight), new StringBuilder());
+
+            assertThat(Texts.replay(recording.toString().getBytes(UTF_8), capacity, maxWeight))
+                    .isEqualTo(real);
+        }
+    }
+
+    @ParameterizedTest(name = "{0}")
+    @CsvSource(delimiter = '|', textBlock = """
+            a recorded hit fills            | 2 | 1 | get 1 hit/get 1 hit
+            a miss waits for its put        | 2 | 1 | get 1 miss/get 1 miss/put 1/get 1 hit
+            a needless fill is left out     | 2 | 2 | put 1/get 1 miss/put 2/put 1/put 3/get 2
+            only one put is left out        | 2 | 2 | put 1/get 1 miss/put 2/put 1/put 1/put 3/get 1
+            an update after a hit promotes  | 2 | 2 | put 1/get 1 hit/put 2/put 1/put 3/get 1
+            a capacity ignores weights      | 2 | 1 | max-weight 5/put 1 weight=9/get 1
+            a zero lifetime stores nothing  | 2 | 0 | expire-after-write 0s/put 1/get 1
+            """)
+    void fills(String name, int capacity, long hits, String lines) throws IOException {
+        assertThat(Texts.replay(list(lines), capacity, NONE).hits()).isEqualTo(hits);
+    }
+
+    @Test
+    void hugeWeightsDoNotOverflow() throws IOException {
+        long huge = Long.MAX_VALUE - 1;
+
+        byte[] list = list("max-weight 1/put 1 weight=" + huge + "/put 2 weight=" + huge + "/get 2/get 1");
+
+        assertThat(Texts.replay(list, 9, huge)).isEqualTo(new ReplayResult(2, 1));
+    }
+
+    @Test
+    void aWindowWithoutRequestsHasAHitRateOfZero() throws IOException {
+        assertThat(Texts.replay(list(""), 1, NONE).hitRate()).isZero();
+    }
+
+    @Test
+    void refusesABoundThatMeansNothing() {
+        assertThatIllegalArgumentException().isThrownBy(() -> Texts.replay(list("get 1"), -1, NONE));
+        assertThatIllegalArgumentException().isThrownBy(() -> Texts.replay(list("max-weight 1"), 1, -1));
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> Texts.replay(list("get 1"), 1, 0))
+                .withMessageContaining("no max-weight line");
+    }
+
+    private static byte[] list(String lines) {
+        return ("lru-operations 1\n" + lines.replace('/', '\n')).getBytes(UTF_8);
+    }
+
+    /** Always the same reads, updates and evictions. Every tenth key has a result that is never stored. */
+    private static ReplayResult runApplication(Settings settings, StringBuilder recording) {
+        ReferenceModel cache = new ReferenceModel(settings);
+        OperationWriter writer = new OperationWriter(recording).settings(settings);
+        Random random = new Random(5);
+        long requests = 0;
+        long hits = 0;
+        for (int step = 0; step < 3000; step++) {
+            long key = random.nextInt(1 + random.nextInt(100));
+            ContractValue value = new ContractValue(0, key % 9);
+            int roll = random.nextInt(1000);
+            boolean stores = roll < 50;
+            if (roll >= 200) {
+                requests++;
+                if (cache.get(key) != null) {
+                    hits++;
+                    writer.hit(key, value.weight());
+                } else {
+                    writer.miss(key);
+                    stores = true;
+                }
+            } else if (roll >= 100) {
+                cache.advance(Duration.ofSeconds(3).toNanos());
+                writer.advance(Duration.ofSeconds(3));
+            } else if (roll >= 52) {
+                cache.remove(key);
+                writer.remove(key);
+            } else if (roll >= 50) {
+                cache.clear();
+                writer.clear();
+            }
+            if (stores && key % 10 != 9) {
+                cache.put(key, value);
+                writer.put(key, value.weight());
+            }
+        }
+        return new ReplayResult(requests, hits);
+    }
+}
