@@ -12,6 +12,7 @@ final class KeyReader {
 
     private static final int MAX_TITLE_ROWS = 5;
     private static final Pattern COLUMN_NAME = Pattern.compile("(?i)(\\w+[ _-])?(key|id|url|path|name)s?");
+    private static final Pattern NUMBER_LIKE = Pattern.compile("[-+]?\\p{Nd}[\\p{Nd}.,;\\s+E]*");
     private static final Pattern ROUNDED_NUMBER = Pattern.compile("[0-9][.,][0-9]+[eE]\\+[0-9]+");
     private static final Pattern NUMBERS_SIDE_BY_SIDE = Pattern.compile("[0-9]+[ |]+[0-9][0-9 |]*");
     private static final Pattern OPERATION = Pattern.compile("(?i)(get|put|remove) +-?[0-9]+( .*)?");
@@ -21,9 +22,13 @@ final class KeyReader {
 
     KeyReader(Rows rows) throws IOException {
         this.rows = rows;
-        List<Row> opening = rows.opening();
-        numeric = mostly(opening, KeyReader::isNumber);
-        for (int title = countTitles(opening); title > 0; title--) {
+        List<String> opening = rows.opening().stream().map(Row::text).toList();
+        numeric = opening.stream().filter(KeyReader::isNumber).count() * 2 >= opening.size();
+        int titles = countTitles(opening);
+        if (titles == opening.size()) {
+            throw rows.malformed(rows.opening().get(0), "the file holds a title, but no keys");
+        }
+        for (int title = 0; title < titles; title++) {
             rows.next();
         }
     }
@@ -42,23 +47,23 @@ final class KeyReader {
         return row.text();
     }
 
-    private int countTitles(List<Row> opening) {
-        boolean keysAreWords = mostly(opening, text -> !text.contains(" "));
-        int titles = 0;
-        while (titles < Math.min(MAX_TITLE_ROWS, opening.size() - 1)) {
-            String text = opening.get(titles).text();
-            boolean isTitle = numeric
-                    ? text.chars().anyMatch(Character::isLetter) || text.chars().noneMatch(Character::isDigit)
-                    : (keysAreWords && text.contains(" "))
-                            || COLUMN_NAME.matcher(text).matches();
-            // A row that comes back is a key, whatever it looks like.
-            if (!isTitle
-                    || opening.stream().filter(row -> row.text().equals(text)).count() > 1) {
-                break;
-            }
-            titles++;
+    /** Among words, a title is told by a form that no key has: first a phrase, then the name of a column. */
+    private int countTitles(List<String> opening) {
+        if (numeric) {
+            return (int) opening.stream()
+                    .limit(MAX_TITLE_ROWS)
+                    .takeWhile(text -> !NUMBER_LIKE.matcher(text).matches())
+                    .count();
         }
-        return titles;
+        int phrases =
+                countOnlyAtTheTop(opening, text -> text.contains(" "), Math.min(MAX_TITLE_ROWS, opening.size() / 2));
+        return phrases + countOnlyAtTheTop(opening.subList(phrases, opening.size()), COLUMN_NAME.asMatchPredicate(), 1);
+    }
+
+    /** How many rows pass the test, if they all stand at the top and are few enough; otherwise 0. */
+    private static int countOnlyAtTheTop(List<String> rows, Predicate<String> test, int most) {
+        long atTheTop = rows.stream().limit(most).takeWhile(test).count();
+        return atTheTop == rows.stream().filter(test).count() ? (int) atTheTop : 0;
     }
 
     private @Nullable String problemWith(Row row) {
@@ -93,10 +98,6 @@ final class KeyReader {
             }
         }
         return NUMBERS_SIDE_BY_SIDE.matcher(text).matches();
-    }
-
-    private static boolean mostly(List<Row> rows, Predicate<String> test) {
-        return rows.stream().map(Row::text).filter(test).count() * 2 >= rows.size();
     }
 
     private static boolean isNumber(String text) {

@@ -67,12 +67,16 @@ final class Rows {
             String cell = trim(line, true);
             boolean quoted = isOneQuotedCell(cell);
             String text = quoted ? trim(cell.substring(1, cell.length() - 1), false) : cell;
-            boolean comment = cell.equals("#") || cell.startsWith("# ");
-            if (!text.isEmpty() && !comment) {
+            if (!text.isEmpty() && !isRemark(cell)) {
                 return new Row(lines.number(), text, quoted);
             }
         }
         return null;
+    }
+
+    /** A comment, a Markdown fence, or the line in which Excel names its separator. A key may begin with '#'. */
+    private static boolean isRemark(String cell) {
+        return cell.equals("#") || cell.startsWith("# ") || cell.startsWith("```") || cell.equals("sep=");
     }
 
     private static boolean isOneQuotedCell(String cell) {

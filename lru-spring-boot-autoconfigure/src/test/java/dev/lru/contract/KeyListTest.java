@@ -39,7 +39,7 @@ class KeyListTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "Key\n", "\"cache_key\"\n", "Pages on Monday\n\nURL\n"})
+    @ValueSource(strings = {"", "Key\n", "sep=;\nkey\n", "```csv\n", "\"cache_key\"\n", "Pages on Monday\n\nURL\n"})
     void wordsUnderATitle(String title) throws IOException {
         assertThat(Texts.keys(title + "/café\n#top\n/café\n7\n")).containsExactly("/café", "#top", "/café", "7");
     }
@@ -47,7 +47,9 @@ class KeyListTest {
     @Test
     void aFirstRowThatIsAKeyIsNoTitle() throws IOException {
         assertThat(Texts.keys("id\nname\nid\n")).containsExactly("id", "name", "id");
-        assertThat(Texts.keys("key\n")).containsExactly("key");
+        assertThat(Texts.keys("hot-key\ncold-key\n")).containsExactly("hot-key", "cold-key");
+        assertThat(Texts.keys("San Jose\nRome\nSan Juan\nOslo"))
+                .containsExactly("San Jose", "Rome", "San Juan", "Oslo");
         assertThat(Texts.keys("page one\npage two\nindex\n")).containsExactly("page one", "page two", "index");
     }
 
@@ -70,6 +72,7 @@ class KeyListTest {
             17 200/18 404               | 1 | "17 200" has several columns
             1.23457E+11/1.23457E+11     | 1 | a spreadsheet has rounded
             get 1/put 1 weight=2        | 1 | does not begin with "lru-operations 1"
+            key                         | 1 | the file holds a title, but no keys
             / /                         | 1 | the file holds no keys and no operations
             """)
     void aBrokenLineIsNamedWithItsCause(String lines, int lineNumber, String cause) {
