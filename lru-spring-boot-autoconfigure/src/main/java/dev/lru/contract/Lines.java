@@ -95,6 +95,9 @@ final class Lines implements Closeable {
                 count = text.read(buffer);
             } catch (EOFException | ZipException e) {
                 throw brokenGzip(number, e);
+            } catch (StackOverflowError e) {
+                // JDK 17's GZIPInputStream calls itself for each empty member, and has no limit of its own.
+                throw malformed(number, "the gzip data has thousands of empty members in a row");
             }
             if (count == END) {
                 return END;

@@ -120,6 +120,14 @@ class KeyListTest {
     }
 
     @Test
+    void aFloodOfEmptyGzipMembersIsRefused() throws IOException {
+        String member = new String(Texts.gzip(new byte[0]), ISO_8859_1);
+
+        assertThatThrownBy(() -> Texts.keys(member.repeat(100_000).getBytes(ISO_8859_1)))
+                .isInstanceOf(MalformedListException.class);
+    }
+
+    @Test
     void anEndlessLineIsRefusedAtTheLimit() throws IOException {
         InputStream endless = new InputStream() {
             @Override
