@@ -105,6 +105,12 @@ enum BrokenCache {
             return super.weight() + leaked;
         }
     }),
+    REPORTS_A_WRONG_WEIGHT(Rule.TOTAL_WEIGHT, setup -> new SmallCache(setup) {
+        @Override
+        CacheAdapter adapter() {
+            return super.adapter().withTotalWeight(this::size);
+        }
+    }),
     EXPIRED_ENTRIES_OVERRUN_THE_WEIGHT(Rule.TOTAL_WEIGHT, setup -> new SmallCache(setup) {
         @Override
         boolean isOverWeight() {

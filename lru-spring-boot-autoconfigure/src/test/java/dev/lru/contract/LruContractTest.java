@@ -73,6 +73,7 @@ class LruContractTest {
         ContractViolation found =
                 violationOf(BrokenCache.DUPLICATE_SLOT_ON_UPDATE.contract().named("books"));
 
+        assertThat(found.step()).isEqualTo(2);
         assertThat(found).hasNoCause().hasMessage("""
                 Cache "books" breaks the LRU contract.
                   Rule 3: a write to a present key replaces the value, makes the key the newest, \
@@ -127,6 +128,46 @@ class LruContractTest {
     }
 
     @Test
+    void aFaultThatLooksHideIsFoundFromTheLastOrderAlone() throws IOException {
+        Path file = Files.writeString(
+                directory.resolve("hidden.ops"), "lru-operations 1\ncapacity 2\nput 1\nput 2\nget 1\nput 3\n");
+
+        assertThatThrownBy(() ->
+                        BrokenCache.A_WRITE_OVERTAKES_BUFFERED_HITS.contract().replay(file))
+                .hasMessageContainingAll("without the looks", "Order after:    [2, 3]", "Expected after: [1, 3]");
+    }
+
+    @Test
+    void aZeroLifetimeServesNothing() throws IOException {
+        Path file = Files.writeString(
+                directory.resolve("zero.ops"), "lru-operations 1\nexpire-after-write 0s\nput 1\nget 1\n");
+
+        SmallCache.contractFor(SmallCache::new).replay(file);
+        assertThatThrownBy(
+                        () -> BrokenCache.EXPIRES_A_NANOSECOND_LATE.contract().replay(file))
+                .hasMessageContaining("Rule 9");
+    }
+
+    @Test
+    void theNamedSequencesCoverTheClassicMistakes() {
+        assertThat(NamedSequences.all())
+                .extracting(Sequence::name)
+                .contains(
+                        "a hit promotes",
+                        "a miss does not promote",
+                        "an update takes no second slot",
+                        "capacity 0",
+                        "capacity 1",
+                        "repeated overwrites",
+                        "repeated misses",
+                        "reinsertion after eviction",
+                        "a write evicts until it fits",
+                        "a replacement counts once",
+                        "an oversized entry",
+                        "a lifetime ends on time");
+    }
+
+    @Test
     void theFactoryIsAskedOnlyForWhatTheContractWasToldToCheck() {
         assertThat(featuresAskedOf(contract -> contract)).isEmpty();
         assertThat(featuresAskedOf(LruContract::withMaxWeight)).containsOnly("weight");
@@ -137,7 +178,9 @@ class LruContractTest {
     @Test
     void runsAsManyRandomSequencesAsAsked() {
         // Each sequence runs twice: with a look after every step, and with one at the end.
+        // A negative capacity is tried once.
         assertThat(cachesMadeFor(3) - cachesMadeFor(0)).isEqualTo(6);
+        assertThat(cachesMadeFor(0)).isEqualTo(2 * NamedSequences.all().size() - 1);
     }
 
     @Test
