@@ -8,7 +8,7 @@ public abstract class CallFunction {
     /** The answer that leaves this call to Spring, which then finds the value or throws its usual exception. */
     public static final Object UNSURE = new Object();
 
-    CallFunction() {}
+    protected CallFunction() {}
 
     /**
      * Evaluates the function. It never throws, and has no side effects but those of the methods that an expression

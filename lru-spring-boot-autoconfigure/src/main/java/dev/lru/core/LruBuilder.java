@@ -1,0 +1,147 @@
+package dev.lru.core;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.lru.core.internal.Engine;
+import dev.lru.core.internal.Lifetimes;
+import dev.lru.core.internal.Settings;
+import dev.lru.core.internal.size.RetainedSize;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Builds an {@link Lru}. A bad or contradictory setting throws {@link IllegalArgumentException}. */
+public final class LruBuilder<K, V> {
+
+    private static final int DEFAULT_CAPACITY = 10_000;
+
+    private final List<RemovalListener<? super K, ? super V>> listeners = new ArrayList<>();
+    private @Nullable Integer capacity;
+    private long maxWeight = Settings.NO_MAX_WEIGHT;
+    private @Nullable Weigher<? super K, ? super V> weigher;
+    private long afterWriteNanos = Lifetimes.NEVER;
+    private long afterAccessNanos = Lifetimes.NEVER;
+    private @Nullable Long emptyNanos;
+    private long refreshNanos = Lifetimes.NEVER;
+    private long graceNanos;
+    private @Nullable Lifetime<? super K, ? super V> lifetime;
+    private LruClock clock = LruClock.SYSTEM;
+
+    LruBuilder() {}
+
+    /** The most entries to hold; 0 stores nothing. The default is 10,000, or no bound if a weight bound is set. */
+    public LruBuilder<K, V> capacity(int capacity) {
+        Settings.checkBound("capacity", capacity);
+        this.capacity = capacity;
+        return this;
+    }
+
+    /** The most weight to hold. Weight is the estimated bytes of key and value, unless a weigher is set. */
+    public LruBuilder<K, V> maxWeight(long maxWeight) {
+        Settings.checkBound("maxWeight", maxWeight);
+        this.maxWeight = maxWeight;
+        return this;
+    }
+
+    /** Replaces the built-in estimate of an entry's bytes. It is used only with {@link #maxWeight}. */
+    public LruBuilder<K, V> weigher(Weigher<? super K, ? super V> weigher) {
+        this.weigher = requireNonNull(weigher, "weigher");
+        return this;
+    }
+
+    /** How long an entry lives after it is written. */
+    public LruBuilder<K, V> expireAfterWrite(Duration duration) {
+        afterWriteNanos = nanos("expireAfterWrite", duration);
+        return this;
+    }
+
+    /** How long an entry lives after its last hit or write. */
+    public LruBuilder<K, V> expireAfterAccess(Duration duration) {
+        afterAccessNanos = nanos("expireAfterAccess", duration);
+        return this;
+    }
+
+    /**
+     * Takes the place of {@link #expireAfterWrite} for null, and for an empty {@code Optional}, collection, map,
+     * array or Spring Data page.
+     */
+    public LruBuilder<K, V> expireNullsAfter(Duration duration) {
+        emptyNanos = nanos("expireNullsAfter", duration);
+        return this;
+    }
+
+    /** Gives each entry a lifetime of its own. The shortest one that applies to an entry wins. */
+    public LruBuilder<K, V> lifetime(Lifetime<? super K, ? super V> lifetime) {
+        this.lifetime = requireNonNull(lifetime, "lifetime");
+        return this;
+    }
+
+    /**
+     * The age at which the next caller with a loader reloads an entry, while the others get the old value. If that
+     * load fails, its caller gets the old value too.
+     */
+    public LruBuilder<K, V> refreshAfterWrite(Duration duration) {
+        refreshNanos = nanos("refreshAfterWrite", duration);
+        return this;
+    }
+
+    /** How long past its expiry a value stands in for a failing load. A removed value never does. */
+    public LruBuilder<K, V> staleIfError(Duration duration) {
+        graceNanos = nanos("staleIfError", duration);
+        return this;
+    }
+
+    /** The time by which entries age. */
+    public LruBuilder<K, V> clock(LruClock clock) {
+        this.clock = requireNonNull(clock, "clock");
+        return this;
+    }
+
+    /** Adds a listener. Listeners are called in the order in which they were added. */
+    public LruBuilder<K, V> removalListener(RemovalListener<? super K, ? super V> listener) {
+        listeners.add(requireNonNull(listener, "listener"));
+        return this;
+    }
+
+    /** Builds an empty cache. */
+    public Lru<K, V> build() {
+        boolean weighted = maxWeight != Settings.NO_MAX_WEIGHT;
+        Weigher<? super K, ? super V> chosen = weigher != null ? weigher : RetainedSize::of;
+        return new Engine<>(new Settings<K, V>(
+                requireNonNullElse(capacity, weighted ? Integer.MAX_VALUE : DEFAULT_CAPACITY),
+                maxWeight,
+                weighted ? chosen : null,
+                lifetimes(),
+                clock,
+                List.copyOf(listeners)));
+    }
+
+    private @Nullable Lifetimes<K, V> lifetimes() {
+        Lifetimes<K, V> lifetimes = new Lifetimes<>(
+                afterWriteNanos,
+                afterAccessNanos,
+                requireNonNullElse(emptyNanos, afterWriteNanos),
+                lifetime,
+                refreshNanos,
+                graceNanos);
+        boolean refreshes = refreshNanos != Lifetimes.NEVER;
+        if (refreshes && refreshNanos >= afterWriteNanos) {
+            throw new IllegalArgumentException(
+                    "refreshAfterWrite must be shorter than expireAfterWrite, or entries expire before any refresh");
+        }
+        if (graceNanos > 0 && !lifetimes.expires()) {
+            throw new IllegalArgumentException("staleIfError needs an expiry: it counts from the end of a lifetime");
+        }
+        return refreshes || lifetimes.expires() ? lifetimes : null;
+    }
+
+    private static long nanos(String setting, Duration duration) {
+        if (duration.isNegative()) {
+            throw new IllegalArgumentException(setting + " cannot be negative, but is " + duration);
+        }
+        return TimeUnit.NANOSECONDS.convert(duration);
+    }
+}

@@ -1,0 +1,116 @@
+package dev.lru.intercept;
+
+import static dev.lru.core.internal.Loads.ABSENT;
+
+import dev.lru.cache.LruCache;
+import dev.lru.cache.internal.Call;
+import dev.lru.cache.internal.Handle;
+import dev.lru.cache.transaction.DirectView;
+import dev.lru.cache.transaction.Transaction;
+import dev.lru.cache.transaction.Transactions;
+import dev.lru.core.internal.Engine;
+import dev.lru.intercept.expression.CallFunction;
+import java.util.List;
+import org.aopalliance.intercept.MethodInvocation;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.ObjectUtils;
+
+/** The shortcut for a method whose only operation is a {@code @Cacheable}. Whatever is unusual goes to Spring. */
+final class CacheablePlan extends Plan {
+
+    private final SpringPlan spring;
+    private final LruCache cache;
+    private final Engine<Object, Object> engine;
+    private final Expressions expressions;
+    private final CallFunction keyFunction;
+    private final @Nullable CallFunction condition;
+    private final Returns returns;
+    private final boolean sync;
+
+    CacheablePlan(SpringPlan spring, LruCache cache, Expressions expressions, boolean sync) {
+        this.spring = spring;
+        this.cache = cache;
+        this.expressions = expressions;
+        this.sync = sync;
+        engine = Engine.of(cache.getNativeCache());
+        keyFunction = expressions.key();
+        condition = expressions.condition();
+        returns = spring.returns();
+    }
+
+    @Override
+    @Nullable
+    Object invoke(MethodInvocation invocation, Object target) throws Throwable {
+        @Nullable Object[] args = invocation.getArguments();
+        if (condition != null) {
+            Object passing = condition.apply(target, args, null);
+            if (!Boolean.TRUE.equals(passing)) {
+                return passing instanceof Boolean ? invocation.proceed() : spring.invoke(invocation, target);
+            }
+        }
+        Object key = keyFunction.apply(target, args, null);
+        if (key == CallFunction.UNSURE || key == null) {
+            return spring.invoke(invocation, target);
+        }
+        if (returns == Returns.REACTIVE) {
+            return spring.deferLookup(invocation, target, pins(key), transaction -> hit(key, transaction));
+        }
+        Object value = hit(key, Transactions.currentWithChanges());
+        if (value == ABSENT) {
+            return miss(invocation, target, key);
+        }
+        return returns == Returns.VALUE ? value : spring.shape(value);
+    }
+
+    private @Nullable Object hit(Object key, @Nullable Transaction transaction) {
+        try {
+            return transaction == null
+                    ? engine.hit(key)
+                    : new DirectView(engine).within(transaction).hit(key);
+        } catch (RuntimeException brokenKey) {
+            // The second look fails too, where the error handler hears of it.
+            return ABSENT;
+        }
+    }
+
+    private @Nullable Object miss(MethodInvocation invocation, Object target, Object key) throws Throwable {
+        if (returns != Returns.VALUE && returns != Returns.OPTIONAL) {
+            return spring.invoke(invocation, target, pins(key));
+        }
+        try (Call call = new Call(Transactions.current(), false)) {
+            Handle handle = call.handle(cache, Handle.Role.FILL);
+            Object found;
+            try {
+                found = handle.begin(key, sync);
+            } catch (RuntimeException brokenKey) {
+                return spring.invoke(invocation, target, pins(key));
+            }
+            if (!Handle.isMiss(found)) {
+                return spring.shape(found);
+            }
+            return sync
+                    ? spring.shape(handle.loadOrWait(
+                            key, found, () -> ObjectUtils.unwrapOptional(call.invoke(invocation::proceed))))
+                    : load(invocation, target, key, call, handle);
+        }
+    }
+
+    private @Nullable Object load(MethodInvocation invocation, Object target, Object key, Call call, Handle handle)
+            throws Throwable {
+        Object result;
+        try {
+            result = call.invoke(invocation::proceed);
+        } catch (Throwable failure) {
+            return spring.standIn(call, failure);
+        }
+        Object value = ObjectUtils.unwrapOptional(result);
+        if (!expressions.vetoes(spring, invocation, target, value)) {
+            spring.put(handle, cache, key, value);
+        }
+        return result;
+    }
+
+    private List<Pin> pins(Object key) {
+        return List.of(new Pin(List.of(cache), true, key));
+    }
+}
