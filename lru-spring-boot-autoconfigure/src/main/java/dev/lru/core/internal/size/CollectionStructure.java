@@ -18,6 +18,7 @@ final class CollectionStructure {
     private static final long HASH_NODE = object(3, Integer.BYTES);
     private static final long LINKED_HASH_NODE = object(5, Integer.BYTES);
     private static final long TREE_NODE = object(5, 1);
+    private static final long KEY_VIEW = object(1, 0);
     private static final long LINK = object(3, 0);
 
     private CollectionStructure() {}
@@ -30,7 +31,7 @@ final class CollectionStructure {
             case "java.util.LinkedList", "java.util.concurrent.LinkedBlockingDeque" -> size -> size * LINK;
             case "java.util.concurrent.ConcurrentLinkedQueue",
                     "java.util.concurrent.ConcurrentLinkedDeque",
-                    "java.util.concurrent.LinkedBlockingQueue" -> size -> (size + 1) * LINK;
+                    "java.util.concurrent.LinkedBlockingQueue" -> size -> size * LINK;
             case "java.util.LinkedHashMap" -> size -> hashed(size, LINKED_HASH_NODE);
             case "java.util.TreeMap" -> size -> size * TREE_NODE;
             case "java.util.concurrent.ConcurrentSkipListMap" -> size -> (size + 1) * LINK * 3 / 2;
@@ -60,7 +61,7 @@ final class CollectionStructure {
     }
 
     private static IntToLongFunction backedBy(Class<?> mapType) {
-        long map = instance(mapType);
+        long map = instance(mapType) + KEY_VIEW;
         IntToLongFunction structure = of(mapType);
         return size -> map + structure.applyAsLong(size);
     }

@@ -45,6 +45,7 @@ final class JdkCollections {
     private static void addWrapped(Walk walk, Object wrapper, Contents<Object> elements) {
         for (Object inner : SerialForm.referencesOf(wrapper)) {
             if (isStandIn(inner)) {
+                walk.addBytes(HeapLayout.object(2, 0));
                 elements.addTo(walk, wrapper);
                 return;
             }
