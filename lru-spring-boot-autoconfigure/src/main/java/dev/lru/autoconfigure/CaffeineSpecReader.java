@@ -1,0 +1,77 @@
+package dev.lru.autoconfigure;
+
+import java.math.BigInteger;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/** Reads a Caffeine specification, such as {@code maximumSize=500,expireAfterAccess=10m}, as default settings. */
+final class CaffeineSpecReader {
+
+    private static final BigInteger LARGEST_CAPACITY = BigInteger.valueOf(Integer.MAX_VALUE);
+
+    // Statistics are always on, and the table grows as it fills.
+    private static final Pattern HARMLESS =
+            Pattern.compile("recordStats(\\s*=\\s*true)?[\\s=]*|initialCapacity\\s*=\\s*[-+]?[\\d_]+[\\s=]*");
+
+    private CaffeineSpecReader() {}
+
+    static Map<Setting, SettingValue> read(SettingValue spec) {
+        Map<Setting, SettingValue> settings = new EnumMap<>(Setting.class);
+        for (String untrimmed : spec.text().split(",", -1)) {
+            String option = untrimmed.strip();
+            if (!option.isEmpty() && !HARMLESS.matcher(option).matches()) {
+                add(settings, option, spec);
+            }
+        }
+        return settings;
+    }
+
+    private static void add(Map<Setting, SettingValue> settings, String option, SettingValue spec) {
+        String[] parts = option.split("=", 2);
+        // Caffeine allows underscores between digits.
+        String text = parts.length == 1 ? "" : parts[1].strip().replaceAll("(?<=\\d)_+(?=\\d)|=+$", "");
+        SettingValue value = new SettingValue(parts[0].strip(), text.strip(), "in " + spec.name());
+        switch (value.name()) {
+            case "maximumSize" -> put(settings, Setting.CAPACITY, asCapacity(value));
+            case "expireAfterWrite" -> put(settings, Setting.EXPIRE_AFTER_WRITE, value);
+            case "expireAfterAccess" -> put(settings, Setting.EXPIRE_AFTER_ACCESS, value);
+            case "refreshAfterWrite" -> put(settings, Setting.REFRESH_AFTER_WRITE, value);
+            default ->
+                throw new LruSettingsException(
+                        "'" + option + "' in " + spec.name() + " cannot be honoured.", replacementFor(value.name()));
+        }
+    }
+
+    private static void put(Map<Setting, SettingValue> settings, Setting setting, SettingValue value) {
+        setting.read(value);
+        if (settings.put(setting, value) != null) {
+            throw value.rejected("is given twice", "Keep one.");
+        }
+    }
+
+    /** Caffeine takes a long. */
+    private static SettingValue asCapacity(SettingValue size) {
+        if (!size.text().matches("\\+?\\d+")) {
+            return size;
+        }
+        BigInteger entries = new BigInteger(size.text());
+        return new SettingValue(size.name(), entries.min(LARGEST_CAPACITY).toString(), size.origin());
+    }
+
+    private static String replacementFor(String option) {
+        return switch (option) {
+            case "maximumWeight" ->
+                "Remove it, and write lru.defaults.max-weight in bytes, such as 16MB. For other units, also set a"
+                        + " weigher in an LruCacheCustomizer bean.";
+            case "softValues", "weakValues" ->
+                "Entries are held strongly. Remove it, and bound memory with lru.defaults.max-weight, such as 16MB.";
+            case "weakKeys" ->
+                "Keys are held strongly and compared with equals. Remove it, and release unused entries with"
+                        + " lru.defaults.expire-after-access, such as 10m.";
+            default ->
+                "Use maximumSize, expireAfterWrite, expireAfterAccess or refreshAfterWrite, separated by commas, or"
+                        + " move the setting to lru.defaults.";
+        };
+    }
+}

@@ -1,0 +1,55 @@
+package dev.lru.autoconfigure;
+
+import static dev.lru.autoconfigure.Setting.EXPIRE_AFTER_ACCESS;
+import static dev.lru.autoconfigure.Setting.EXPIRE_AFTER_WRITE;
+import static dev.lru.autoconfigure.Setting.EXPIRE_NULLS_AFTER;
+import static dev.lru.autoconfigure.Setting.REFRESH_AFTER_WRITE;
+import static dev.lru.autoconfigure.Setting.STALE_IF_ERROR;
+
+import java.util.Collection;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Finds settings that are each valid, but of which one could never take effect. */
+final class Contradictions {
+
+    private static final String OR_DROP = " A cache drops an inherited setting with the value none.";
+
+    private Contradictions() {}
+
+    static void checkLifetimes(Map<Setting, SettingValue> cache) {
+        SettingValue lifetime = cache.get(EXPIRE_AFTER_WRITE);
+        if (lifetime == null) {
+            return;
+        }
+        SettingValue refresh = cache.get(REFRESH_AFTER_WRITE);
+        if (refresh != null && refresh.asDuration().compareTo(lifetime.asDuration()) >= 0) {
+            throw refresh.rejected(
+                    "contradicts " + lifetime + ": entries would expire before they are refreshed",
+                    "Make refresh-after-write shorter than expire-after-write." + OR_DROP);
+        }
+    }
+
+    /** Each {@code stale-if-error} must reach at least one cache whose entries can expire. */
+    static void checkStaleIfError(Collection<Map<Setting, SettingValue>> caches) {
+        Set<SettingValue> effective = caches.stream()
+                .filter(Contradictions::canGoStale)
+                .flatMap(cache -> Stream.ofNullable(cache.get(STALE_IF_ERROR)))
+                .collect(Collectors.toSet());
+        for (Map<Setting, SettingValue> cache : caches) {
+            SettingValue stale = cache.get(STALE_IF_ERROR);
+            if (stale != null && !effective.contains(stale)) {
+                throw stale.rejected(
+                        "can never apply, as entries do not expire",
+                        "Add expire-after-write or expire-after-access, or remove it.");
+            }
+        }
+    }
+
+    private static boolean canGoStale(Map<Setting, SettingValue> cache) {
+        return Stream.of(EXPIRE_AFTER_WRITE, EXPIRE_AFTER_ACCESS, EXPIRE_NULLS_AFTER)
+                .anyMatch(cache::containsKey);
+    }
+}

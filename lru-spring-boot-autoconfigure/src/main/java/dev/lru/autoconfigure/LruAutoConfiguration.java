@@ -1,0 +1,117 @@
+package dev.lru.autoconfigure;
+
+import dev.lru.cache.LruCacheManager;
+import dev.lru.cache.transaction.TransactionWatcher;
+import dev.lru.intercept.LruCacheInterceptor;
+import java.util.List;
+import java.util.Objects;
+import org.springframework.beans.factory.annotation.Qualifier;
+import org.springframework.beans.factory.config.BeanDefinition;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.boot.autoconfigure.condition.SearchStrategy;
+import org.springframework.boot.context.properties.bind.Bindable;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.cache.CacheManager;
+import org.springframework.cache.annotation.EnableCaching;
+import org.springframework.cache.interceptor.CacheAspectSupport;
+import org.springframework.cache.interceptor.CacheInterceptor;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Conditional;
+import org.springframework.context.annotation.ImportRuntimeHints;
+import org.springframework.context.annotation.Primary;
+import org.springframework.context.annotation.Role;
+import org.springframework.core.annotation.Order;
+import org.springframework.core.env.ConfigurableEnvironment;
+import org.springframework.util.StringUtils;
+
+/**
+ * Turns caching on, and provides an {@link LruCacheManager} unless the application has chosen another provider. It
+ * runs before Boot's own cache auto-configuration, which then backs off.
+ */
+@AutoConfiguration(
+        beforeName = {
+            BootCacheClasses.BOOT_3 + "CacheAutoConfiguration",
+            BootCacheClasses.BOOT_4 + "CacheAutoConfiguration"
+        })
+@Conditional(OnLruEnabledCondition.class)
+@ImportRuntimeHints(LruRuntimeHints.class)
+public final class LruAutoConfiguration {
+
+    @Bean
+    static LruProperties lruProperties(ConfigurableEnvironment environment) {
+        return new LruProperties(environment);
+    }
+
+    @Bean
+    static LruCacheManagerFactory lruCacheManagerFactory(
+            LruProperties properties, ConfigurableListableBeanFactory beans) {
+        return new LruCacheManagerFactory(properties, beans);
+    }
+
+    /** Also with another provider: choosing one for production must not turn every {@code @Cacheable} off. */
+    @Order(1)
+    @EnableCaching
+    @ConditionalOnMissingBean(value = CacheAspectSupport.class, search = SearchStrategy.CURRENT)
+    static final class Caching {}
+
+    @Order(2)
+    static final class Manager {
+
+        @Bean
+        @ConditionalOnMissingBean(CacheManager.class)
+        @Conditional(OnNoOtherProviderCondition.class)
+        static LruCacheManager cacheManager(
+                LruCacheManagerFactory factory,
+                ConfigurableListableBeanFactory beans,
+                ConfigurableEnvironment environment) {
+            ClassLoader classLoader = Objects.requireNonNull(beans.getBeanClassLoader());
+            FormerProvider former = new FormerProvider(beans, classLoader, environment);
+            if (!OnNoOtherProviderCondition.isLruChosen(environment)) {
+                former.refuseWhatCannotBeRead();
+            }
+            LruCacheManager manager = factory.create(former.defaults());
+            List<String> names = Binder.get(environment)
+                    .bind("spring.cache.cache-names", Bindable.listOf(String.class))
+                    .orElseGet(List::of)
+                    .stream()
+                    .filter(StringUtils::hasText)
+                    .toList();
+            if (!names.isEmpty()) {
+                manager.setCacheNames(names);
+            }
+            BootCacheClasses.customize(manager, beans, classLoader);
+            return manager;
+        }
+    }
+
+    /** For any manager, since one of the user's may be ours under another declared type, or wrap ours. */
+    @Order(3)
+    @ConditionalOnBean(CacheManager.class)
+    static final class Interception {
+
+        @Bean
+        @Primary
+        @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+        @Conditional(OnStockInterceptorCondition.class)
+        static LruCacheInterceptor lruCacheInterceptor(
+                @Qualifier(OnStockInterceptorCondition.STOCK_INTERCEPTOR) CacheInterceptor stock) {
+            return new LruCacheInterceptor(stock);
+        }
+    }
+
+    @Order(3)
+    @ConditionalOnBean(CacheManager.class)
+    @ConditionalOnClass(name = "org.springframework.transaction.TransactionManager")
+    static final class Transactions {
+
+        @Bean
+        @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+        static TransactionWatcher lruTransactionWatcher() {
+            return new TransactionWatcher();
+        }
+    }
+}

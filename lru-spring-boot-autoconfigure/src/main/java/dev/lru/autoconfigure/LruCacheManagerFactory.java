@@ -1,0 +1,90 @@
+package dev.lru.autoconfigure;
+
+import dev.lru.cache.LruCacheCustomizer;
+import dev.lru.cache.LruCacheManager;
+import dev.lru.core.LruClock;
+import dev.lru.core.RemovalListener;
+import dev.lru.intercept.LruCacheInterceptor;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+import org.springframework.beans.factory.SmartInitializingSingleton;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+
+/**
+ * Makes cache managers that follow the {@code lru} settings and the application's customizer, listener and clock
+ * beans. Inject it to define the manager yourself, say beside another one.
+ */
+public final class LruCacheManagerFactory implements SmartInitializingSingleton {
+
+    private final LruProperties properties;
+    private final ConfigurableListableBeanFactory beans;
+    private final List<RemovalListenerBean> listeners = new CopyOnWriteArrayList<>();
+    private volatile boolean used;
+
+    LruCacheManagerFactory(LruProperties properties, ConfigurableListableBeanFactory beans) {
+        this.properties = properties;
+        this.beans = beans;
+    }
+
+    /** Returns a new manager, which the caller closes. Spring does that for a bean. */
+    public LruCacheManager create() {
+        return create(Map.of());
+    }
+
+    LruCacheManager create(Map<Setting, SettingValue> inherited) {
+        used = true;
+        List<LruCacheCustomizer> customizers =
+                beans.getBeanProvider(LruCacheCustomizer.class).orderedStream().toList();
+        check(inherited, customizers.isEmpty());
+        LruClock clock = beans.getBeanProvider(LruClock.class).getIfAvailable(() -> LruClock.SYSTEM);
+        List<RemovalListenerBean> ownListeners = Arrays.stream(
+                        beans.getBeanNamesForType(RemovalListener.class, true, false))
+                .map(name -> new RemovalListenerBean(beans, name))
+                .toList();
+        listeners.addAll(ownListeners);
+        return new LruCacheManager((name, builder) -> {
+            CacheSettings.of(properties.of(name, inherited)).applyTo(builder);
+            builder.clock(clock);
+            ownListeners.forEach(builder::removalListener);
+            customizers.forEach(customizer -> customizer.customize(name, builder));
+        });
+    }
+
+    @Override
+    public void afterSingletonsInstantiated() {
+        listeners.forEach(RemovalListenerBean::connect);
+        if (beans.getBeansOfType(LruCacheManager.class, false, false).isEmpty()) {
+            return;
+        }
+        Log log = LogFactory.getLog(getClass());
+        if (!used && hasCacheSettings()) {
+            log.warn("lru.defaults and lru.caches do not reach an LruCacheManager that is made with 'new'."
+                    + " Make it with the LruCacheManagerFactory bean, or remove those settings.");
+        }
+        if (beans.getBeanNamesForType(LruCacheInterceptor.class, false, false).length == 0) {
+            log.warn("Cache annotations are handled by AspectJ, XML or a CacheInterceptor of the application's own,"
+                    + " so an evict does not beat a running @Cacheable load. Use @EnableCaching in proxy mode.");
+        }
+    }
+
+    private boolean hasCacheSettings() {
+        return !properties.cacheNames().isEmpty()
+                || !properties.of(null, Map.of()).isEmpty();
+    }
+
+    /** Caches are made on first use, which is too late to learn that their settings are wrong. */
+    private void check(Map<Setting, SettingValue> inherited, boolean settingsAreAllThereIs) {
+        List<Map<Setting, SettingValue>> caches = new ArrayList<>();
+        caches.add(properties.of(null, inherited));
+        properties.cacheNames().forEach(name -> caches.add(properties.of(name, inherited)));
+        caches.forEach(Contradictions::checkLifetimes);
+        if (settingsAreAllThereIs) {
+            Contradictions.checkStaleIfError(caches);
+        }
+    }
+}

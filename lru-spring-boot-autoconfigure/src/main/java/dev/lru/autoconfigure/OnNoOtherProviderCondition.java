@@ -1,0 +1,42 @@
+package dev.lru.autoconfigure;
+
+import dev.lru.cache.LruCache;
+import java.util.Objects;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.boot.autoconfigure.condition.ConditionOutcome;
+import org.springframework.boot.autoconfigure.condition.SpringBootCondition;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.cache.Cache;
+import org.springframework.context.annotation.ConditionContext;
+import org.springframework.core.env.Environment;
+import org.springframework.core.type.AnnotatedTypeMetadata;
+
+/** Matches unless the application chose a provider: by {@code spring.cache.type}, or by defining its caches as beans. */
+final class OnNoOtherProviderCondition extends SpringBootCondition {
+
+    static boolean isLruChosen(Environment environment) {
+        return cacheType(environment).equalsIgnoreCase("lru");
+    }
+
+    @Override
+    public ConditionOutcome getMatchOutcome(ConditionContext context, AnnotatedTypeMetadata metadata) {
+        String type = cacheType(context.getEnvironment());
+        if (!type.isEmpty()) {
+            return new ConditionOutcome(isLruChosen(context.getEnvironment()), "spring.cache.type is " + type);
+        }
+        ConfigurableListableBeanFactory beans = Objects.requireNonNull(context.getBeanFactory());
+        for (String name : beans.getBeanNamesForType(Cache.class, true, false)) {
+            if (beans.getType(name, false) != LruCache.class) {
+                return ConditionOutcome.noMatch("Boot builds a cache manager around the Cache bean '" + name + "'");
+            }
+        }
+        return ConditionOutcome.match("no other cache provider was chosen");
+    }
+
+    private static String cacheType(Environment environment) {
+        return Binder.get(environment)
+                .bind("spring.cache.type", String.class)
+                .orElseGet(() -> "")
+                .strip();
+    }
+}

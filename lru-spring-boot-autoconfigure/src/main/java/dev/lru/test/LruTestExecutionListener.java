@@ -1,0 +1,38 @@
+package dev.lru.test;
+
+import dev.lru.cache.LruCache;
+import dev.lru.cache.LruCacheManager;
+import org.springframework.test.context.TestContext;
+import org.springframework.test.context.TestContextAnnotationUtils;
+import org.springframework.test.context.support.AbstractTestExecutionListener;
+
+/** Empties the caches before each method of a test that has {@link AutoConfigureLru}. */
+final class LruTestExecutionListener extends AbstractTestExecutionListener {
+
+    // Spring begins the test's transaction at 4000, and a clear inside it would be rolled back.
+    private static final int BEFORE_THE_TRANSACTION = 3900;
+
+    @Override
+    public int getOrder() {
+        return BEFORE_THE_TRANSACTION;
+    }
+
+    @Override
+    public void beforeTestMethod(TestContext test) {
+        if (TestContextAnnotationUtils.hasAnnotation(test.getTestClass(), AutoConfigureLru.class)) {
+            test.getApplicationContext()
+                    .getBeanProvider(LruCacheManager.class)
+                    .forEach(LruTestExecutionListener::empty);
+        }
+    }
+
+    private static void empty(LruCacheManager manager) {
+        for (String name : manager.getCacheNames()) {
+            LruCache cache = manager.findCache(name);
+            if (cache != null) {
+                cache.getNativeCache().clear();
+                cache.getNativeCache().resetStats();
+            }
+        }
+    }
+}
