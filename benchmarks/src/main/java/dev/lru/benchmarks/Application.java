@@ -1,0 +1,154 @@
+package dev.lru.benchmarks;
+
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.lru.cache.LruCacheCustomizer;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.springframework.boot.Banner;
+import org.springframework.boot.SpringApplication;
+import org.springframework.boot.WebApplicationType;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
+import org.springframework.boot.cache.autoconfigure.Cache2kBuilderCustomizer;
+import org.springframework.boot.context.annotation.ImportCandidates;
+import org.springframework.cache.Cache;
+import org.springframework.cache.CacheManager;
+import org.springframework.cache.annotation.EnableCaching;
+import org.springframework.cache.caffeine.CaffeineCacheManager;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
+import org.springframework.context.support.GenericApplicationContext;
+import org.springframework.jdbc.datasource.DataSourceTransactionManager;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
+import org.springframework.transaction.PlatformTransactionManager;
+
+/** A Spring Boot application whose caches all have one provider and one bound, and keep statistics. */
+record Application(Provider provider, int capacity, Bound bound) {
+
+    private static final String CACHING_AND_METERS =
+            "dev\\.lru\\..*|.*(Cache|Aop|\\.Metrics|MeterRegistry|SimpleMetricsExport)\\w*AutoConfiguration";
+    private static final Duration LIFETIME = Duration.ofHours(1);
+
+    private static Application running;
+    private static ConfigurableApplicationContext runningContext;
+
+    /** Returns this application with empty caches. It is started and warmed only if it is not the one running. */
+    ConfigurableApplicationContext reuse(Consumer<ConfigurableApplicationContext> warmUp) {
+        if (!equals(running)) {
+            if (runningContext != null) {
+                runningContext.close();
+            }
+            runningContext = start();
+            running = this;
+            warmUp.accept(runningContext);
+        }
+        CacheManager caches = runningContext.getBean(CacheManager.class);
+        caches.getCacheNames().stream().map(caches::getCache).forEach(Cache::clear);
+        return runningContext;
+    }
+
+    /** Starts with only the auto-configurations for caching and meters, which saves seconds for each start. */
+    ConfigurableApplicationContext start() {
+        return start(CACHING_AND_METERS, WebApplicationType.NONE);
+    }
+
+    /** Starts with Actuator and all else on the class path but Redis. */
+    ConfigurableApplicationContext startWhole(WebApplicationType type) {
+        return start("(?!.*Redis).*", type);
+    }
+
+    private ConfigurableApplicationContext start(String autoConfigurations, WebApplicationType type) {
+        Map<String, Object> properties = new HashMap<>(Map.of(
+                "logging.level.root", "error",
+                "server.address", "127.0.0.1",
+                "server.port", 0,
+                "management.endpoints.web.exposure.include", "lru",
+                "management.endpoint.lru.show-keys", "always",
+                "spring.autoconfigure.exclude", autoConfigurationsOutside(autoConfigurations)));
+        properties.putAll(
+                switch (provider) {
+                    case LRU, BARE -> lruProperties();
+                    case CAFFEINE, CACHE2K -> Map.of("spring.cache.type", provider.label());
+                });
+        SpringApplication application = new SpringApplication(Beans.class);
+        application.setWebApplicationType(type);
+        application.setBannerMode(Banner.Mode.OFF);
+        application.setDefaultProperties(properties);
+        application.addInitializers(context -> registerSettings((GenericApplicationContext) context));
+        ConfigurableApplicationContext context = application.run();
+        if (context.getBean(CacheManager.class) instanceof CaffeineCacheManager caches) {
+            caches.registerCustomCache(Catalogue.FUTURES, caffeine().buildAsync());
+        }
+        return context;
+    }
+
+    private List<String> autoConfigurationsOutside(String wanted) {
+        return ImportCandidates.load(AutoConfiguration.class, null).getCandidates().stream()
+                .filter(name -> !name.matches(wanted) || isOursAndUnwanted(name))
+                .toList();
+    }
+
+    private boolean isOursAndUnwanted(String autoConfiguration) {
+        return switch (provider) {
+            case LRU -> false;
+            case BARE -> autoConfiguration.endsWith(".LruDiagnosticsAutoConfiguration");
+            case CAFFEINE, CACHE2K -> autoConfiguration.startsWith("dev.lru.");
+        };
+    }
+
+    private Map<String, Object> lruProperties() {
+        return switch (bound) {
+            case ENTRIES -> Map.of("lru.defaults.capacity", capacity);
+            case WEIGHT, ESTIMATED_WEIGHT -> Map.of("lru.defaults.max-weight", maxWeight() + "B");
+            case AFTER_WRITE -> Map.of("lru.defaults.capacity", capacity, "lru.defaults.expire-after-write", "1h");
+            case AFTER_ACCESS -> Map.of("lru.defaults.capacity", capacity, "lru.defaults.expire-after-access", "1h");
+        };
+    }
+
+    private void registerSettings(GenericApplicationContext context) {
+        if (provider == Provider.CAFFEINE) {
+            context.registerBean(Caffeine.class, this::caffeine);
+        } else if (provider == Provider.CACHE2K) {
+            context.registerBean(Cache2kBuilderCustomizer.class, () -> builder -> builder.entryCapacity(capacity));
+        } else if (bound == Bound.WEIGHT) {
+            context.registerBean(
+                    LruCacheCustomizer.class, () -> (name, builder) -> builder.weigher((key, value) -> weigh(value)));
+        }
+    }
+
+    private Caffeine<Object, Object> caffeine() {
+        Caffeine<Object, Object> builder = Caffeine.newBuilder().recordStats();
+        return switch (bound) {
+            case ENTRIES -> builder.maximumSize(capacity);
+            case WEIGHT, ESTIMATED_WEIGHT -> builder.maximumWeight(maxWeight()).weigher((key, value) -> weigh(value));
+            case AFTER_WRITE -> builder.maximumSize(capacity).expireAfterWrite(LIFETIME);
+            case AFTER_ACCESS -> builder.maximumSize(capacity).expireAfterAccess(LIFETIME);
+        };
+    }
+
+    private long maxWeight() {
+        return (long) capacity * weigh(Catalogue.VALUE);
+    }
+
+    /** The bytes of a boxed key and a string. */
+    private static int weigh(Object value) {
+        return 64 + ((String) value).length();
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @EnableAutoConfiguration
+    @EnableCaching
+    @Import(Catalogue.class)
+    static class Beans {
+
+        @Bean
+        PlatformTransactionManager transactionManager() {
+            return new DataSourceTransactionManager(new DriverManagerDataSource("jdbc:h2:mem:"));
+        }
+    }
+}

@@ -1,0 +1,82 @@
+package dev.lru.benchmarks;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.regex.Pattern;
+import joptsimple.OptionParser;
+import joptsimple.OptionSet;
+import joptsimple.OptionSpec;
+import org.openjdk.jmh.runner.options.CommandLineOptionException;
+import org.openjdk.jmh.runner.options.CommandLineOptions;
+import org.openjdk.jmh.runner.options.Options;
+
+/** The command line, and the cells that it chooses. */
+record Arguments(List<Cell> cells, List<Provider> providers, int rounds, boolean list, Options jmh) {
+
+    static final String USAGE = """
+            benchmarks/run [FILTER...] [OPTION...] [-- JMH OPTION...]
+              FILTER                a regular expression to find in cell names, such as ^hit/ or sync.*2t
+              --provider lru,...    only these of lru, bare (no diagnostics), caffeine and cache2k
+              --trace FILE          also replay this file of keys, one a line, gzipped or not; may be repeated
+              --rounds N            repeat everything in N fresh JVMs and report the medians
+              --list                print the cell names and stop
+              -- ...                JMH's own options, such as -i 10 -r 1s, -f 1 -prof jfr, or -jvmArgs -XX:+UseZGC
+            benchmarks/run --soak [MINUTES]
+              every feature together under a small heap, for 10 minutes by default
+            benchmarks/run --main CLASS [ARGUMENT...]
+              another main class of this project""";
+
+    static Arguments parse(List<String> words) throws CommandLineOptionException {
+        int split = words.contains("--") ? words.indexOf("--") : words.size();
+        OptionParser parser = new OptionParser();
+        OptionSpec<String> filters = parser.nonOptions();
+        OptionSpec<String> providers = parser.accepts("provider")
+                .withRequiredArg()
+                .withValuesSeparatedBy(',')
+                .defaultsTo(
+                        Arrays.stream(Provider.values()).map(Provider::label).toArray(String[]::new));
+        OptionSpec<String> traces = parser.accepts("trace").withRequiredArg();
+        OptionSpec<Integer> rounds =
+                parser.accepts("rounds").withRequiredArg().ofType(Integer.class).defaultsTo(1);
+        OptionSpec<Void> list = parser.accepts("list");
+        OptionSet given = parser.parse(words.subList(0, split).toArray(String[]::new));
+
+        Pattern filter = Pattern.compile(String.join("|", given.valuesOf(filters)));
+        List<Cell> cells = Cells.all(
+                        given.valuesOf(traces).stream().map(Arguments::file).toList())
+                .stream()
+                .filter(cell -> filter.matcher(cell.name()).find())
+                .toList();
+        if (cells.isEmpty()) {
+            throw new IllegalArgumentException("No cell's name matches " + filter);
+        }
+        return new Arguments(
+                cells,
+                given.valuesOf(providers).stream().map(Arguments::provider).toList(),
+                given.valueOf(rounds),
+                given.has(list),
+                new CommandLineOptions(words.stream().skip(split + 1L).toArray(String[]::new)));
+    }
+
+    List<Cell> cellsOf(String group, Provider provider) {
+        return cells.stream()
+                .filter(cell -> cell.group().equals(group) && cell.providers().contains(provider))
+                .toList();
+    }
+
+    private static Path file(String name) {
+        if (!Files.isRegularFile(Path.of(name))) {
+            throw new IllegalArgumentException("There is no file " + name);
+        }
+        return Path.of(name);
+    }
+
+    private static Provider provider(String label) {
+        return Arrays.stream(Provider.values())
+                .filter(provider -> provider.label().equalsIgnoreCase(label))
+                .findAny()
+                .orElseThrow(() -> new IllegalArgumentException("There is no provider " + label));
+    }
+}

@@ -1,0 +1,37 @@
+package dev.lru.benchmarks;
+
+import static java.util.stream.Collectors.collectingAndThen;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toList;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+import java.util.Map;
+
+/** The median score of each cell and provider, gathered from the workers through a file. */
+record Scores(Map<List<String>, Score> byCellAndProvider) {
+
+    static void append(Path file, Cell cell, Provider provider, Score score) throws IOException {
+        String line = cell.name() + "\t" + provider + "\t" + score.value() + "\t" + score.bytesPerCall();
+        Files.write(file, List.of(line), StandardOpenOption.APPEND);
+    }
+
+    static Scores read(Path file) throws IOException {
+        return new Scores(Files.readAllLines(file).stream()
+                .map(line -> line.split("\t"))
+                .collect(groupingBy(
+                        fields -> List.of(fields[0], fields[1]),
+                        mapping(
+                                fields -> new Score(Double.parseDouble(fields[2]), Double.parseDouble(fields[3])),
+                                collectingAndThen(toList(), Score::median)))));
+    }
+
+    /** Returns NaN for what was not measured, and so does any arithmetic on it. */
+    Score of(Cell cell, Provider provider) {
+        return byCellAndProvider.getOrDefault(List.of(cell.name(), provider.name()), Score.of(Double.NaN));
+    }
+}
