@@ -84,7 +84,7 @@
             </goals>
             <configuration>
               <outputFile>${project.build.directory}/classpath</outputFile>
-              <regenerateFile>true</regenerateFile>
+              <excludeGroupIds>dev.lru</excludeGroupIds>
             </configuration>
           </execution>
         </executions>
