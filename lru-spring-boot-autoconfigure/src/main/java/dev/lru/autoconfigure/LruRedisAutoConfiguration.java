@@ -1,0 +1,127 @@
+package dev.lru.autoconfigure;
+
+import dev.lru.actuate.RedisLinkSection;
+import dev.lru.invalidation.InvalidationHints;
+import dev.lru.invalidation.InvalidationLink;
+import dev.lru.invalidation.SharedCaches;
+import dev.lru.invalidation.redis.LettuceConnector;
+import dev.lru.metrics.RedisLinkMeterBinder;
+import java.time.Duration;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.config.BeanDefinition;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Conditional;
+import org.springframework.context.annotation.ImportRuntimeHints;
+import org.springframework.context.annotation.Role;
+import org.springframework.core.env.Environment;
+import org.springframework.data.redis.connection.RedisConnectionFactory;
+import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
+import org.springframework.util.ClassUtils;
+import org.springframework.util.StringUtils;
+
+/** With {@code lru.redis.enabled=true}, makes an evict on one instance reach the others over Redis. */
+@AutoConfiguration(after = LruAutoConfiguration.class)
+@ConditionalOnBean(LruProperties.class)
+@Conditional(OnRedisEnabledCondition.class)
+@ImportRuntimeHints(InvalidationHints.class)
+public final class LruRedisAutoConfiguration {
+
+    private static final Duration SHORTEST_STALENESS = Duration.ofMillis(100);
+    private static final String ADD_THE_STARTER =
+            "Add the dependency org.springframework.boot:spring-boot-starter-data-redis, or set lru.redis.enabled=false.";
+
+    @Bean
+    @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+    static SharedCaches lruSharedCaches() {
+        return new SharedCaches();
+    }
+
+    @Bean
+    static RedisLinkSection lruRedisLinkSection(InvalidationLink link) {
+        return new RedisLinkSection(link);
+    }
+
+    // As a lifecycle bean the link is made at start-up, and so fails there, even under lazy initialisation.
+    @Bean
+    static InvalidationLink lruInvalidationLink(
+            SharedCaches caches,
+            LruProperties properties,
+            Environment environment,
+            ConfigurableListableBeanFactory beans) {
+        ClassLoader classLoader = beans.getBeanClassLoader();
+        if (!ClassUtils.isPresent("org.springframework.data.redis.connection.RedisConnectionFactory", classLoader)
+                || !ClassUtils.isPresent("io.lettuce.core.RedisClient", classLoader)) {
+            throw new LruSettingsException(
+                    "lru.redis.enabled is true, but Spring Data Redis or its Lettuce client is not on the class path.",
+                    ADD_THE_STARTER);
+        }
+        return OverLettuce.link(caches, properties.getRedis(), environment, beans);
+    }
+
+    /** A class of its own, so that nothing links to Spring Data Redis until it is known to be present. */
+    private static final class OverLettuce {
+
+        static InvalidationLink link(
+                SharedCaches caches,
+                LruProperties.Redis redis,
+                Environment environment,
+                ConfigurableListableBeanFactory beans) {
+            LettuceConnectionFactory factory = lettuceAmong(beans.getBeanProvider(RedisConnectionFactory.class));
+            LettuceConnector connector = new LettuceConnector(factory, channel(redis, environment));
+            return new InvalidationLink(caches, connector, maxStaleness(redis), factory.getPhase() + 1);
+        }
+
+        private static LettuceConnectionFactory lettuceAmong(ObjectProvider<RedisConnectionFactory> factories) {
+            RedisConnectionFactory factory = factories.getIfUnique();
+            if (factory instanceof LettuceConnectionFactory lettuce) {
+                return lettuce;
+            } else if (factory != null) {
+                throw new LruSettingsException(
+                        "lru.redis.enabled needs the Lettuce client, but the application connects through "
+                                + factory.getClass().getSimpleName() + ".",
+                        "Set spring.data.redis.client-type=lettuce, or set lru.redis.enabled=false.");
+            } else if (factories.stream().findAny().isPresent()) {
+                throw new LruSettingsException(
+                        "lru.redis.enabled is true, but there are several RedisConnectionFactory beans.",
+                        "Mark the one that should carry evictions as @Primary.");
+            }
+            throw new LruSettingsException(
+                    "lru.redis.enabled is true, but there is no RedisConnectionFactory bean: Boot's Redis"
+                            + " auto-configuration is missing or excluded.",
+                    ADD_THE_STARTER);
+        }
+
+        private static String channel(LruProperties.Redis redis, Environment environment) {
+            String chosen = redis.getChannel();
+            if (chosen != null) {
+                return chosen;
+            }
+            String application = environment.getProperty("spring.application.name", "");
+            return "lru:" + (StringUtils.hasText(application) ? application.strip() : "application");
+        }
+
+        private static Duration maxStaleness(LruProperties.Redis redis) {
+            Duration bound = redis.getMaxStaleness();
+            if (bound.compareTo(SHORTEST_STALENESS) < 0) {
+                throw new LruSettingsException(
+                        "lru.redis.max-staleness is " + bound.toMillis()
+                                + "ms, which ordinary scheduling delays would break.",
+                        "Set it to " + SHORTEST_STALENESS.toMillis() + "ms or more.");
+            }
+            return bound;
+        }
+    }
+
+    @ConditionalOnClass(name = "io.micrometer.core.instrument.binder.MeterBinder")
+    static final class Meters {
+
+        @Bean
+        static RedisLinkMeterBinder lruRedisLinkMeterBinder(InvalidationLink link) {
+            return new RedisLinkMeterBinder(link);
+        }
+    }
+}

@@ -1,0 +1,65 @@
+package dev.lru.invalidation.redis;
+
+import static org.awaitility.Awaitility.await;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import org.awaitility.core.ThrowingRunnable;
+import org.junit.jupiter.api.extension.AfterEachCallback;
+import org.junit.jupiter.api.extension.ExtensionContext;
+import org.springframework.util.FileSystemUtils;
+
+/** Starts a test's servers and instances, and closes them in reverse order. */
+final class Deployment implements AfterEachCallback {
+
+    /** So long that no heartbeat or time-out can explain what a test sees. */
+    static final String PATIENT = "lru.redis.max-staleness=1h";
+
+    private final Deque<AutoCloseable> parts = new ArrayDeque<>();
+
+    static void eventually(ThrowingRunnable assertion) {
+        await().pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofMillis(5))
+                .atMost(Duration.ofSeconds(40))
+                .pollInSameThread()
+                .untilAsserted(assertion);
+    }
+
+    RedisServer redis(String... options) throws IOException {
+        Path directory = Files.createTempDirectory("lru-redis");
+        own(() -> FileSystemUtils.deleteRecursively(directory));
+        RedisServer redis = own(new RedisServer(directory, options));
+        redis.start();
+        return redis;
+    }
+
+    Cable cableTo(RedisServer redis) throws IOException {
+        return own(new Cable(redis.port()));
+    }
+
+    /** Starts an instance, and waits until it is in touch. */
+    Instance join(int port, String... settings) {
+        return start(port, List.of(), settings).awaitUp();
+    }
+
+    Instance start(int port, List<Class<?>> beans, String... settings) {
+        return own(Instance.start(port, beans, settings));
+    }
+
+    <T extends AutoCloseable> T own(T part) {
+        parts.push(part);
+        return part;
+    }
+
+    @Override
+    public void afterEach(ExtensionContext context) throws Exception {
+        while (!parts.isEmpty()) {
+            parts.pop().close();
+        }
+    }
+}

@@ -1,0 +1,95 @@
+package dev.lru.invalidation.redis;
+
+import static dev.lru.invalidation.redis.Deployment.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.abort;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.net.Socket;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A redis-server process on a free loopback port, which stays reserved while the server is down. */
+final class RedisServer implements AutoCloseable {
+
+    private final Path directory;
+    private final Path log;
+    private final List<String> options;
+    private ReservedPort reservation = new ReservedPort();
+    private final int port = reservation.number();
+    private Process process;
+
+    RedisServer(Path directory, String... options) throws IOException {
+        this.directory = directory;
+        this.log = directory.resolve("redis.log");
+        this.options = List.of(options);
+    }
+
+    int port() {
+        return port;
+    }
+
+    /** Starts the server, or skips the test when the program is missing. */
+    void start() throws IOException {
+        List<String> command = new ArrayList<>(
+                List.of("redis-server", "--bind", ReservedPort.HOST, "--port", "" + port, "--save", ""));
+        command.addAll(options);
+        reservation.close();
+        try {
+            process = new ProcessBuilder(command)
+                    .directory(directory.toFile())
+                    .redirectErrorStream(true)
+                    .redirectOutput(log.toFile())
+                    .start();
+        } catch (IOException missing) {
+            abort("This test needs redis-server on the PATH: " + missing.getMessage());
+        }
+        eventually(() -> assertThat(log()).contains("Ready to accept connections"));
+    }
+
+    void kill() throws IOException {
+        process.destroyForcibly().onExit().join();
+        reservation = new ReservedPort(port);
+    }
+
+    void pause() throws IOException, InterruptedException {
+        signal("-STOP");
+    }
+
+    void resume() throws IOException, InterruptedException {
+        signal("-CONT");
+    }
+
+    private void signal(String name) throws IOException, InterruptedException {
+        assertThat(new ProcessBuilder("sh", "-c", "kill " + name + " " + process.pid())
+                        .start()
+                        .waitFor())
+                .isZero();
+    }
+
+    /** Runs a command, and returns the first line of the reply. */
+    String command(String line) throws IOException {
+        try (Socket socket = new Socket(ReservedPort.HOST, port)) {
+            socket.getOutputStream().write((line + "\r\n").getBytes(StandardCharsets.UTF_8));
+            return new BufferedReader(new InputStreamReader(socket.getInputStream(), StandardCharsets.UTF_8))
+                    .readLine();
+        }
+    }
+
+    String log() throws IOException {
+        return Files.readString(log);
+    }
+
+    @Override
+    public void close() throws IOException {
+        if (process != null) {
+            process.destroyForcibly().onExit().join();
+        }
+        reservation.close();
+    }
+}

@@ -1,0 +1,239 @@
+package dev.lru.invalidation.redis;
+
+import static dev.lru.invalidation.redis.Deployment.PATIENT;
+import static dev.lru.invalidation.redis.Deployment.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.lru.actuate.LruEndpointSection;
+import dev.lru.autoconfigure.LruAutoConfiguration;
+import dev.lru.autoconfigure.LruRedisAutoConfiguration;
+import dev.lru.cache.LruCacheManager;
+import dev.lru.invalidation.InvalidationLink;
+import dev.lru.invalidation.LinkEvent;
+import dev.lru.metrics.RedisLinkMeterBinder;
+import io.lettuce.core.ClientOptions;
+import io.lettuce.core.RedisClient;
+import io.lettuce.core.protocol.ProtocolVersion;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.io.IOException;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.beans.factory.InitializingBean;
+import org.springframework.boot.LazyInitializationBeanFactoryPostProcessor;
+import org.springframework.boot.autoconfigure.AutoConfigurations;
+import org.springframework.boot.autoconfigure.cache.CacheAutoConfiguration;
+import org.springframework.boot.autoconfigure.data.redis.LettuceClientConfigurationBuilderCustomizer;
+import org.springframework.boot.autoconfigure.data.redis.RedisAutoConfiguration;
+import org.springframework.boot.test.context.FilteredClassLoader;
+import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.cache.CacheManager;
+import org.springframework.context.annotation.Bean;
+import org.springframework.data.redis.connection.RedisConnectionFactory;
+import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
+
+class WiringTest {
+
+    @RegisterExtension
+    final Deployment deployment = new Deployment();
+
+    private int deadPort;
+    private ApplicationContextRunner withoutRedis;
+    private ApplicationContextRunner runner;
+
+    @BeforeEach
+    void aimAtAReservedPort() throws IOException {
+        deadPort = deployment.own(new ReservedPort()).number();
+        withoutRedis = new ApplicationContextRunner()
+                .withConfiguration(AutoConfigurations.of(LruAutoConfiguration.class, LruRedisAutoConfiguration.class))
+                .withPropertyValues(
+                        "spring.data.redis.host=" + ReservedPort.HOST, "spring.data.redis.port=" + deadPort);
+        runner = withoutRedis.withConfiguration(
+                AutoConfigurations.of(RedisAutoConfiguration.class, CacheAutoConfiguration.class));
+    }
+
+    @Test
+    void isOffByDefault() {
+        runner.run(context ->
+                assertThat(context).hasSingleBean(LruCacheManager.class).doesNotHaveBean(InvalidationLink.class));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"lru.enabled=false", "spring.cache.type=none"})
+    void backsOffWithTheCacheManager(String setting) {
+        runner.withPropertyValues("lru.redis.enabled=true", setting)
+                .run(context -> assertThat(context).hasNotFailed().doesNotHaveBean(InvalidationLink.class));
+    }
+
+    @ParameterizedTest
+    @ValueSource(classes = {RedisConnectionFactory.class, RedisClient.class})
+    void aMissingLibraryStopsStartUpWithTheFixEvenWhenLazy(Class<?> missing) {
+        ApplicationContextRunner without = withoutRedis
+                .withClassLoader(new FilteredClassLoader(missing))
+                .withInitializer(context ->
+                        context.addBeanFactoryPostProcessor(new LazyInitializationBeanFactoryPostProcessor()));
+
+        without.run(context -> assertThat(context).hasSingleBean(LruCacheManager.class));
+        assertRefused(without, "not on the class path", "spring-boot-starter-data-redis");
+    }
+
+    @Test
+    void noConnectionFactoryOrSeveralStopStartUp() {
+        assertRefused(withoutRedis, "no RedisConnectionFactory");
+        assertRefused(
+                withoutRedis
+                        .withBean("one", LettuceConnectionFactory.class, this::deadFactory)
+                        .withBean("two", LettuceConnectionFactory.class, this::deadFactory),
+                "@Primary");
+    }
+
+    @Test
+    void aBoundTooShortToKeepStopsStartUp() {
+        assertRefused(runner.withPropertyValues("lru.redis.max-staleness=5ms"), "max-staleness is 5ms", "100ms");
+    }
+
+    @Test
+    void sharesTheUsersOwnManagerAndWritesMadeDuringStartUp() throws IOException {
+        int port = deployment.redis().port();
+        Instance reader = deployment.join(port, PATIENT).fill("a", "b");
+
+        deployment.start(port, List.of(OwnManagerThatEvictsEarly.class), PATIENT);
+
+        reader.awaitKeys("b");
+    }
+
+    @Test
+    void worksLazilyAndOverTheOlderProtocol() throws IOException {
+        int port = deployment.redis().port();
+        Instance lazy = deployment.join(port, PATIENT, "spring.main.lazy-initialization=true");
+        Instance older = deployment.start(port, List.of(Resp2.class), PATIENT).awaitUp();
+        lazy.fill("a", "b");
+        older.fill("a", "b");
+
+        lazy.books().evict("a");
+        older.books().evict("b");
+
+        lazy.awaitKeys();
+        older.awaitKeys();
+    }
+
+    @Test
+    void worksOnARedisCluster() throws IOException {
+        int busPort;
+        try (ReservedPort free = new ReservedPort()) {
+            busPort = free.number();
+        }
+        RedisServer redis = deployment.redis(
+                "--cluster-enabled", "yes", "--cluster-port", "" + busPort, "--cluster-announce-ip", ReservedPort.HOST);
+        assertThat(redis.command("CLUSTER ADDSLOTSRANGE 0 16383")).isEqualTo("+OK");
+        String nodes = "spring.data.redis.cluster.nodes=" + ReservedPort.HOST + ":" + redis.port();
+        Instance writer = deployment.join(deadPort, PATIENT, nodes);
+        Instance reader = deployment.join(deadPort, PATIENT, nodes).fill("a", "b");
+
+        writer.books().evict("a");
+
+        reader.awaitKeys("b");
+    }
+
+    @Test
+    void aContextThatIsStoppedAndStartedSendsWhatWasWrittenBetween() throws IOException {
+        int port = deployment.redis().port();
+        Instance reader = deployment.join(port, PATIENT).fill("a", "b");
+        Instance writer = deployment.join(port, PATIENT);
+
+        writer.context().stop();
+        writer.books().evict("a");
+        writer.context().start();
+
+        reader.awaitKeys("b");
+    }
+
+    @Test
+    void closingLeavesNoThreadWhetherRedisIsUpDownOrSilent() throws IOException {
+        RedisServer redis = deployment.redis();
+        Cable cable = deployment.cableTo(redis);
+        cable.cut();
+
+        for (int port : List.of(redis.port(), deadPort, cable.port())) {
+            Instance instance = deployment.start(port, List.of());
+            assertThat(linkThreads()).isNotEmpty();
+
+            instance.close();
+
+            assertThat(linkThreads()).isEmpty();
+        }
+    }
+
+    @Test
+    void theEndpointAndTheMetersShowTheLink() throws IOException {
+        RedisServer redis = deployment.redis();
+        Instance reader = deployment.join(redis.port(), PATIENT);
+        Instance writer = deployment.join(redis.port(), PATIENT);
+        PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+        reader.context().getBean(RedisLinkMeterBinder.class).bindTo(registry);
+
+        writer.books().evict("a");
+        eventually(() -> assertThat(reader.link().count(LinkEvent.KEY_RECEIVED)).isOne());
+
+        assertThat(reader.context().getBean(LruEndpointSection.class).describe())
+                .containsEntry("state", "up")
+                .containsEntry("channel", "lru:shop")
+                .containsEntry("peers", 1)
+                .containsEntry("messagesReceived", 2L)
+                .containsEntry("keysReceived", 1L)
+                .containsEntry("gaps", 0L)
+                .hasEntrySatisfying("lagMillis", lag -> assertThat((Double) lag).isPositive());
+        assertThat(registry.scrape())
+                .contains(
+                        "lru_redis_up 1.0",
+                        "lru_redis_peers 1.0",
+                        "lru_redis_messages_total{result=\"received\"} 2.0",
+                        "lru_redis_keys_total{result=\"received\"} 1.0",
+                        "lru_redis_gaps_total 0.0",
+                        "lru_redis_lag_seconds ");
+    }
+
+    private LettuceConnectionFactory deadFactory() {
+        return new LettuceConnectionFactory(ReservedPort.HOST, deadPort);
+    }
+
+    private static void assertRefused(ApplicationContextRunner application, String... message) {
+        application
+                .withPropertyValues("lru.redis.enabled=true")
+                .run(context -> assertThat(context).getFailure().rootCause().hasMessageContainingAll(message));
+    }
+
+    private static List<String> linkThreads() {
+        return Thread.getAllStackTraces().keySet().stream()
+                .map(Thread::getName)
+                .filter(name -> name.startsWith("lru-redis"))
+                .toList();
+    }
+
+    static class OwnManagerThatEvictsEarly {
+
+        @Bean
+        CacheManager ownManager() {
+            return new LruCacheManager();
+        }
+
+        @Bean
+        InitializingBean migration(CacheManager caches) {
+            return () -> caches.getCache("books").evict("a");
+        }
+    }
+
+    static class Resp2 {
+
+        @Bean
+        LettuceClientConfigurationBuilderCustomizer resp2() {
+            return client -> client.clientOptions(ClientOptions.builder()
+                    .protocolVersion(ProtocolVersion.RESP2)
+                    .build());
+        }
+    }
+}
