@@ -1,0 +1,290 @@
+package dev.lru.core;
+
+import static org.jetbrains.lincheck.datastructures.ManagedStrategyGuaranteeKt.forClasses;
+
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jetbrains.kotlinx.lincheck.Actor;
+import org.jetbrains.kotlinx.lincheck.execution.ExecutionScenario;
+import org.jetbrains.lincheck.datastructures.IntGen;
+import org.jetbrains.lincheck.datastructures.ModelCheckingOptions;
+import org.jetbrains.lincheck.datastructures.Operation;
+import org.jetbrains.lincheck.datastructures.Param;
+import org.jetbrains.lincheck.datastructures.StressOptions;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Every concurrent history must equal some sequential one on a {@link LinkedHashMap}, order and counts included. */
+public class LruLincheckTest {
+
+    /** Raise it for a longer search: {@code -Dlincheck.effort=5}. */
+    private static final int EFFORT = Integer.getInteger("lincheck.effort", 1);
+
+    private static final int CAPACITY = 2;
+    private static final int MAX_WEIGHT = 3;
+
+    /** One short of the engine's read buffer, so that it fills while the threads race. */
+    private static final int READS_BEFORE = 255;
+
+    /** With these the engine's first table is full, so that a new key moves every entry to a larger one. */
+    private static final List<Integer> FILLERS = List.of(11, 12, 13, 14, 15);
+
+    static Stream<Arguments> caches() {
+        return Stream.of(
+                Arguments.of(Plain.class, PlainModel.class),
+                Arguments.of(Weighted.class, WeightedModel.class),
+                Arguments.of(Growing.class, GrowingModel.class));
+    }
+
+    @ParameterizedTest
+    @MethodSource("caches")
+    void isLinearizableUnderStress(Class<?> cache, Class<?> model) {
+        stress().sequentialSpecification(model).check(cache);
+    }
+
+    /** The model checker would spend its whole search inside the loop that empties the buffer. */
+    @Test
+    void isLinearizableUnderStressWhileTheReadBufferFills() {
+        stress().sequentialSpecification(AfterManyReadsModel.class).check(AfterManyReads.class);
+    }
+
+    @ParameterizedTest
+    @MethodSource("caches")
+    void isLinearizableInEveryInterleavingTried(Class<?> cache, Class<?> model) throws NoSuchMethodException {
+        ModelCheckingOptions options = new ModelCheckingOptions()
+                .threads(2)
+                .actorsBefore(0)
+                .actorsPerThread(2)
+                .actorsAfter(2)
+                .iterations(4 * EFFORT)
+                .invocationsPerIteration(100 * EFFORT)
+                // Backing off touches nothing shared, and its spins would count as an endless loop.
+                .addGuarantee(forClasses("dev.lru.core.internal.Gate")
+                        .methods("pause")
+                        .ignore())
+                .sequentialSpecification(model);
+        // The races that matter most: a hit against the eviction, the replacement and the removal of its entry.
+        options.addCustomScenario(race(List.of(get(1)), List.of(put(3, 1))));
+        options.addCustomScenario(race(List.of(get(1), get(2)), List.of(put(1, 2))));
+        options.addCustomScenario(race(List.of(get(1)), List.of(call("remove", 1), put(3, 1))));
+        options.addCustomScenario(race(List.of(get(1), put(3, 1)), List.of(get(2), call("oldestFirst"))));
+        options.check(cache);
+    }
+
+    private static StressOptions stress() {
+        return new StressOptions()
+                .threads(3)
+                .actorsBefore(0)
+                .actorsPerThread(3)
+                .actorsAfter(3)
+                .iterations(20 * EFFORT)
+                .invocationsPerIteration(500);
+    }
+
+    private static ExecutionScenario race(List<Actor> first, List<Actor> second) throws NoSuchMethodException {
+        return new ExecutionScenario(List.of(), List.of(first, second), List.of(call("oldestFirst")), null);
+    }
+
+    private static Actor get(int key) throws NoSuchMethodException {
+        return call("get", key);
+    }
+
+    private static Actor put(int key, int value) throws NoSuchMethodException {
+        return call("put", key, value);
+    }
+
+    private static Actor call(String operation, Integer... arguments) throws NoSuchMethodException {
+        Class<?>[] types = Collections.nCopies(arguments.length, int.class).toArray(Class<?>[]::new);
+        return new Actor(Operations.class.getMethod(operation, types), List.of(arguments));
+    }
+
+    /** Starts with two of the three keys. A value is also its entry's weight, and 4 is oversized. */
+    @Param(name = "key", gen = IntGen.class, conf = "1:3")
+    @Param(name = "value", gen = IntGen.class, conf = "1:4")
+    public abstract static class Operations {
+
+        final Lru<Integer, Integer> cache;
+
+        Operations(LruBuilder<Integer, Integer> builder) {
+            cache = builder.build();
+            cache.put(1, 1);
+            cache.put(2, 2);
+        }
+
+        @Operation
+        public Integer get(@Param(name = "key") int key) {
+            return cache.get(key);
+        }
+
+        @Operation
+        public void put(@Param(name = "key") int key, @Param(name = "value") int value) {
+            cache.put(key, value);
+        }
+
+        @Operation
+        public boolean remove(@Param(name = "key") int key) {
+            return cache.remove(key);
+        }
+
+        @Operation
+        public List<Integer> oldestFirst() {
+            return cache.oldestFirst();
+        }
+    }
+
+    public static class Plain extends Operations {
+        public Plain() {
+            super(Lru.<Integer, Integer>builder().capacity(CAPACITY));
+        }
+
+        @Operation
+        public Integer peek(@Param(name = "key") int key) {
+            return cache.peek(key);
+        }
+
+        @Operation
+        public int size() {
+            return cache.size();
+        }
+
+        @Operation
+        public void clear() {
+            cache.clear();
+        }
+    }
+
+    public static class Weighted extends Operations {
+        public Weighted() {
+            super(Lru.<Integer, Integer>builder().maxWeight(MAX_WEIGHT).weigher((key, value) -> value));
+        }
+
+        @Operation
+        public long weight() {
+            return cache.weight();
+        }
+    }
+
+    public static class Growing extends Operations {
+        public Growing() {
+            super(Lru.builder());
+            FILLERS.forEach(key -> cache.put(key, 1));
+            cache.get(1);
+        }
+    }
+
+    public static class AfterManyReads extends Operations {
+        public AfterManyReads() {
+            super(Lru.<Integer, Integer>builder().capacity(CAPACITY));
+            for (int read = 0; read < READS_BEFORE; read++) {
+                cache.get(1);
+            }
+        }
+
+        @Operation
+        public long hits() {
+            return cache.stats().hits();
+        }
+    }
+
+    public static class PlainModel {
+
+        // In order of insertion, so that peek need not promote.
+        private final Map<Integer, Integer> entries = new LinkedHashMap<>();
+        private long hits;
+
+        public PlainModel() {
+            entries.put(1, 1);
+            entries.put(2, 2);
+        }
+
+        public Integer get(int key) {
+            Integer value = entries.remove(key);
+            if (value != null) {
+                hits++;
+                entries.put(key, value);
+            }
+            return value;
+        }
+
+        public void put(int key, int value) {
+            entries.remove(key);
+            entries.put(key, value);
+            while (isOverfull()) {
+                entries.remove(oldestFirst().get(0));
+            }
+        }
+
+        public boolean remove(int key) {
+            return entries.remove(key) != null;
+        }
+
+        public List<Integer> oldestFirst() {
+            return List.copyOf(entries.keySet());
+        }
+
+        public Integer peek(int key) {
+            return entries.get(key);
+        }
+
+        public int size() {
+            return entries.size();
+        }
+
+        public void clear() {
+            entries.clear();
+        }
+
+        public long weight() {
+            return entries.values().stream().mapToLong(Integer::longValue).sum();
+        }
+
+        public long hits() {
+            return hits;
+        }
+
+        boolean isOverfull() {
+            return size() > CAPACITY;
+        }
+    }
+
+    public static class WeightedModel extends PlainModel {
+        @Override
+        public void put(int key, int value) {
+            if (value > MAX_WEIGHT) {
+                remove(key);
+            } else {
+                super.put(key, value);
+            }
+        }
+
+        @Override
+        boolean isOverfull() {
+            return weight() > MAX_WEIGHT;
+        }
+    }
+
+    public static class GrowingModel extends PlainModel {
+        public GrowingModel() {
+            FILLERS.forEach(key -> put(key, 1));
+            get(1);
+        }
+
+        @Override
+        boolean isOverfull() {
+            return false;
+        }
+    }
+
+    public static class AfterManyReadsModel extends PlainModel {
+        public AfterManyReadsModel() {
+            for (int read = 0; read < READS_BEFORE; read++) {
+                get(1);
+            }
+        }
+    }
+}
