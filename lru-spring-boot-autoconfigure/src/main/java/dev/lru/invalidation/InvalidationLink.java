@@ -52,7 +52,7 @@ public final class InvalidationLink implements SmartLifecycle {
         run = new Run(threads, sender, receiver);
         try {
             // Subscribing clears the caches, so let that happen before the application warms them.
-            var unused = settled.await(GRACE.toNanos(), TimeUnit.NANOSECONDS);
+            settled.await(GRACE.toNanos(), TimeUnit.NANOSECONDS);
         } catch (InterruptedException interrupted) {
             Thread.currentThread().interrupt();
         }

@@ -180,7 +180,7 @@ final class Sender implements Runnable {
         outbox.wake();
         try {
             if (connected || waiting() > 0) {
-                var unused = finished.await(limit.toNanos(), TimeUnit.NANOSECONDS);
+                finished.await(limit.toNanos(), TimeUnit.NANOSECONDS);
             }
         } catch (InterruptedException interrupted) {
             Thread.currentThread().interrupt();

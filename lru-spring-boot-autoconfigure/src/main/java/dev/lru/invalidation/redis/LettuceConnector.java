@@ -57,8 +57,9 @@ public final class LettuceConnector implements Connector {
                 : ((RedisClient) client).connectPubSub(ByteArrayCodec.INSTANCE);
     }
 
+    @SuppressWarnings("FutureReturnValueIgnored") // The socket is abandoned, however its closing ends.
     private static void release(StatefulRedisPubSubConnection<byte[], byte[]> socket) {
-        var unused = socket.closeAsync();
+        socket.closeAsync();
     }
 
     private static void await(RedisFuture<?> reply, Duration timeout) {
