@@ -1,0 +1,78 @@
+package dev.lru.actuate;
+
+import dev.lru.cache.LruCache;
+import dev.lru.cache.LruCacheManager;
+import dev.lru.diagnostics.Diagnostics;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.actuate.endpoint.Access;
+import org.springframework.boot.actuate.endpoint.OperationResponseBody;
+import org.springframework.boot.actuate.endpoint.annotation.Endpoint;
+import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
+import org.springframework.util.StringUtils;
+
+/**
+ * The {@code lru} endpoint. It lists the caches; {@link LruEndpointWebExtension} and {@link LruEndpointJmxExtension}
+ * add the operations on one cache, each in the shape that suits its protocol.
+ *
+ * <p>Answers are plain maps, which read the same under Jackson 2 and 3 and any naming strategy.
+ */
+@Endpoint(id = "lru", defaultAccess = Access.READ_ONLY)
+public class LruEndpoint {
+
+    private final Map<String, LruCacheManager> managers;
+    private final Diagnostics diagnostics;
+    private final List<LruEndpointSection> sections;
+
+    /** @param managers by bean name */
+    public LruEndpoint(
+            Map<String, LruCacheManager> managers, Diagnostics diagnostics, List<LruEndpointSection> sections) {
+        this.managers = new TreeMap<>(managers);
+        this.diagnostics = diagnostics;
+        this.sections = List.copyOf(sections);
+    }
+
+    @ReadOperation
+    public Map<String, Object> caches() {
+        List<Map<String, Object>> summaries = new ArrayList<>();
+        managers.forEach((managerName, manager) -> {
+            for (String name : new TreeSet<>(manager.getCacheNames())) {
+                named(name, managerName).forEach(cache -> summaries.add(CacheDescriptions.summary(cache)));
+            }
+        });
+        Map<String, Object> overview = new LinkedHashMap<>();
+        overview.put("caches", summaries);
+        sections.forEach(section -> overview.put(section.name(), section.describe()));
+        return OperationResponseBody.of(overview);
+    }
+
+    ManagedCache find(String name, @Nullable String managerName) {
+        List<ManagedCache> found = named(name, managerName);
+        if (found.isEmpty()) {
+            String where = StringUtils.hasText(managerName) ? " in a cache manager named '" + managerName + "'" : "";
+            throw RefusedRequestException.notFound("There is no cache named '" + name + "'" + where);
+        }
+        if (found.size() > 1) {
+            throw RefusedRequestException.badRequest("Several caches are named '" + name
+                    + "'. Set cacheManager to one of "
+                    + found.stream().map(ManagedCache::managerName).toList());
+        }
+        return found.get(0);
+    }
+
+    private List<ManagedCache> named(String name, @Nullable String wantedManager) {
+        List<ManagedCache> found = new ArrayList<>();
+        managers.forEach((managerName, manager) -> {
+            LruCache cache = manager.findCache(name);
+            if (cache != null && (!StringUtils.hasText(wantedManager) || managerName.equals(wantedManager))) {
+                found.add(new ManagedCache(managerName, cache, diagnostics.watch(cache.getNativeCache())));
+            }
+        });
+        return found;
+    }
+}

@@ -1,0 +1,98 @@
+package dev.lru.actuate;
+
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.springframework.boot.actuate.endpoint.OperationResponseBody;
+import org.springframework.boot.actuate.endpoint.SecurityContext;
+import org.springframework.boot.actuate.endpoint.Show;
+import org.springframework.boot.actuate.endpoint.annotation.DeleteOperation;
+import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
+import org.springframework.boot.actuate.endpoint.annotation.Selector;
+import org.springframework.boot.actuate.endpoint.annotation.WriteOperation;
+import org.springframework.boot.actuate.endpoint.web.WebEndpointResponse;
+import org.springframework.boot.actuate.endpoint.web.annotation.EndpointWebExtension;
+import org.springframework.lang.Nullable;
+import org.springframework.util.MimeType;
+import org.springframework.util.MimeTypeUtils;
+
+/** The HTTP operations on one cache. Optional parameters carry Spring's {@code Nullable}: Boot 3.5 ignores JSpecify's. */
+@EndpointWebExtension(endpoint = LruEndpoint.class)
+public class LruEndpointWebExtension {
+
+    private static final MimeType TEXT = MimeType.valueOf("text/plain;charset=UTF-8");
+
+    private final LruEndpoint endpoint;
+    private final Show showKeys;
+    private final Set<String> roles;
+
+    public LruEndpointWebExtension(LruEndpoint endpoint, Show showKeys, Set<String> roles) {
+        this.endpoint = endpoint;
+        this.showKeys = showKeys;
+        this.roles = Set.copyOf(roles);
+    }
+
+    @ReadOperation
+    public WebEndpointResponse<Object> cache(
+            SecurityContext security,
+            @Selector String name,
+            @Nullable String key,
+            @Nullable String offset,
+            @Nullable String limit,
+            @Nullable String cacheManager) {
+        return respond(() -> new WebEndpointResponse<>(CacheDescriptions.details(
+                endpoint.find(name, cacheManager),
+                KeyQuery.parse(key, offset, limit),
+                showKeys.isShown(security, roles))));
+    }
+
+    @ReadOperation(produces = {MimeTypeUtils.TEXT_PLAIN_VALUE, MimeTypeUtils.APPLICATION_JSON_VALUE})
+    public WebEndpointResponse<Object> download(
+            @Selector String name, @Selector String file, @Nullable String cacheManager) {
+        return respond(() -> {
+            if (!file.equals("recording")) {
+                throw RefusedRequestException.notFound("A cache has a 'recording', but no '" + file + "'");
+            }
+            return new WebEndpointResponse<>(endpoint.find(name, cacheManager).recordedOperations(), TEXT);
+        });
+    }
+
+    @WriteOperation
+    public WebEndpointResponse<Object> change(
+            @Selector String name,
+            @Nullable String capacity,
+            @Nullable String maxWeight,
+            @Nullable String resetCounts,
+            @Nullable String record,
+            @Nullable String cacheManager) {
+        return respond(() -> {
+            ManagedCache cache = endpoint.find(name, cacheManager);
+            cache.change(capacity, maxWeight, resetCounts, record);
+            return new WebEndpointResponse<>(CacheDescriptions.summary(cache));
+        });
+    }
+
+    @DeleteOperation
+    public WebEndpointResponse<Object> evictOrClear(
+            @Selector String name, @Nullable String key, @Nullable String cacheManager) {
+        return respond(() -> {
+            ManagedCache cache = endpoint.find(name, cacheManager);
+            if (key == null) {
+                cache.cache().clear();
+            } else {
+                cache.evict(key);
+            }
+            return new WebEndpointResponse<>(CacheDescriptions.summary(cache));
+        });
+    }
+
+    /** Boot's own error answer leaves the cause out by default. */
+    private static WebEndpointResponse<Object> respond(Supplier<WebEndpointResponse<Object>> operation) {
+        try {
+            return operation.get();
+        } catch (RefusedRequestException refusal) {
+            Object body = OperationResponseBody.of(Map.of("error", refusal.getReason()));
+            return new WebEndpointResponse<>(body, refusal.httpStatus(), MimeTypeUtils.APPLICATION_JSON);
+        }
+    }
+}

@@ -1,0 +1,47 @@
+package dev.lru.autoconfigure;
+
+import dev.lru.actuate.LruEndpoint;
+import dev.lru.actuate.LruEndpointJmxExtension;
+import dev.lru.actuate.LruEndpointSection;
+import dev.lru.actuate.LruEndpointWebExtension;
+import dev.lru.cache.LruCacheManager;
+import dev.lru.diagnostics.Diagnostics;
+import org.springframework.beans.factory.ListableBeanFactory;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
+import org.springframework.boot.actuate.autoconfigure.endpoint.expose.EndpointExposure;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.context.annotation.Bean;
+
+/** The {@code lru} endpoint, where Actuator exposes it. */
+@AutoConfiguration(after = LruDiagnosticsAutoConfiguration.class)
+@ConditionalOnClass(ConditionalOnAvailableEndpoint.class)
+@ConditionalOnBean(Diagnostics.class)
+@EnableConfigurationProperties(LruEndpointProperties.class)
+public final class LruEndpointAutoConfiguration {
+
+    @Bean
+    @ConditionalOnAvailableEndpoint
+    LruEndpoint lruEndpoint(
+            ListableBeanFactory beans, Diagnostics diagnostics, ObjectProvider<LruEndpointSection> sections) {
+        return new LruEndpoint(
+                beans.getBeansOfType(LruCacheManager.class),
+                diagnostics,
+                sections.orderedStream().toList());
+    }
+
+    @Bean
+    @ConditionalOnAvailableEndpoint(exposure = EndpointExposure.WEB)
+    LruEndpointWebExtension lruEndpointWebExtension(LruEndpoint endpoint, LruEndpointProperties properties) {
+        return new LruEndpointWebExtension(endpoint, properties.showKeys(), properties.roles());
+    }
+
+    @Bean
+    @ConditionalOnAvailableEndpoint(exposure = EndpointExposure.JMX)
+    LruEndpointJmxExtension lruEndpointJmxExtension(LruEndpoint endpoint, LruEndpointProperties properties) {
+        return new LruEndpointJmxExtension(endpoint, properties.showKeys());
+    }
+}

@@ -1,0 +1,29 @@
+package dev.lru.diagnostics;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What remains of a key that has left the cache.
+ *
+ * @param count the number of departures that this sample stands for
+ * @param lifespan null if the entry would never have expired
+ */
+record Ghost(int hash, int count, long weight, Fate fate, @Nullable Lifespan lifespan) {
+
+    Ghost standingFor(int departures) {
+        return new Ghost(hash, departures, weight, fate, lifespan);
+    }
+
+    Ghost with(Fate newFate) {
+        return new Ghost(hash, count, weight, newFate, lifespan);
+    }
+
+    /** The entries that these keys would still take up in a larger cache. */
+    long entriesHeldIfLarger() {
+        return fate.isEviction() ? count : 0;
+    }
+
+    long weightHeldIfLarger() {
+        return entriesHeldIfLarger() * weight;
+    }
+}

@@ -1,0 +1,127 @@
+package dev.lru.diagnostics;
+
+import dev.lru.core.internal.Recency;
+import java.util.SplittableRandom;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A sample of the keys that have left one cache and not come back, in fixed memory.
+ *
+ * <p>In an exact LRU, a larger cache holds what this one holds, and then the keys that this one evicted last. So a miss
+ * on an evicted key tells how large a cache would have hit: one with room for the entries held, the keys evicted
+ * since, and the key itself.
+ *
+ * <p>Departures are sampled, not keys. A sample of keys would hold or lack a hot key for good, and its error would not
+ * shrink with traffic.
+ */
+final class Ghosts {
+
+    private static final int DENSE_DEPARTURES = 16_384;
+    private static final int WIDEST_GAP_IF_SMALL = 32;
+    private static final int WIDEST_GAP_IF_LARGE = 256;
+    private static final int FIRST_TABLE_LENGTH = 8;
+    private static final int MOST_PROBES_AT_CLEAR = 512;
+
+    private final SplittableRandom random;
+    private final Stride stride;
+    private GhostTable table;
+    private int sinceSample;
+    private int gap = 1;
+    private boolean anyLacksRoom;
+
+    Ghosts(boolean weighted, SplittableRandom random) {
+        this.random = random;
+        stride = new Stride(DENSE_DEPARTURES, random);
+        table = new GhostTable(FIRST_TABLE_LENGTH, weighted);
+    }
+
+    /** Counts a departure. If it is to be sampled, returns true, and {@link #sample} must follow. */
+    boolean isSampleDue() {
+        return ++sinceSample >= gap;
+    }
+
+    void sample(int hash, long weight, Fate fate, @Nullable Lifespan lifespan, Recency held, Bound bound) {
+        add(new Ghost(hash, sinceSample, weight, fate, lifespan), held, bound);
+        sinceSample = 0;
+        // A gap blurs depths by its own length, which matters less in a larger cache. Mixed weights blur them more.
+        int widest = Math.min(Math.max(held.size() / 8, WIDEST_GAP_IF_SMALL), WIDEST_GAP_IF_LARGE);
+        gap = stride.next(bound.limitsWeight() ? widest / 2 : widest);
+    }
+
+    /** Samples every departure again for a while, so that a new window is soon accurate. */
+    void sampleDensely() {
+        stride.restart();
+        gap = 1;
+    }
+
+    /** The position of the hash's ghost, or {@link GhostTable#NONE}. It is valid until the next change. */
+    int find(int hash) {
+        return table.find(hash);
+    }
+
+    Ghost get(int position) {
+        return table.get(position);
+    }
+
+    /** The multiple of the bound that would have kept this ghost's key. */
+    double scaleToKeep(int position, Recency held, Bound bound) {
+        double entries = (double) held.size() + sinceSample + (double) table.entriesEvictedAfter(position) + 1;
+        double meanWeight = (double) held.totalWeight() / Math.max(1, held.size());
+        double weight = (double) held.totalWeight()
+                + sinceSample * meanWeight
+                + (double) table.weightEvictedAfter(position)
+                + (double) get(position).weight();
+        return bound.scaleToHold(entries, weight);
+    }
+
+    void forget(int hash) {
+        int position = table.find(hash);
+        if (position != GhostTable.NONE) {
+            table.remove(position);
+        }
+    }
+
+    void invalidate(int hash) {
+        int position = table.find(hash);
+        if (position != GhostTable.NONE && get(position).fate().isLackOfRoom()) {
+            table.setFate(position, Fate.INVALIDATED);
+        }
+    }
+
+    void resized() {
+        changeFates(fate -> fate == Fate.EVICTED ? Fate.EVICTED_BEFORE_RESIZE : fate);
+    }
+
+    /** Invalidates every key, held or evicted, in bounded time. */
+    void cleared(Recency held, Bound bound) {
+        if (anyLacksRoom) {
+            anyLacksRoom = false;
+            changeFates(fate -> fate.isLackOfRoom() ? Fate.INVALIDATED : fate);
+        }
+        int step = Math.max(stride.mean(WIDEST_GAP_IF_SMALL), held.slots() / MOST_PROBES_AT_CLEAR + 1);
+        stride.count(held.size());
+        for (int slot = random.nextInt(step); slot < held.slots(); slot += step) {
+            if (held.isHeld(slot)) {
+                add(new Ghost(held.hash(slot), step, 0, Fate.INVALIDATED, null), held, bound);
+            }
+        }
+    }
+
+    private void add(Ghost ghost, Recency held, Bound bound) {
+        if (table.isFull()) {
+            table = new GhostCompactor(random).compact(table, bound, held.size());
+        }
+        table.append(ghost);
+        anyLacksRoom |= ghost.fate().isLackOfRoom();
+    }
+
+    private void changeFates(UnaryOperator<Fate> change) {
+        for (int position = 0; position < table.used(); position++) {
+            Fate fate = table.fateAt(position);
+            if (fate != null && change.apply(fate) != fate) {
+                table.setFate(position, change.apply(fate));
+            }
+        }
+    }
+}

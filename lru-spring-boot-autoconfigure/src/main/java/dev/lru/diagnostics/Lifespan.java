@@ -1,0 +1,33 @@
+package dev.lru.diagnostics;
+
+import dev.lru.core.internal.Lifetimes;
+import dev.lru.core.internal.Recency;
+import org.jspecify.annotations.Nullable;
+
+/** The times of an evicted entry, in nanoseconds on its cache's clock. */
+record Lifespan(long writtenAt, long writeDeadline, long expiresAt, long evictedAt) {
+
+    /** Null for an entry that never expires. */
+    static @Nullable Lifespan of(int slot, Recency held, long now) {
+        long expiresAt = held.expiresAt(slot);
+        return expiresAt == Lifetimes.NEVER
+                ? null
+                : new Lifespan(held.writtenAt(slot), held.writeDeadline(slot), expiresAt, now);
+    }
+
+    boolean isOver(long now) {
+        return now >= expiresAt;
+    }
+
+    /**
+     * The chance that a larger cache could serve the key now. This cache renews the key's lifetime with each reload. A
+     * larger one would not, and so would still miss once for each lifetime and wait for the next request.
+     */
+    double chanceStillFresh(long now) {
+        if (writeDeadline == Lifetimes.NEVER) {
+            return 1;
+        }
+        double betweenMissesIfLarger = (double) (writeDeadline - writtenAt) + (double) (now - evictedAt);
+        return 1 - (double) (now - writtenAt) / betweenMissesIfLarger;
+    }
+}

@@ -1,0 +1,97 @@
+package dev.lru.diagnostics;
+
+import dev.lru.contract.OperationWriter;
+import dev.lru.core.internal.Engine;
+import dev.lru.core.internal.Lifetimes;
+import dev.lru.core.internal.Tap;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A bounded stretch of one cache's operations, as a list that the contract kit replays. Keys are numbered in the order
+ * of their first appearance, and are held only while the recording runs.
+ */
+public final class Recording implements Tap {
+
+    public static final int MAX_OPERATIONS = 1_000_000;
+
+    private static final long NANOS_PER_MILLI = 1_000_000;
+
+    private final Engine<?, ?> engine;
+    private final int limit;
+    private final StringBuilder text = new StringBuilder();
+    private final OperationWriter writer = new OperationWriter(text);
+    private @Nullable Map<Object, Integer> keyNumbers = new HashMap<>();
+    private int operations;
+    private long recordedUntil;
+
+    Recording(Engine<?, ?> engine, Bound bound, int limit) {
+        this.engine = engine;
+        this.limit = limit;
+        writer.capacity(bound.capacity()).maxWeight(bound.maxWeight());
+        Lifetimes<?, ?> lifetimes = engine.settings().lifetimes();
+        if (lifetimes != null) {
+            writer.expireAfterWrite(Duration.ofNanos(lifetimes.afterWriteNanos()))
+                    .expireAfterAccess(Duration.ofNanos(lifetimes.afterAccessNanos()));
+        }
+        recordedUntil = engine.now();
+    }
+
+    @Override
+    public synchronized boolean accept(Kind kind, @Nullable Object key, long weight) {
+        Map<Object, Integer> numbers = keyNumbers;
+        if (numbers == null) {
+            return false;
+        }
+        recordTime();
+        int number = key == null ? 0 : numbers.computeIfAbsent(key, unseen -> numbers.size() + 1);
+        switch (kind) {
+            case GET -> {
+                if (weight < 0) {
+                    writer.miss(number);
+                } else {
+                    writer.hit(number, weight);
+                }
+            }
+            case PUT -> writer.put(number, weight);
+            case REMOVE -> writer.remove(number);
+            case CLEAR -> writer.clear();
+        }
+        if (++operations == limit) {
+            stop();
+        }
+        return isRunning();
+    }
+
+    /** Time matters only where entries expire; elsewhere the engine's stands still. */
+    private void recordTime() {
+        long millis = (engine.now() - recordedUntil) / NANOS_PER_MILLI;
+        if (millis > 0) {
+            writer.advance(Duration.ofMillis(millis));
+            recordedUntil += millis * NANOS_PER_MILLI;
+        }
+    }
+
+    synchronized void stop() {
+        keyNumbers = null;
+    }
+
+    public synchronized boolean isRunning() {
+        return keyNumbers != null;
+    }
+
+    public synchronized int operations() {
+        return operations;
+    }
+
+    public int limit() {
+        return limit;
+    }
+
+    /** The operations so far. */
+    public synchronized String text() {
+        return text.toString();
+    }
+}

@@ -1,0 +1,108 @@
+package dev.lru.metrics;
+
+import dev.lru.core.Lru;
+import dev.lru.core.LruStats;
+import dev.lru.core.internal.Engine;
+import dev.lru.diagnostics.Bound;
+import dev.lru.diagnostics.CacheDiagnostics;
+import dev.lru.diagnostics.Curve;
+import io.micrometer.core.instrument.FunctionCounter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Tags;
+import io.micrometer.core.instrument.binder.BaseUnits;
+import io.micrometer.core.instrument.binder.cache.CacheMeterBinder;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.function.ToLongFunction;
+
+/** The meters of one cache. Counters read its totals, so that a reset of the counts never turns them back. */
+final class CacheMeters extends CacheMeterBinder<Engine<?, ?>> {
+
+    private final Engine<?, ?> engine;
+    private final CacheDiagnostics diagnostics;
+
+    CacheMeters(Lru<?, ?> lru, CacheDiagnostics diagnostics, String cacheName, Tags tags) {
+        super(Engine.of(lru), cacheName, tags);
+        this.engine = Engine.of(lru);
+        this.diagnostics = diagnostics;
+    }
+
+    @Override
+    protected Long size() {
+        return (long) engine.size();
+    }
+
+    @Override
+    protected long hitCount() {
+        return engine.totals().hits();
+    }
+
+    @Override
+    protected Long missCount() {
+        return engine.totals().misses();
+    }
+
+    @Override
+    protected Long evictionCount() {
+        return engine.totals().evictions();
+    }
+
+    @Override
+    protected long putCount() {
+        return engine.totals().puts();
+    }
+
+    @Override
+    protected void bindImplementationSpecificMetrics(MeterRegistry registry) {
+        bindCounter(registry, "cache.refusals", "Entries not stored because they were too heavy", LruStats::refusals);
+        bindCounter(
+                registry, "cache.stale.served", "Expired values that stood in for a failed load", LruStats::staleServed);
+        Gauge.builder("cache.capacity", diagnostics, CacheMeters::capacity)
+                .description("The most entries that the cache holds")
+                .tags(getTagsWithCacheName())
+                .register(registry);
+        if (diagnostics.bound().limitsWeight()) {
+            bindBytes(registry, "cache.weight", "The weight of the entries held", Engine::weight);
+            bindBytes(registry, "cache.max.weight", "The most weight that the cache holds", Engine::maxWeight);
+        }
+        for (int point = 0; point < Curve.SCALES.size(); point++) {
+            bindCurvePoint(registry, point);
+        }
+    }
+
+    private void bindCounter(MeterRegistry registry, String name, String description, ToLongFunction<LruStats> count) {
+        FunctionCounter.builder(name, engine, cache -> (double) count.applyAsLong(cache.totals()))
+                .description(description)
+                .tags(getTagsWithCacheName())
+                .register(registry);
+    }
+
+    private void bindBytes(
+            MeterRegistry registry, String name, String description, ToLongFunction<Engine<?, ?>> bytes) {
+        Gauge.builder(name, engine, cache -> (double) bytes.applyAsLong(cache))
+                .description(description)
+                .baseUnit(BaseUnits.BYTES)
+                .tags(getTagsWithCacheName())
+                .register(registry);
+    }
+
+    private void bindCurvePoint(MeterRegistry registry, int point) {
+        BigDecimal scale = BigDecimal.valueOf(Curve.SCALES.get(point)).stripTrailingZeros();
+        Gauge.builder("cache.curve.hit.rate", diagnostics, cache -> hitRate(cache, point))
+                .description("The hit rate that a multiple of the bound would have given on recent traffic")
+                .tags(getTagsWithCacheName())
+                .tag("scale", scale.toPlainString())
+                .register(registry);
+    }
+
+    private static double capacity(CacheDiagnostics cache) {
+        Bound bound = cache.bound();
+        return bound.limitsEntries() ? bound.capacity() : Double.NaN;
+    }
+
+    private static double hitRate(CacheDiagnostics cache, int point) {
+        List<Curve.Point> points = cache.curve().points();
+        return points.isEmpty() ? Double.NaN : points.get(point).hitRate();
+    }
+}
