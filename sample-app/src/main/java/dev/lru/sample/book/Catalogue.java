@@ -1,0 +1,44 @@
+package dev.lru.sample.book;
+
+import org.springframework.cache.annotation.CacheEvict;
+import org.springframework.cache.annotation.Cacheable;
+import org.springframework.stereotype.Service;
+import org.springframework.transaction.annotation.Transactional;
+
+/** Reads pages through the cache {@code pages}, and evicts a page when one of its books changes. */
+@Service
+class Catalogue {
+
+    static final int PAGE_SIZE = 10;
+
+    private final BookRepository books;
+    private final int pageCount;
+
+    Catalogue(BookRepository books) {
+        this.books = books;
+        // Books are renamed, but never added or removed.
+        this.pageCount = (books.count() + PAGE_SIZE - 1) / PAGE_SIZE;
+    }
+
+    public int pageCount() {
+        return pageCount;
+    }
+
+    /** With {@code sync}, a reader who catches up with the prefetcher shares its query. */
+    @Cacheable(cacheNames = "pages", sync = true)
+    public BookPage page(int page) {
+        return new BookPage(page, pageCount, books.findPage(page, PAGE_SIZE));
+    }
+
+    /** Returns whether the book exists. A prefetch that read the old title meanwhile is not stored. */
+    @Transactional
+    @CacheEvict(cacheNames = "pages", key = "target.pageOf(#id)", condition = "#result")
+    public boolean rename(long id, String title) {
+        return books.updateTitle(id, title);
+    }
+
+    /** Returns an {@code int}, like the parameter of {@link #page}: a {@code Long} would be another key. */
+    public int pageOf(long id) {
+        return Math.toIntExact((id - 1) / PAGE_SIZE);
+    }
+}

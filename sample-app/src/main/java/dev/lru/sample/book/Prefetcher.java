@@ -1,0 +1,25 @@
+package dev.lru.sample.book;
+
+import java.util.concurrent.Executor;
+import org.springframework.beans.factory.annotation.Qualifier;
+import org.springframework.stereotype.Component;
+
+/** Loads pages into the cache on a background thread, by calling the same cached method as a reader does. */
+@Component
+class Prefetcher {
+
+    private final Catalogue catalogue;
+    private final Executor background;
+
+    Prefetcher(Catalogue catalogue, @Qualifier("prefetchExecutor") Executor background) {
+        this.catalogue = catalogue;
+        this.background = background;
+    }
+
+    void prefetchAfter(BookPage current) {
+        int next = current.page() + 1;
+        if (next < current.pageCount()) {
+            background.execute(() -> catalogue.page(next));
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** What applies to every request. */
+@NullMarked
+package dev.lru.sample.web;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,59 @@
+package dev.lru.sample;
+
+import dev.lru.cache.LruCacheManager;
+import dev.lru.core.Lru;
+import org.junit.jupiter.api.BeforeEach;
+import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.beans.factory.annotation.Qualifier;
+import org.springframework.boot.test.context.SpringBootTest;
+import org.springframework.boot.test.context.SpringBootTest.WebEnvironment;
+import org.springframework.boot.test.web.server.LocalServerPort;
+import org.springframework.context.ApplicationContext;
+import org.springframework.core.task.AsyncTaskExecutor;
+import org.springframework.test.web.servlet.client.RestTestClient;
+
+/** The whole application on a real port. Each test finds the caches as they are after start-up. */
+@SpringBootTest(webEnvironment = WebEnvironment.RANDOM_PORT)
+public abstract class RunningSample {
+
+    protected static final int CAPACITY = 8;
+
+    protected RestTestClient http;
+    protected Lru<Object, Object> pages;
+    protected Lru<Object, Object> covers;
+
+    @LocalServerPort
+    protected int port;
+
+    @Autowired
+    @Qualifier("prefetchExecutor")
+    private AsyncTaskExecutor prefetchExecutor;
+
+    @BeforeEach
+    void startAfresh(ApplicationContext sample) {
+        LruCacheManager caches = sample.getBean(LruCacheManager.class);
+        http = clientOf(sample);
+        pages = caches.getCache("pages").getNativeCache();
+        covers = caches.getCache("covers").getNativeCache();
+        awaitPrefetches();
+        pages.clear();
+        pages.resize(CAPACITY);
+        pages.resetStats();
+        covers.clear();
+        covers.resetStats();
+    }
+
+    static RestTestClient clientOf(ApplicationContext sample) {
+        String port = sample.getEnvironment().getRequiredProperty("local.server.port");
+        return RestTestClient.bindToServer().baseUrl("http://127.0.0.1:" + port).build();
+    }
+
+    /** The executor has one thread, so a task runs only after every prefetch before it. */
+    protected void awaitPrefetches() {
+        prefetchExecutor.submitCompletable(() -> {}).join();
+    }
+
+    protected RestTestClient.ResponseSpec get(String path) {
+        return http.get().uri(path).exchange();
+    }
+}
