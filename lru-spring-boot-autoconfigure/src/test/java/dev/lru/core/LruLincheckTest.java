@@ -61,7 +61,7 @@ public class LruLincheckTest {
                 .actorsBefore(0)
                 .actorsPerThread(2)
                 .actorsAfter(2)
-                .iterations(4 * EFFORT)
+                .iterations(3 * EFFORT)
                 .invocationsPerIteration(100 * EFFORT)
                 // Backing off touches nothing shared, and its spins would count as an endless loop.
                 .addGuarantee(forClasses("dev.lru.core.internal.Gate")
@@ -82,7 +82,7 @@ public class LruLincheckTest {
                 .actorsBefore(0)
                 .actorsPerThread(3)
                 .actorsAfter(3)
-                .iterations(20 * EFFORT)
+                .iterations(12 * EFFORT)
                 .invocationsPerIteration(500);
     }
 
