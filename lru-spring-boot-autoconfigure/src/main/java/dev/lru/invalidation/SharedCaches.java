@@ -37,6 +37,9 @@ public final class SharedCaches implements BeanPostProcessor {
     private void add(LruCache cache) {
         long name = KeyDigest.of(cache.getName());
         Engine<Object, Object> engine = Engine.of(cache.getNativeCache());
+        engines.computeIfAbsent(name, unused -> new CopyOnWriteArrayList<>()).add(engine);
+        // Sharing begins with a clear, which covers evictions dropped so far: a running transaction may hold their
+        // rows.
         engine.share(KeyDigest::of, new WriteListener() {
             @Override
             public void written(long key) {
@@ -53,7 +56,6 @@ public final class SharedCaches implements BeanPostProcessor {
                 outbox.clear(name);
             }
         });
-        engines.computeIfAbsent(name, unused -> new CopyOnWriteArrayList<>()).add(engine);
     }
 
     /** A cache that this instance has not made holds nothing, so its evictions are dropped. */

@@ -98,9 +98,7 @@ class WhatTravelsTest {
 
     @Test
     void anEvictTravelsAfterItsCommitAndNeverAfterARollback() {
-        Instance writer = deployment
-                .start(redis.port(), List.of(Stock.Beans.class), PATIENT, "stock.database=commits")
-                .awaitUp();
+        Instance writer = joinWithStock("commits");
         Stock stock = writer.context().getBean(Stock.class);
         var transactions = new TransactionTemplate(writer.context().getBean(PlatformTransactionManager.class));
         reader.fill(1, 2);
@@ -116,6 +114,27 @@ class WhatTravelsTest {
         });
 
         reader.awaitKeys(1);
+    }
+
+    @Test
+    void anOlderSnapshotIsNotCachedThoughTheEvictCameBeforeTheCacheWasMade() {
+        Instance writer = joinWithStock("snapshots");
+        Instance slow = joinWithStock("snapshots");
+        Stock stock = slow.context().getBean(Stock.class);
+        var transactions = new TransactionTemplate(slow.context().getBean(PlatformTransactionManager.class));
+        transactions.setIsolationLevel(TransactionTemplate.ISOLATION_REPEATABLE_READ);
+
+        transactions.executeWithoutResult(status -> {
+            stock.storedVersion(1);
+            CompletableFuture.runAsync(() -> {
+                        writer.context().getBean(Stock.class).update(1);
+                        writer.awaitDeliveryTo(slow);
+                    })
+                    .join();
+            assertThat(stock.version(1)).isZero();
+        });
+
+        assertThat(stock.version(1)).isOne();
     }
 
     @Test
@@ -188,6 +207,12 @@ class WhatTravelsTest {
 
     private Instance join() {
         return deployment.join(redis.port(), PATIENT);
+    }
+
+    private Instance joinWithStock(String database) {
+        return deployment
+                .start(redis.port(), List.of(Stock.Beans.class), PATIENT, "stock.database=" + database)
+                .awaitUp();
     }
 
     static final class OtherJvm {
