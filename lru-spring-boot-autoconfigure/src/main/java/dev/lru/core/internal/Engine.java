@@ -419,7 +419,7 @@ public final class Engine<K, V> extends GuardedStore<K> implements Lru<K, V>, Lo
 
     private void inTurns(BooleanSupplier stepIsLast) {
         while (!whileLocked(stepIsLast::getAsBoolean)) {
-            Gate.giveWay();
+            Backoff.giveWay();
         }
     }
 

@@ -2,7 +2,7 @@ package dev.lru.core.internal;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
-import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,15 +24,24 @@ final class Gate {
     /** Sends every read through the lock. */
     private static final long DIVERTED = FULL << 2;
 
-    private static final long NEXT_VERSION = FULL << 3;
+    /** A wrapping tally of the work done in earlier turns, from which a waiting thread can tell how busy others are. */
+    private static final long WORK_UNIT = FULL << 3;
+
+    private static final int MOST_WORK = (1 << 12) - 1;
+    private static final long WORK = WORK_UNIT * MOST_WORK;
+    private static final int WORK_OF_A_CHANGE = 8;
+
+    private static final long NEXT_VERSION = WORK + WORK_UNIT;
     private static final long VERSION = -NEXT_VERSION;
+
+    /** About what it costs to pass the word's cache line to another core and back. */
+    private static final long NANOS_OF_A_COLLISION = 40;
+
+    private static final int WATCH_SPINS = 24;
+    private static final int COLLISIONS_FOR_EACH_WATCH = 16;
 
     /** The word sits alone on its cache line, in the middle of an array. */
     private static final int WORD = 7;
-
-    private static final int SPINS = 6;
-    private static final int YIELDS = 64;
-    private static final long PARK_NANOS = 50_000;
 
     private static final VarHandle LONGS = MethodHandles.arrayElementVarHandle(long[].class);
     private static final VarHandle INTS = MethodHandles.arrayElementVarHandle(int[].class);
@@ -58,7 +67,7 @@ final class Gate {
         VarHandle.acquireFence();
         long state = state();
         for (int attempt = 0; (state & LOCKED) != 0; attempt++) {
-            pause(attempt);
+            Backoff.pause(attempt);
             state = state();
         }
         return sameVersion(seen, state);
@@ -85,19 +94,22 @@ final class Gate {
     }
 
     private boolean appendContended(long seen, int read, long nanos) {
+        if ((seen & (FULL | DIVERTED)) == 0) {
+            takeTurns();
+        }
         for (int attempt = 0; ; attempt++) {
             long state = state();
-            if ((state & LOCKED) == 0 && (!sameVersion(seen, state) || (state & (FULL | DIVERTED)) != 0)) {
+            if ((state & LOCKED) != 0) {
+                Backoff.pause(attempt);
+            } else if (!sameVersion(seen, state) || (state & (FULL | DIVERTED)) != 0) {
                 return false;
-            }
-            if (tryAppend(state, read, nanos)) {
+            } else if (tryAppend(state, read, nanos)) {
                 return true;
             }
-            pause(attempt);
         }
     }
 
-    /** Takes the lock, and returns the state just before. The holder must {@link #take} every buffered read. */
+    /** Takes the lock, and returns the state just before. The holder must replay every buffered read. */
     long lock() {
         long state = state();
         return tryLock(state) ? state : lockContended();
@@ -108,60 +120,72 @@ final class Gate {
     }
 
     private long lockContended() {
+        takeTurns();
         for (int attempt = 0; ; attempt++) {
-            pause(attempt);
             long state = state();
             if (tryLock(state)) {
                 return state;
             }
+            if ((state & LOCKED) != 0) {
+                Backoff.pause(attempt);
+            }
         }
+    }
+
+    /**
+     * Now and then after a collision, watches how fast the others get on alone. If they do an operation in less time
+     * than a collision takes, as a tight loop does, then all get more done in turns, and this thread stands aside once.
+     */
+    private void takeTurns() {
+        if (ThreadLocalRandom.current().nextInt(COLLISIONS_FOR_EACH_WATCH) != 0) {
+            return;
+        }
+        long start = System.nanoTime();
+        int before = work(state());
+        Backoff.spin(WATCH_SPINS);
+        int done = (work(state()) - before) & MOST_WORK;
+        if (done * NANOS_OF_A_COLLISION > System.nanoTime() - start) {
+            Backoff.standAside();
+        }
+    }
+
+    private static int work(long state) {
+        return (int) ((state & WORK) / WORK_UNIT) + buffered(state);
     }
 
     static int buffered(long state) {
         return (int) (state & COUNT);
     }
 
-    /** Empties a cell, waiting for a reader that has claimed it and is about to fill it. */
+    /** The buffer itself. A cell that is claimed but not yet filled still reads 0. Set a replayed one back to 0. */
+    int[] cells() {
+        return cells;
+    }
+
+    /** Empties a claimed cell, waiting for a reader that is about to fill it. */
     int take(int cell) {
         int read = (int) INTS.getAcquire(cells, cell);
         for (int attempt = 0; read == 0; attempt++) {
-            pause(attempt);
+            Backoff.pause(attempt);
             read = (int) INTS.getAcquire(cells, cell);
         }
         cells[cell] = 0;
         return read;
     }
 
-    /** When the read just taken from this cell happened, or 0 if times are not kept. */
+    /** When the read in this cell happened, or 0 if times are not kept. */
     long timeOf(int cell) {
         return times == null ? 0 : times[cell];
     }
 
+    boolean keepsTimes() {
+        return times != null;
+    }
+
     void unlock(boolean changed, boolean diverted) {
-        long version = line[WORD] & VERSION;
-        LONGS.setRelease(line, WORD, (changed ? version + NEXT_VERSION : version) | (diverted ? DIVERTED : 0));
-    }
-
-    /** Lets waiting threads in between two turns of bulk work. */
-    static void giveWay() {
-        pause(SPINS / 2);
-        pause(SPINS);
-    }
-
-    /**
-     * Stays away from the word for a while. Passing its cache line between cores costs more than an operation does,
-     * so threads get more done in turns than by competing for every step.
-     */
-    @SuppressWarnings("ThreadPriorityCheck") // The holder may need this very core.
-    private static void pause(int attempt) {
-        if (attempt < SPINS) {
-            for (int spin = 16 << attempt; spin > 0; spin--) {
-                Thread.onSpinWait();
-            }
-        } else if (attempt < YIELDS) {
-            Thread.yield();
-        } else {
-            LockSupport.parkNanos(PARK_NANOS);
-        }
+        long state = line[WORD];
+        long version = (state & VERSION) + (changed ? NEXT_VERSION : 0);
+        long work = (work(state) + (changed ? WORK_OF_A_CHANGE : 1)) & MOST_WORK;
+        LONGS.setRelease(line, WORD, version | (work * WORK_UNIT) | (diverted ? DIVERTED : 0));
     }
 }

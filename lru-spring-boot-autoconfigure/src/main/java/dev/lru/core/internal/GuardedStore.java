@@ -126,7 +126,7 @@ abstract class GuardedStore<K> {
     /** Runs the action under the lock, once every buffered read is replayed and every dead entry dropped. */
     public <T> T whileLocked(Supplier<T> action) {
         long now = now();
-        for (; ; Gate.giveWay()) {
+        for (; ; Backoff.giveWay()) {
             lock();
             try {
                 store.advanceTo(now);
@@ -166,7 +166,9 @@ abstract class GuardedStore<K> {
 
     final long lock() {
         long state = gate.lock();
-        store.replay(gate, Gate.buffered(state));
+        if (Gate.buffered(state) != 0) {
+            store.replay(gate, Gate.buffered(state));
+        }
         return state;
     }
 

@@ -1,5 +1,7 @@
 package dev.lru.core.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
 
@@ -10,27 +12,45 @@ final class Hashes {
     private static final long GOLDEN_64 = 0x9E3779B97F4A7C15L;
     private static final long SEED = ThreadLocalRandom.current().nextLong();
 
+    /** A number of up to this many bits, as most database ids are, fits whole into its hash, beside its type. */
+    private static final int ID_BITS = 29;
+
+    private static final int LONG_ID = 0b01;
+    private static final int INTEGER_ID = 0b11;
+
     private Hashes() {}
 
-    /** 31 bits from the key's {@code hashCode}. */
+    /** 31 bits, of which the high ones are the best spread. */
     static int of(Object key) {
-        int code;
         if (key instanceof Long number) {
-            code = number.hashCode();
-        } else if (key instanceof String text) {
-            code = text.hashCode();
-        } else if (key == null) {
-            throw new NullPointerException("A cache key cannot be null");
-        } else {
-            code = key.hashCode();
+            long value = number;
+            return value >>> ID_BITS == 0 ? ofId((int) value, LONG_ID) : ofCode(Long.hashCode(value));
         }
-        return (code * GOLDEN) >>> 1;
+        if (key instanceof String text) {
+            return ofCode(text.hashCode());
+        }
+        if (key instanceof Integer number) {
+            int value = number;
+            return value >>> ID_BITS == 0 ? ofId(value, INTEGER_ID) : ofCode(value);
+        }
+        return ofCode(requireNonNull(key, "A cache key cannot be null").hashCode());
+    }
+
+    private static int ofCode(int code) {
+        return ((code * GOLDEN) >>> 1) & ~1;
+    }
+
+    /** An odd multiplier maps the ids one to one. */
+    private static int ofId(int id, int type) {
+        return (((id * ((GOLDEN >>> (32 - ID_BITS)) | 1)) << 2) | type) & Integer.MAX_VALUE;
+    }
+
+    /** Whether no other key has this hash, so that the held key need not be fetched and compared. */
+    static boolean identifies(int hash) {
+        return (hash & 1) != 0;
     }
 
     static boolean equal(Object key, Object held) {
-        if (key instanceof Long number) {
-            return number.equals(held);
-        }
         return key instanceof String text ? text.equals(held) : key.equals(held);
     }
 

@@ -55,6 +55,31 @@ final class SlotList {
         cells[WIDTH * newer + OLDER] = older;
     }
 
+    /**
+     * Removes and adds each slot of a run, stamping them with the numbers after the given one. Most hits are applied
+     * here. The newest slot stays in a register, so that one move does not wait for the stores of the one before.
+     */
+    int moveRunToNewest(int[] run, int from, int to, int use) {
+        int[] links = cells;
+        int newest = links[OLDER];
+        int at = from;
+        for (; at < to && run[at] > 0; at++) {
+            int slot = run[at];
+            int older = links[WIDTH * slot + OLDER];
+            int newer = links[WIDTH * slot + NEWER];
+            links[WIDTH * older + NEWER] = newer;
+            links[WIDTH * newer + OLDER] = older;
+            int before = newer == 0 ? older : newest;
+            links[WIDTH * before + NEWER] = slot;
+            links[WIDTH * slot + OLDER] = before;
+            links[WIDTH * slot + NEWER] = 0;
+            links[WIDTH * slot + USE] = use + 1 + at - from;
+            newest = slot;
+        }
+        links[OLDER] = newest;
+        return at - from;
+    }
+
     int use(int slot) {
         return cells[WIDTH * slot + USE];
     }

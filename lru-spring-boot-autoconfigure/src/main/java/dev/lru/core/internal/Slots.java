@@ -107,6 +107,13 @@ final class Slots implements Recency {
         order.setUse(slot, ++uses);
     }
 
+    /** Promotes a run of slots, which ends at the first number that is none. Returns its length. */
+    int promoteRun(int[] run, int from, int to) {
+        int length = order.moveRunToNewest(run, from, to, uses);
+        uses += length;
+        return length;
+    }
+
     void remove(int slot) {
         table.remove(slot);
         order.remove(slot);

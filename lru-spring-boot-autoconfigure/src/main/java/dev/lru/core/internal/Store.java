@@ -1,10 +1,14 @@
 package dev.lru.core.internal;
 
 import dev.lru.core.LruStats;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** The contract's rules and the counts, for one thread at a time. Guarded by the engine's lock. */
 final class Store {
+
+    /** From this many buffered reads on, it pays to apply plain hits in bulk. */
+    private static final int LONG_RUN = 16;
 
     private final Settings<?, ?> settings;
     private final Timekeeper time;
@@ -47,6 +51,13 @@ final class Store {
     /** Applies the buffered reads in order. A positive one is the slot of a hit; a negative one is a miss. */
     void replay(Gate gate, int count) {
         for (int cell = 0; cell < count; cell++) {
+            if (count - cell >= LONG_RUN && !gate.keepsTimes()) {
+                int run = slots.promoteRun(gate.cells(), cell, cell + Math.min(count - cell, hitsUntilSample) - 1);
+                Arrays.fill(gate.cells(), cell, cell + run, 0);
+                hits += run;
+                hitsUntilSample -= run;
+                cell += run;
+            }
             int read = gate.take(cell);
             if (read > 0) {
                 advanceTo(gate.timeOf(cell));

@@ -36,14 +36,16 @@ final class Table extends Chains {
 
     private int findUnder(Object key, int hash) {
         for (int slot = first(hash); slot != 0; slot = next(slot)) {
-            if (hashAt(slot) == hash) {
-                Object held = entries[2 * slot];
-                if (held == key || (held != null && Hashes.equal(key, held))) {
-                    return slot;
-                }
+            if (hashAt(slot) == hash && (Hashes.identifies(hash) || holds(slot, key))) {
+                return slot;
             }
         }
         return 0;
+    }
+
+    private boolean holds(int slot, Object key) {
+        Object held = entries[2 * slot];
+        return held == key || (held != null && Hashes.equal(key, held));
     }
 
     boolean isHeld(int slot) {
@@ -107,6 +109,6 @@ final class Table extends Chains {
     /** Negative, unlike any ordinary hash, or 0 for a key whose content cannot be hashed. */
     private static int contentHash(Object key) {
         long content = Hashes.ofContent(key);
-        return content == 0 ? 0 : (int) (content >>> 33) | Integer.MIN_VALUE;
+        return content == 0 ? 0 : ((int) (content >>> 33) & ~1) | Integer.MIN_VALUE;
     }
 }
