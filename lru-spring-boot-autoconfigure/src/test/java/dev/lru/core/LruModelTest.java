@@ -192,7 +192,9 @@ class LruModelTest {
     private void makeRoom() {
         while (weight() > maxWeight || model.size() > capacity) {
             evictions++;
-            remove(model.keySet().iterator().next(), weight() > maxWeight ? RemovalCause.WEIGHT : RemovalCause.CAPACITY);
+            remove(
+                    model.keySet().iterator().next(),
+                    weight() > maxWeight ? RemovalCause.WEIGHT : RemovalCause.CAPACITY);
         }
     }
 

@@ -108,8 +108,9 @@ class LruTimeTest {
 
     @Test
     void anExpiredValueStandsInOnlyForAFailureWithinItsGrace() {
-        Lru<Object, Object> lru =
-                builder.expireAfterWrite(ofSeconds(5)).staleIfError(ofSeconds(10)).build();
+        Lru<Object, Object> lru = builder.expireAfterWrite(ofSeconds(5))
+                .staleIfError(ofSeconds(10))
+                .build();
         lru.put("k", "old");
         advance(14);
         assertThat(lru.get("k")).isNull();
@@ -130,8 +131,9 @@ class LruTimeTest {
 
     @Test
     void nothingStandsInAfterARemoval() {
-        Lru<Object, Object> lru =
-                builder.expireAfterWrite(ofSeconds(5)).staleIfError(ofSeconds(10)).build();
+        Lru<Object, Object> lru = builder.expireAfterWrite(ofSeconds(5))
+                .staleIfError(ofSeconds(10))
+                .build();
         lru.put("k", "old");
         advance(6);
         assertThatThrownBy(() -> lru.get("k", key -> FAILING.apply(lru.remove(key))))

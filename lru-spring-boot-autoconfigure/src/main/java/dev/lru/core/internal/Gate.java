@@ -185,7 +185,7 @@ final class Gate {
     void unlock(boolean changed, boolean diverted) {
         long state = line[WORD];
         long version = (state & VERSION) + (changed ? NEXT_VERSION : 0);
-        long work = (work(state) + (changed ? WORK_OF_A_CHANGE : 1)) & MOST_WORK;
+        int work = (work(state) + (changed ? WORK_OF_A_CHANGE : 1)) & MOST_WORK;
         LONGS.setRelease(line, WORD, version | (work * WORK_UNIT) | (diverted ? DIVERTED : 0));
     }
 }
