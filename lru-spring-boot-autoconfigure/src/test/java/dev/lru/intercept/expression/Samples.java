@@ -23,9 +23,9 @@ import org.springframework.data.domain.Pageable;
 import org.springframework.data.domain.Sort;
 
 /** Argument types as applications write them, and seeded values for the parameters that {@link Expressions} names. */
-final class Samples {
+public final class Samples {
 
-    enum Color {
+    public enum Color {
         RED,
         GREEN {
             @Override
@@ -35,7 +35,7 @@ final class Samples {
         }
     }
 
-    interface Item {
+    public interface Item {
         long getId();
     }
 
