@@ -1,0 +1,17 @@
+package dev.lru.autoconfigure;
+
+import dev.lru.intercept.audit.CacheAuditException;
+import org.springframework.boot.diagnostics.AbstractFailureAnalyzer;
+import org.springframework.boot.diagnostics.FailureAnalysis;
+
+/** Reports the audit's findings without a stack trace. */
+final class CacheAuditFailureAnalyzer extends AbstractFailureAnalyzer<CacheAuditException> {
+
+    @Override
+    protected FailureAnalysis analyze(Throwable rootFailure, CacheAuditException cause) {
+        return new FailureAnalysis(
+                cause.getMessage(),
+                "Apply each fix above. To start without these checks, set lru.audit.enabled=false.",
+                cause);
+    }
+}

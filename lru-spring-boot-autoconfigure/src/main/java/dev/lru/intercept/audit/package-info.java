@@ -1,0 +1,8 @@
+/**
+ * Finds mistakes in cache annotations at start-up. {@code BeanScan} lists the annotated methods, each {@code ...Check}
+ * looks for one kind of mistake, and {@code CacheAudit} reports them together.
+ */
+@NullMarked
+package dev.lru.intercept.audit;
+
+import org.jspecify.annotations.NullMarked;
