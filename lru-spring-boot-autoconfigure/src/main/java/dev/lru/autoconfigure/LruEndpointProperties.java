@@ -12,7 +12,8 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param roles Roles that may see keys under "when-authorized". When empty, every authenticated user may.
  */
 @ConfigurationProperties(LruEndpointProperties.PREFIX)
-record LruEndpointProperties(@DefaultValue("never") Show showKeys, @DefaultValue Set<String> roles) {
+record LruEndpointProperties(
+        @DefaultValue("never") Show showKeys, @DefaultValue Set<String> roles) {
 
     static final String PREFIX = "management.endpoint.lru";
 }

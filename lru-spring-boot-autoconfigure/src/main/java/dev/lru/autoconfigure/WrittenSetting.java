@@ -8,7 +8,6 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.source.ConfigurationProperty;
 import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
-import org.springframework.boot.context.properties.source.ConfigurationPropertySource;
 import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
 import org.springframework.boot.context.properties.source.IterableConfigurationPropertySource;
 import org.springframework.boot.origin.Origin;
@@ -80,7 +79,8 @@ record WrittenSetting(String path, SettingValue value, PropertySource<?> source,
                 .noneMatch(name -> name.toLowerCase(Locale.ROOT).contains("lru"))) {
             return;
         }
-        if (ConfigurationPropertySource.from(source) instanceof IterableConfigurationPropertySource mapped) {
+        if (ConfigurationPropertySources.from(List.of(source)).iterator().next()
+                instanceof IterableConfigurationPropertySource mapped) {
             for (ConfigurationPropertyName name : mapped.filter(ROOT::isAncestorOf)) {
                 ConfigurationProperty property = mapped.getConfigurationProperty(name);
                 if (property != null) {

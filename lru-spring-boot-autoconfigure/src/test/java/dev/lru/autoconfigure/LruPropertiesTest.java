@@ -12,9 +12,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.boot.SpringApplication;
 import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
 import org.springframework.boot.env.PropertiesPropertySourceLoader;
 import org.springframework.boot.env.PropertySourceLoader;
+import org.springframework.boot.env.SystemEnvironmentPropertySourceEnvironmentPostProcessor;
 import org.springframework.boot.env.YamlPropertySourceLoader;
 import org.springframework.core.env.CompositePropertySource;
 import org.springframework.core.env.MapPropertySource;
@@ -111,6 +113,16 @@ class LruPropertiesTest {
         assertThat(settings(cache).maxWeight()).isEqualTo(DataSize.ofKilobytes(2));
         assertThat(settings(cache).capacity()).isEqualTo(5);
         assertThat(read().unusedCacheNames(List.of(cache))).isEmpty();
+    }
+
+    @Test
+    void variablesCarryTheApplicationsPrefix() {
+        variables(Map.of("SHOP_LRU_DEFAULTS_CAPACITY", "3", "LRU_DEFAULTS_OF_ANOTHER_APPLICATION", "4"));
+        SpringApplication application = new SpringApplication();
+        application.setEnvironmentPrefix("shop");
+        new SystemEnvironmentPropertySourceEnvironmentPostProcessor().postProcessEnvironment(environment, application);
+
+        assertThat(settings("any").capacity()).isEqualTo(3);
     }
 
     @Test

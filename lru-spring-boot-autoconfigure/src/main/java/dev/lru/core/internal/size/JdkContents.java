@@ -9,6 +9,7 @@ import java.lang.reflect.Proxy;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.net.URI;
+import java.net.http.HttpResponse;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
@@ -84,9 +85,12 @@ final class JdkContents {
                 return rule.forAnyObject();
             }
         }
-        // By name, so that a runtime without the desktop module never looks for the class.
+        // By name, so that a runtime without their modules never looks for these classes.
         if (jdkType.getName().equals("java.awt.image.BufferedImage")) {
             return JdkContents::image;
+        }
+        if (jdkType.getName().equals("jdk.internal.net.http.HttpResponseImpl")) {
+            return JdkContents::response;
         }
         if (Throwable.class.isAssignableFrom(jdkType)) {
             return (walk, failure) -> throwable(walk, (Throwable) failure);
@@ -167,6 +171,12 @@ final class JdkContents {
         DataBuffer pixels = ((BufferedImage) image).getRaster().getDataBuffer();
         long elements = (long) pixels.getSize() * pixels.getNumBanks();
         walk.addBytes(HeapLayout.array(elements, DataBuffer.getDataTypeSize(pixels.getDataType()) / Byte.SIZE));
+    }
+
+    private static void response(Walk walk, Object object) {
+        HttpResponse<?> response = (HttpResponse<?>) object;
+        walk.add(response.body());
+        walk.add(response.headers().map());
     }
 
     private static long characters(CharSequence text, int capacity) {

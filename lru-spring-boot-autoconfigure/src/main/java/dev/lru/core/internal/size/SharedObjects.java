@@ -44,11 +44,15 @@ final class SharedObjects {
             "org.springframework.core.convert.ConversionService",
             "org.springframework.core.env.PropertyResolver",
             "org.springframework.data.projection.ProjectionFactory",
+            "org.springframework.data.repository.Repository",
             "tools.jackson.databind.ObjectMapper");
 
-    // The only parts of Hibernate that hold an entity's data. The rest is the session and its metadata.
-    private static final Set<String> HIBERNATE_DATA =
-            Set.of("org.hibernate.collection.spi.PersistentCollection", "org.hibernate.proxy.LazyInitializer");
+    // The only parts of Hibernate that hold the application's data. The rest is the session and its metadata.
+    private static final Set<String> HIBERNATE_DATA = Set.of(
+            "java.util.Collection",
+            "java.util.Map",
+            "jakarta.persistence.Tuple",
+            "org.hibernate.proxy.LazyInitializer");
 
     private SharedObjects() {}
 

@@ -179,8 +179,8 @@ class RetainedSizeAccuracyTest {
         long estimate = RetainedSize.of(value, null);
         long actual = jol(value);
 
-        // A list of one element may have room for one or for ten, and nothing tells which.
-        long spareRoom = value instanceof Collection<?> one && one.size() == 1 ? 5L * HeapLayout.REFERENCE : 0;
+        // A short list may have room for just its elements or for ten, and nothing tells which.
+        long spareRoom = value instanceof Collection<?> few && few.size() <= 3 ? 5L * HeapLayout.REFERENCE : 0;
         assertThat(estimate).isCloseTo(actual, within(Math.max(actual * 15 / 100, spareRoom)));
     }
 

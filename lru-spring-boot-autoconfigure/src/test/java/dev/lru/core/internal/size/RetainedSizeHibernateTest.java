@@ -8,6 +8,7 @@ import jakarta.persistence.Entity;
 import jakarta.persistence.FetchType;
 import jakarta.persistence.Id;
 import jakarta.persistence.ManyToOne;
+import jakarta.persistence.Tuple;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -103,6 +104,16 @@ class RetainedSizeHibernateTest {
 
             assertThat(RetainedSize.of(1L, article)).isBetween(2L * TEXT, 2L * TEXT + 3000);
         });
+    }
+
+    @Test
+    void countsTheRowBehindAProjection() {
+        database.inSession(session -> assertThat(List.of(
+                        session.createQuery("select text as text from Article where id = 2", Tuple.class)
+                                .getSingleResult(),
+                        session.createNativeQuery("select text from Article where id = 2", Tuple.class)
+                                .getSingleResult()))
+                .allSatisfy(row -> assertThat(RetainedSize.of(2L, row)).isBetween((long) TEXT, TEXT + 2000L)));
     }
 
     @Test

@@ -3,10 +3,16 @@ package dev.lru.core.internal.size;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.sun.net.httpserver.HttpServer;
 import java.awt.image.BufferedImage;
 import java.lang.ref.WeakReference;
+import java.net.InetSocketAddress;
+import java.net.URI;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.ByteBuffer;
 import java.time.DayOfWeek;
 import java.util.AbstractList;
@@ -102,6 +108,26 @@ class RetainedSizeTest {
                         new IllegalStateException("x".repeat(40_000)),
                         lambda))
                 .allSatisfy(value -> assertThat(size(value)).isBetween(40_000L, 40_500L));
+    }
+
+    @Test
+    void countsTheBodyOfAnHttpResponse() throws Exception {
+        HttpServer server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+        server.createContext("/", exchange -> {
+            exchange.sendResponseHeaders(200, 40_000);
+            exchange.getResponseBody().write(new byte[40_000]);
+            exchange.close();
+        });
+        server.start();
+        try {
+            URI uri = URI.create("http://127.0.0.1:" + server.getAddress().getPort());
+            Object response =
+                    HttpClient.newHttpClient().send(HttpRequest.newBuilder(uri).build(), BodyHandlers.ofByteArray());
+
+            assertThat(size(response)).isBetween(40_000L, 42_000L);
+        } finally {
+            server.stop(0);
+        }
     }
 
     @Test
