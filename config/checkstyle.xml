@@ -6,6 +6,11 @@
   <module name="FileLength">
     <property name="max" value="600"/>
   </module>
+  <!-- Error Prone asks for "var unused =" where a result is dropped on purpose. -->
+  <module name="SuppressionSingleFilter">
+    <property name="checks" value="UnusedLocalVariable"/>
+    <property name="message" value="'unused'"/>
+  </module>
   <module name="TreeWalker">
     <module name="AvoidStarImport"/>
     <module name="RedundantImport"/>

@@ -204,6 +204,16 @@
         </executions>
       </plugin>
       <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <jol.magicFieldOffset>true</jol.magicFieldOffset>
+            <jol.skipDynamicAttach>true</jol.skipDynamicAttach>
+            <jol.skipHotspotSAAttach>true</jol.skipHotspotSAAttach>
+          </systemPropertyVariables>
+        </configuration>
+      </plugin>
+      <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
           <archive>
@@ -227,6 +237,45 @@
   </build>
 
   <profiles>
+    <!-- Lincheck rewrites every loaded class, so it gets a fresh JVM. Off when -Dtest chooses the tests. -->
+    <profile>
+      <id>lincheck-apart</id>
+      <activation>
+        <property>
+          <name>!test</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>default-test</id>
+                <configuration>
+                  <excludes>
+                    <exclude>**/*LincheckTest.java</exclude>
+                    <exclude>**/*$*</exclude>
+                  </excludes>
+                </configuration>
+              </execution>
+              <execution>
+                <id>lincheck</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <includes>
+                    <include>**/*LincheckTest.java</include>
+                  </includes>
+                  <argLine>-XX:TieredStopAtLevel=1</argLine>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <profile>
       <id>sources-and-javadoc</id>
       <activation>
@@ -289,6 +338,11 @@
             <configuration>
               <!-- Lincheck rewrites the same classes as PIT does. -->
               <excludedTestClasses>*Lincheck*</excludedTestClasses>
+              <jvmArgs>
+                <jvmArg>-Djol.magicFieldOffset=true</jvmArg>
+                <jvmArg>-Djol.skipDynamicAttach=true</jvmArg>
+                <jvmArg>-Djol.skipHotspotSAAttach=true</jvmArg>
+              </jvmArgs>
               <outputFormats>HTML,CSV</outputFormats>
             </configuration>
             <executions>
