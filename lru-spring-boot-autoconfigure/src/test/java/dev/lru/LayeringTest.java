@@ -1,0 +1,76 @@
+package dev.lru;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.FieldSource;
+
+class LayeringTest {
+
+    private static final JavaClasses LIBRARY = new ClassFileImporter()
+            .withImportOption(new ImportOption.DoNotIncludeTests())
+            .importPackages("dev.lru");
+
+    private static final String SPRING = "org.springframework..";
+    private static final String REACTOR = "reactor..";
+
+    /** Each may use the JDK, JSpecify, its own libraries and the layers before it. */
+    static final List<Layer> LAYERS = List.of(
+            new Layer("core"),
+            new Layer("contract"),
+            new Layer("diagnostics"),
+            new Layer("cache", SPRING, REACTOR, "org.reactivestreams..", "org.apache.commons.logging.."),
+            new Layer(
+                    "intercept",
+                    SPRING,
+                    REACTOR,
+                    "org.reactivestreams..",
+                    "org.aopalliance..",
+                    "org.apache.commons.logging.."),
+            new Layer("invalidation", SPRING, "io.lettuce..", "org.apache.commons.logging.."),
+            new Layer("metrics", SPRING, "io.micrometer.."),
+            new Layer("actuate", SPRING),
+            new Layer("autoconfigure", ".."),
+            new Layer("test", SPRING));
+
+    record Layer(String name, List<String> libraries) {
+
+        Layer(String name, String... libraries) {
+            this(name, List.of(libraries));
+        }
+
+        String packages() {
+            return "dev.lru." + name + "..";
+        }
+    }
+
+    @ParameterizedTest
+    @FieldSource("LAYERS")
+    void usesOnlyItsLibrariesAndTheLayersBeforeIt(Layer layer) {
+        List<String> allowed = new ArrayList<>(List.of("java..", "com.sun.management..", "org.jspecify.."));
+        allowed.addAll(layer.libraries());
+        LAYERS.subList(0, LAYERS.indexOf(layer) + 1).forEach(earlier -> allowed.add(earlier.packages()));
+
+        classes()
+                .that()
+                .resideInAPackage(layer.packages())
+                .should()
+                .onlyDependOnClassesThat()
+                .resideInAnyPackage(allowed.toArray(String[]::new))
+                .check(LIBRARY);
+    }
+
+    @Test
+    void everyClassIsInALayer() {
+        classes()
+                .should()
+                .resideInAnyPackage(LAYERS.stream().map(Layer::packages).toArray(String[]::new))
+                .check(LIBRARY);
+    }
+}
