@@ -1,0 +1,6 @@
+package dev.lru.compatibility;
+
+import org.springframework.boot.autoconfigure.SpringBootApplication;
+
+@SpringBootApplication
+public class ReactiveApplication {}

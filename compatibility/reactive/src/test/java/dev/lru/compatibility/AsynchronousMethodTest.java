@@ -1,0 +1,89 @@
+package dev.lru.compatibility;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.lru.cache.LruCacheManager;
+import dev.lru.core.Lru;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.boot.test.context.SpringBootTest;
+import org.springframework.boot.test.context.SpringBootTest.WebEnvironment;
+import reactor.core.publisher.Mono;
+
+@SpringBootTest(webEnvironment = WebEnvironment.RANDOM_PORT)
+class AsynchronousMethodTest {
+
+    @Autowired
+    private Quotes quotes;
+
+    @Autowired
+    private Coroutines coroutines;
+
+    private Lru<Object, Object> lru;
+
+    enum Kind {
+        MONO,
+        SYNC_FLUX,
+        SUSPEND,
+        SYNC_SUSPEND
+    }
+
+    @BeforeEach
+    void emptyTheCache(@Autowired LruCacheManager caches) {
+        lru = caches.getCache("quotes").getNativeCache();
+        lru.clear();
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void hitsTheSecondTime(Kind kind) {
+        assertThat(call(kind, Mono.just("first")).block()).isEqualTo("first");
+        assertThat(call(kind, Mono.just("second")).block()).isEqualTo("first");
+        assertThat(lru.oldestFirst()).containsExactly(1);
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void anEmptyResultHitsTheSecondTime(Kind kind) {
+        assertThat(call(kind, Mono.empty()).block()).isNull();
+        assertThat(call(kind, Mono.just("second")).block()).isNull();
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void anEvictBeatsARunningLoad(Kind kind) throws InterruptedException {
+        CountDownLatch running = new CountDownLatch(1);
+        CompletableFuture<String> load = new CompletableFuture<>();
+        CompletableFuture<String> caller = call(kind, Mono.fromFuture(load).doOnSubscribe(any -> running.countDown()))
+                .toFuture();
+        running.await();
+
+        quotes.forget(1);
+        load.complete("late");
+
+        assertThat(caller).succeedsWithin(Duration.ofSeconds(30)).isEqualTo("late");
+        assertThat(call(kind, Mono.just("fresh")).block()).isEqualTo("fresh");
+    }
+
+    @Test
+    void aSuspendingFunctionsDefaultKeyIsItsArgument() {
+        assertThat(coroutines.withDefaultKey(1).block())
+                .isSameAs(coroutines.withDefaultKey(1).block());
+        assertThat(lru.oldestFirst()).containsExactly(1);
+    }
+
+    private Mono<String> call(Kind kind, Mono<String> load) {
+        return switch (kind) {
+            case MONO -> quotes.one(1, load);
+            case SYNC_FLUX -> quotes.many(1, load.flux()).singleOrEmpty();
+            case SUSPEND -> coroutines.find(1, load);
+            case SYNC_SUSPEND -> coroutines.findOnce(1, load);
+        };
+    }
+}
