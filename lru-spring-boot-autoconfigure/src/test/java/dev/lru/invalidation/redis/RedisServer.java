@@ -36,8 +36,10 @@ final class RedisServer implements AutoCloseable {
 
     /** Starts the server, or skips the test when the program is missing. */
     void start() throws IOException {
-        List<String> command = new ArrayList<>(
-                List.of("redis-server", "--bind", ReservedPort.HOST, "--port", "" + port, "--save", ""));
+        // A sentinel insists on a file of its own to write to.
+        Path settings = Files.writeString(
+                directory.resolve("redis.conf"), "bind " + ReservedPort.HOST + "\nport " + port + "\n");
+        List<String> command = new ArrayList<>(List.of("redis-server", settings.toString()));
         command.addAll(options);
         reservation.close();
         try {
@@ -49,7 +51,7 @@ final class RedisServer implements AutoCloseable {
         } catch (IOException missing) {
             abort("This test needs redis-server on the PATH: " + missing.getMessage());
         }
-        eventually(() -> assertThat(log()).contains("Ready to accept connections"));
+        eventually(() -> assertThat(log()).containsAnyOf("Ready to accept connections", "+monitor"));
     }
 
     void kill() throws IOException {

@@ -131,12 +131,17 @@ class WiringTest {
                 "--cluster-enabled", "yes", "--cluster-port", "" + busPort, "--cluster-announce-ip", ReservedPort.HOST);
         assertThat(redis.command("CLUSTER ADDSLOTSRANGE 0 16383")).isEqualTo("+OK");
         String nodes = "spring.data.redis.cluster.nodes=" + ReservedPort.HOST + ":" + redis.port();
-        Instance writer = deployment.join(deadPort, PATIENT, nodes);
-        Instance reader = deployment.join(deadPort, PATIENT, nodes).fill("a", "b");
 
-        writer.books().evict("a");
+        assertEvictsTravel(PATIENT, nodes);
+    }
 
-        reader.awaitKeys("b");
+    @Test
+    void worksThroughASentinel() throws IOException {
+        int master = deployment.redis().port();
+        RedisServer sentinel = deployment.redis("--sentinel", "monitor", "main", ReservedPort.HOST, "" + master, "1");
+        String nodes = "spring.data.redis.sentinel.nodes=" + ReservedPort.HOST + ":" + sentinel.port();
+
+        assertEvictsTravel(PATIENT, nodes, "spring.data.redis.sentinel.master=main");
     }
 
     @Test
@@ -195,6 +200,15 @@ class WiringTest {
                         "lru_redis_keys_total{result=\"received\"} 1.0",
                         "lru_redis_gaps_total 0.0",
                         "lru_redis_lag_seconds ");
+    }
+
+    private void assertEvictsTravel(String... settings) {
+        Instance writer = deployment.join(deadPort, settings);
+        Instance reader = deployment.join(deadPort, settings).fill("a", "b");
+
+        writer.books().evict("a");
+
+        reader.awaitKeys("b");
     }
 
     private LettuceConnectionFactory deadFactory() {
