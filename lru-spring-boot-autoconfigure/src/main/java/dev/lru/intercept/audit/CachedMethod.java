@@ -47,6 +47,11 @@ record CachedMethod(ScannedBean bean, Method method, List<CacheOperation> operat
         return CallFunctions.variables(method);
     }
 
+    /** Whether it is just {@code #id}. Then SpEL's parser, which takes many milliseconds to load, is not needed. */
+    boolean isOneParameter(String expression) {
+        return expression.startsWith("#") && variables().containsKey(expression.substring(1));
+    }
+
     static boolean hasKey(CacheOperation operation) {
         return !(operation instanceof CacheEvictOperation evict && evict.isCacheWide());
     }

@@ -41,10 +41,10 @@ final class ExpressionCheck {
     }
 
     private void inspect(String attribute, String expression, boolean withResult) {
-        if (!StringUtils.hasText(expression)) {
+        if (!StringUtils.hasText(expression) || cached.isOneParameter(expression)) {
             return;
         }
-        String subject = attribute + " = \"" + expression + "\"";
+
         // After a broken condition the rest may never run, and a class's annotation also covers methods nobody calls.
         boolean surelyRuns = findings.isEmpty() && cached.annotated();
         SyntaxTree tree;
@@ -54,7 +54,7 @@ final class ExpressionCheck {
             String reason = e instanceof ExpressionException malformed ? malformed.getSimpleMessage() : e.getMessage();
             findings.add(new Finding(
                     cached.place(),
-                    subject + " is not a valid expression: " + reason,
+                    subject(attribute, expression) + " is not a valid expression: " + reason,
                     "Correct it. Text goes in single quotes, and a parameter after #, as in \"'user:' + #id\".",
                     surelyRuns && cached.bean().exact()));
             return;
@@ -64,7 +64,11 @@ final class ExpressionCheck {
             if (!known && (name.equals(RESULT) || namesAreKnown())) {
                 boolean certain =
                         attribute.equals("key") && surelyRuns && cached.bean().exact() && spoilsKey(tree, name);
-                findings.add(new Finding(cached.place(), subject + " " + problem(name), fix(attribute, name), certain));
+                findings.add(new Finding(
+                        cached.place(),
+                        subject(attribute, expression) + " " + problem(name),
+                        fix(attribute, name),
+                        certain));
             }
         }
     }
@@ -97,6 +101,10 @@ final class ExpressionCheck {
         return tree.alwaysReads(name)
                 && !tree.readsArgs()
                 && parametersRead < cached.parameterTypes().size();
+    }
+
+    static String subject(String attribute, String expression) {
+        return attribute + " = \"" + expression + "\"";
     }
 
     private static String problem(String name) {

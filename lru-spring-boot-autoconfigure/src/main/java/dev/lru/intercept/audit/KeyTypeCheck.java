@@ -34,12 +34,12 @@ final class KeyTypeCheck {
     static List<Finding> checkExpression(CachedMethod cached, String key) {
         List<List<String>> paths;
         try {
-            paths = new SyntaxTree(key).keyPaths();
+            paths = cached.isOneParameter(key) ? List.of(List.of(key.substring(1))) : new SyntaxTree(key).keyPaths();
         } catch (ExpressionException | IllegalStateException reportedByExpressionCheck) {
             return List.of();
         }
         return paths.stream()
-                .flatMap(path -> check(cached, "key = \"" + key + "\"", typeOf(cached, path)).stream())
+                .flatMap(path -> check(cached, ExpressionCheck.subject("key", key), typeOf(cached, path)).stream())
                 .toList();
     }
 
