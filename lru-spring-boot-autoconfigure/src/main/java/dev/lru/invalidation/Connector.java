@@ -20,7 +20,7 @@ public interface Connector {
         /** Publishes to every subscriber, this one included, and throws if that is not confirmed in time. */
         void publish(byte[] message, Duration timeout);
 
-        /** Closes without waiting for the network. */
+        /** Closes without waiting for an answer from the server. */
         @Override
         void close();
     }

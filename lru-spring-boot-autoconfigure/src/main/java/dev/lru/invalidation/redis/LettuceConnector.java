@@ -44,7 +44,7 @@ public final class LettuceConnector implements Connector {
         try {
             return new Sockets(inbound, open());
         } catch (RuntimeException failure) {
-            release(inbound);
+            inbound.close();
             throw failure;
         }
     }
@@ -55,11 +55,6 @@ public final class LettuceConnector implements Connector {
         return client instanceof RedisClusterClient cluster
                 ? cluster.connectPubSub(ByteArrayCodec.INSTANCE)
                 : ((RedisClient) client).connectPubSub(ByteArrayCodec.INSTANCE);
-    }
-
-    @SuppressWarnings("FutureReturnValueIgnored") // The socket is abandoned, however its closing ends.
-    private static void release(StatefulRedisPubSubConnection<byte[], byte[]> socket) {
-        socket.closeAsync();
     }
 
     private static void await(RedisFuture<?> reply, Duration timeout) {
@@ -100,10 +95,11 @@ public final class LettuceConnector implements Connector {
             await(outbound.async().publish(channelBytes, message), timeout);
         }
 
+        // Not closeAsync(): the client's shutdown, which may come next, warns of a socket that is still closing.
         @Override
         public void close() {
-            release(inbound);
-            release(outbound);
+            inbound.close();
+            outbound.close();
         }
     }
 }
