@@ -47,7 +47,8 @@ function showCurve({ curve, advice, capacity }) {
 
 function showAdvice({ advice }) {
   const change = advice.verdict === 'grow' || advice.verdict === 'shrink';
-  setText('advice', advice.reason);
+  const hint = advice.verdict === 'too-little-traffic' ? ' Keep paging, or simulate readers.' : '';
+  setText('advice', advice.reason + hint);
   setText('take-advice', change ? `Take capacity ${count(advice.capacity)}` : 'Take the advice');
   setEnabled('take-advice', change);
 }

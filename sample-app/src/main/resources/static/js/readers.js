@@ -7,15 +7,17 @@ import { byId, onClick, pause, setText } from './dom.js';
 const READERS = 4;
 const READING_MILLIS = 25;
 const POPULAR_PAGES = 24;
-const POPULAR_SHARE = 0.95;
+const VISITS_PER_STRAY = 25;
 
 let crowd = null;
+let visits = 0;
 
 const below = (bound) => Math.floor(Math.random() * bound);
 
 /** A visit opens a page, usually a popular one, and reads on to the next half of the time. */
 async function visit() {
-  const first = below(Math.random() < POPULAR_SHARE ? POPULAR_PAGES : shownPage().pageCount - 1);
+  const stray = ++visits % VISITS_PER_STRAY === 0;
+  const first = below(stray ? shownPage().pageCount - 1 : POPULAR_PAGES);
   const last = first + below(2);
   for (let page = first; page <= last; page++) {
     await readPage(page);
