@@ -12,7 +12,8 @@ let promised = null;
 
 const colour = (name) => getComputedStyle(document.documentElement).getPropertyValue(name);
 const size = () => ({ width: byId('plot').clientWidth, height: byId('plot').clientHeight });
-const axis = { stroke: colour('--muted'), ticks: { show: false }, grid: { stroke: colour('--line'), width: 1 } };
+const font = `12px ${getComputedStyle(document.documentElement).fontFamily}`;
+const axis = { font, stroke: colour('--muted'), ticks: { show: false }, grid: { stroke: colour('--line'), width: 1 } };
 
 const plot = new uPlot({
   ...size(),
@@ -21,7 +22,7 @@ const plot = new uPlot({
   padding: [8, 16, 0, 0],
   scales: { x: { time: false, range: (_, min, max) => [min ?? 0, Math.max(max, min + 10)] }, y: { range: [0, 1] } },
   axes: [
-    { ...axis, size: 20, space: 50, label: 'lookups, prefetches included', labelSize: 16, labelFont: '12px sans-serif',
+    { ...axis, size: 24, space: 50, label: 'lookups, prefetches included', labelSize: 16, labelFont: font,
       grid: { show: false }, values: (_, ticks) => ticks.map(count) },
     { ...axis, size: 42, splits: () => [0, 0.25, 0.5, 0.75, 1], values: (_, ticks) => ticks.map(percent) },
   ],

@@ -16,7 +16,7 @@ export const kilobytes = (bytes) => `${count(Math.round(bytes / 1024))} KB`;
 
 const seconds = (millis) => `${count(Math.round(millis / 1000))} s`;
 
-export const whyAbsent = (key) => CAUSES[key.cause] ?? 'never cached, or not for a long time';
+export const whyAbsent = (key) => CAUSES[key.cause] ?? 'new to the cache, or gone too long to tell why';
 
 export function keyStory(key) {
   if (key.present) {

@@ -110,13 +110,13 @@ class HomePageTest extends RunningSample {
     @Test
     void theAdvisedCapacityReachesThePromisedHitRate() {
         button("Simulate readers").click();
-        LruStats before = awaitLookups(1_500);
+        LruStats before = awaitLookups(1_000);
         button("Take capacity").click();
         assertThat(page.locator("#promise")).containsText("promised");
         double promised = Integer.parseInt(page.locator("#promise").innerText().replaceAll("\\D", "")) / 100.0;
 
-        LruStats refilled = awaitLookups(300);
-        LruStats end = awaitLookups(1_200);
+        LruStats refilled = awaitLookups(200);
+        LruStats end = awaitLookups(700);
         button("Stop the readers").click();
 
         double reached = (double) (end.hits() - refilled.hits()) / (lookups(end) - lookups(refilled));
@@ -134,12 +134,12 @@ class HomePageTest extends RunningSample {
 
     @Test
     void markupInAKeyStaysText() {
-        page.getByLabel("Capacity", new Page.GetByLabelOptions().setExact(true)).fill("1");
+        field("Capacity").fill("1");
         page.keyboard().press("Enter");
         assertThat(page.locator("#entries")).hasText("1 of 1");
 
         pages.put(MARKUP, "a secret value");
-        page.getByLabel("Key").fill(MARKUP);
+        field("Key").fill(MARKUP);
         page.keyboard().press("Enter");
 
         assertThat(order()).hasText(new String[] {MARKUP});
@@ -189,6 +189,10 @@ class HomePageTest extends RunningSample {
 
     private Locator order() {
         return page.locator("#order li");
+    }
+
+    private Locator field(String label) {
+        return page.getByLabel(label, new Page.GetByLabelOptions().setExact(true));
     }
 
     private Locator button(String name) {

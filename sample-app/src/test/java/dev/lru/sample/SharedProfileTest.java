@@ -56,10 +56,11 @@ class SharedProfileTest {
                 ConfigurableApplicationContext reader = start()) {
             Lru<Object, Object> pages =
                     reader.getBean(LruCacheManager.class).getCache("pages").getNativeCache();
-            await().atMost(PATIENCE).untilAsserted(() -> {
-                firstPage(reader);
-                assertThat(pages.oldestFirst()).containsExactlyInAnyOrder(0, 1);
-            });
+            awaitLink(editor);
+            awaitLink(reader);
+            get(reader, "/api/books?page=0");
+            await().atMost(PATIENCE)
+                    .untilAsserted(() -> assertThat(pages.oldestFirst()).containsExactly(0, 1));
 
             clientOf(editor)
                     .patch()
@@ -71,7 +72,7 @@ class SharedProfileTest {
 
             await().atMost(PATIENCE)
                     .untilAsserted(() -> assertThat(pages.oldestFirst()).containsExactly(1));
-            assertThat(firstPage(reader)).contains("Edited Elsewhere");
+            assertThat(get(reader, "/api/books?page=0")).contains("Edited Elsewhere");
         }
     }
 
@@ -82,10 +83,16 @@ class SharedProfileTest {
                 .getApplicationContext();
     }
 
-    private static String firstPage(ConfigurableApplicationContext instance) {
+    private static void awaitLink(ConfigurableApplicationContext instance) {
+        await().atMost(PATIENCE)
+                .untilAsserted(
+                        () -> assertThat(get(instance, "/actuator/lru")).contains("\"state\":\"up\"", "\"peers\":1"));
+    }
+
+    private static String get(ConfigurableApplicationContext instance, String path) {
         return clientOf(instance)
                 .get()
-                .uri("/api/books?page=0")
+                .uri(path)
                 .exchange()
                 .returnResult(String.class)
                 .getResponseBody();
