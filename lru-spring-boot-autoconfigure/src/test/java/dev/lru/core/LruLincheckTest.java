@@ -63,9 +63,9 @@ public class LruLincheckTest {
                 .actorsAfter(2)
                 .iterations(3 * EFFORT)
                 .invocationsPerIteration(100 * EFFORT)
-                // Backing off touches nothing shared, and its spins would count as an endless loop.
-                .addGuarantee(forClasses("dev.lru.core.internal.Gate")
-                        .methods("pause")
+                // Backing off changes nothing in the cache, and its spins would count as an endless loop.
+                .addGuarantee(forClasses("dev.lru.core.internal.Backoff", "dev.lru.core.internal.Turns")
+                        .allMethods()
                         .ignore())
                 .sequentialSpecification(model);
         // The races that matter most: a hit against the eviction, the replacement and the removal of its entry.

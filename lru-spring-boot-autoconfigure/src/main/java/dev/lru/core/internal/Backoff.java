@@ -19,7 +19,7 @@ final class Backoff {
         } else if (attempt < YIELDS) {
             Thread.yield();
         } else {
-            standAside();
+            park(0);
         }
     }
 
@@ -29,9 +29,9 @@ final class Backoff {
         }
     }
 
-    /** Gives up the core for about the shortest time that the system allows. */
-    static void standAside() {
-        LockSupport.parkNanos(PARK_NANOS);
+    /** Gives up the core for about the shortest time that the system allows, and then for this long. */
+    static void park(long moreNanos) {
+        LockSupport.parkNanos(PARK_NANOS + moreNanos);
     }
 
     /** Lets waiting threads in between two turns of bulk work. */

@@ -18,7 +18,7 @@ final class Expiry {
     private final long[] writtenAt;
     private final long @Nullable [] usedAt;
     private final SlotList inWriteOrder;
-    private @Nullable DeadlineHeap irregular;
+    private final @Nullable DeadlineHeap irregular;
 
     Expiry(Lifetimes<?, ?> lifetimes, int slots) {
         this.lifetimes = lifetimes;
@@ -26,6 +26,7 @@ final class Expiry {
         writtenAt = new long[slots];
         usedAt = lifetimes.afterAccessNanos() == NEVER ? null : new long[slots];
         inWriteOrder = new SlotList(slots);
+        irregular = lifetimes.differByEntry() ? new DeadlineHeap(deadlines) : null;
     }
 
     Expiry(Expiry old, Move move) {
@@ -85,14 +86,11 @@ final class Expiry {
         if (deadlines[slot] == NEVER) {
             return;
         }
-        if (lifetimeNanos == lifetimes.afterWriteNanos()) {
+        if (irregular == null || lifetimeNanos == lifetimes.afterWriteNanos()) {
             inWriteOrder.add(slot);
-            return;
+        } else {
+            irregular.add(slot);
         }
-        if (irregular == null) {
-            irregular = new DeadlineHeap(deadlines);
-        }
-        irregular.add(slot);
     }
 
     void use(int slot, long now) {

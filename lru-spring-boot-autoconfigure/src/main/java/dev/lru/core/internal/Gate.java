@@ -2,7 +2,6 @@ package dev.lru.core.internal;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
-import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,18 +26,11 @@ final class Gate {
     /** A wrapping tally of the work done in earlier turns, from which a waiting thread can tell how busy others are. */
     private static final long WORK_UNIT = FULL << 3;
 
-    private static final int MOST_WORK = (1 << 12) - 1;
-    private static final long WORK = WORK_UNIT * MOST_WORK;
-    private static final int WORK_OF_A_CHANGE = 8;
+    private static final long WORK = WORK_UNIT * Turns.MOST_WORK;
+    private static final int WORK_OF_A_CHANGE = 4;
 
     private static final long NEXT_VERSION = WORK + WORK_UNIT;
     private static final long VERSION = -NEXT_VERSION;
-
-    /** About what it costs to pass the word's cache line to another core and back. */
-    private static final long NANOS_OF_A_COLLISION = 40;
-
-    private static final int WATCH_SPINS = 24;
-    private static final int COLLISIONS_FOR_EACH_WATCH = 16;
 
     /** The word sits alone on its cache line, in the middle of an array. */
     private static final int WORD = 7;
@@ -49,6 +41,7 @@ final class Gate {
     private final long[] line = new long[2 * WORD + 1];
     private final int[] cells = new int[CELLS];
     private final long @Nullable [] times;
+    private final Turns turns = new Turns(() -> work(state()));
 
     Gate(boolean keepsTimes) {
         times = keepsTimes ? new long[CELLS] : null;
@@ -95,7 +88,7 @@ final class Gate {
 
     private boolean appendContended(long seen, int read, long nanos) {
         if ((seen & (FULL | DIVERTED)) == 0) {
-            takeTurns();
+            turns.collided();
         }
         for (int attempt = 0; ; attempt++) {
             long state = state();
@@ -120,7 +113,7 @@ final class Gate {
     }
 
     private long lockContended() {
-        takeTurns();
+        turns.collided();
         for (int attempt = 0; ; attempt++) {
             long state = state();
             if (tryLock(state)) {
@@ -129,23 +122,6 @@ final class Gate {
             if ((state & LOCKED) != 0) {
                 Backoff.pause(attempt);
             }
-        }
-    }
-
-    /**
-     * Now and then after a collision, watches how fast the others get on alone. If they do an operation in less time
-     * than a collision takes, as a tight loop does, then all get more done in turns, and this thread stands aside once.
-     */
-    private void takeTurns() {
-        if (ThreadLocalRandom.current().nextInt(COLLISIONS_FOR_EACH_WATCH) != 0) {
-            return;
-        }
-        long start = System.nanoTime();
-        int before = work(state());
-        Backoff.spin(WATCH_SPINS);
-        int done = (work(state()) - before) & MOST_WORK;
-        if (done * NANOS_OF_A_COLLISION > System.nanoTime() - start) {
-            Backoff.standAside();
         }
     }
 
@@ -185,7 +161,7 @@ final class Gate {
     void unlock(boolean changed, boolean diverted) {
         long state = line[WORD];
         long version = (state & VERSION) + (changed ? NEXT_VERSION : 0);
-        int work = (work(state) + (changed ? WORK_OF_A_CHANGE : 1)) & MOST_WORK;
+        int work = (work(state) + (changed ? WORK_OF_A_CHANGE : 1)) & Turns.MOST_WORK;
         LONGS.setRelease(line, WORD, version | (work * WORK_UNIT) | (diverted ? DIVERTED : 0));
     }
 }

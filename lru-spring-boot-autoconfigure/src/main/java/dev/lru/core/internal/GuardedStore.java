@@ -167,7 +167,12 @@ abstract class GuardedStore<K> {
     final long lock() {
         long state = gate.lock();
         if (Gate.buffered(state) != 0) {
-            store.replay(gate, Gate.buffered(state));
+            try {
+                store.replay(gate, Gate.buffered(state));
+            } catch (Throwable failure) {
+                unlock();
+                throw failure;
+            }
         }
         return state;
     }

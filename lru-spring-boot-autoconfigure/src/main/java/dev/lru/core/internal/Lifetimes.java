@@ -28,7 +28,11 @@ public record Lifetimes<K, V>(
     }
 
     public boolean expires() {
-        return afterWriteNanos != NEVER || afterAccessNanos != NEVER || emptyNanos != NEVER || perEntry != null;
+        return afterWriteNanos != NEVER || afterAccessNanos != NEVER || differByEntry();
+    }
+
+    boolean differByEntry() {
+        return emptyNanos != afterWriteNanos || perEntry != null;
     }
 
     boolean allowsStandIns() {

@@ -64,9 +64,12 @@ public final class Loading {
                 withhold(loads, load);
                 return new Failure(failure);
             }
-            return finish(loads, load, null, failure);
+            return publish(load, end(loads, load, null, failure));
         }
-        return finish(loads, load, value, null);
+        Object outcome = end(loads, load, value, null);
+        // The value is good even if storing it failed, which only this caller needs to hear.
+        publish(load, value);
+        return outcome;
     }
 
     private static <K, V> @Nullable V inside(Load<K> load, Loader<K, V> loader) throws Throwable {
@@ -125,7 +128,7 @@ public final class Loading {
         try {
             source = requireNonNull(inside(load, loader), "The loader returned null instead of a future");
         } catch (Throwable failure) {
-            if (finish(loads, load, null, failure) instanceof Failure) {
+            if (publish(load, end(loads, load, null, failure)) instanceof Failure) {
                 throw Loading.<RuntimeException>rethrow(failure);
             }
             return;
@@ -136,11 +139,11 @@ public final class Loading {
                 source.cancel(false);
             }
         });
-        Futures.whenDone(source, (value, failure) -> finish(loads, load, value, failure));
+        Futures.whenDone(source, (value, failure) -> publish(load, end(loads, load, value, failure)));
     }
 
     /** The load ends before anybody hears of it, so that a retry from a failure callback loads again. */
-    private static <K, V> @Nullable Object finish(
+    private static <K, V> @Nullable Object end(
             Loads<K, V> loads, Load<K> load, @Nullable V value, @Nullable Throwable failure) {
         Object outcome = value;
         try {
@@ -154,12 +157,12 @@ public final class Loading {
             loads.abandon(load);
             outcome = new Failure(storing);
         }
-        publish(load, outcome);
         return outcome;
     }
 
-    private static void publish(Load<?> load, @Nullable Object outcome) {
+    private static @Nullable Object publish(Load<?> load, @Nullable Object outcome) {
         load.result().outcome.complete(outcome);
+        return outcome;
     }
 
     private static boolean stemsFromInterrupt(Throwable failure) {

@@ -50,22 +50,35 @@ final class Store {
 
     /** Applies the buffered reads in order. A positive one is the slot of a hit; a negative one is a miss. */
     void replay(Gate gate, int count) {
-        for (int cell = 0; cell < count; cell++) {
-            if (count - cell >= LONG_RUN && !gate.keepsTimes()) {
-                int run = slots.promoteRun(gate.cells(), cell, cell + Math.min(count - cell, hitsUntilSample) - 1);
-                Arrays.fill(gate.cells(), cell, cell + run, 0);
-                hits += run;
-                hitsUntilSample -= run;
-                cell += run;
+        int cell = 0;
+        try {
+            while (cell < count) {
+                if (count - cell >= LONG_RUN && !gate.keepsTimes()) {
+                    cell += hitRun(gate.cells(), cell, Math.min(count - cell, hitsUntilSample) - 1);
+                }
+                int read = gate.take(cell++);
+                if (read > 0) {
+                    advanceTo(gate.timeOf(cell - 1));
+                    hit(read);
+                } else {
+                    miss(read & Integer.MAX_VALUE);
+                }
             }
-            int read = gate.take(cell);
-            if (read > 0) {
-                advanceTo(gate.timeOf(cell));
-                hit(read);
-            } else {
-                miss(read & Integer.MAX_VALUE);
+        } finally {
+            // Only if the observer ran out of memory or stack. The next readers need empty cells.
+            while (cell < count) {
+                gate.take(cell++);
             }
         }
+    }
+
+    /** Applies and empties cells up to the first that is no hit, and returns their number. */
+    private int hitRun(int[] cells, int from, int most) {
+        int run = slots.promoteRun(cells, from, from + most);
+        Arrays.fill(cells, from, from + run, 0);
+        hits += run;
+        hitsUntilSample -= run;
+        return run;
     }
 
     void advanceTo(long nanos) {
@@ -81,7 +94,10 @@ final class Store {
     void hit(int slot) {
         hits++;
         if (--hitsUntilSample == 0) {
-            hitsUntilSample = observer == null ? Integer.MAX_VALUE : observer.sampledHit(slot, slots);
+            hitsUntilSample = Integer.MAX_VALUE;
+            if (observer != null) {
+                hitsUntilSample = observer.sampledHit(slot, slots);
+            }
         }
         slots.promote(slot);
         if (slots.expiry != null) {
@@ -171,6 +187,7 @@ final class Store {
             remove(present, key, hash, Departure.EXPIRED);
             return;
         }
+        int tick = time.tick();
         int slot;
         if (isLive(present)) {
             slot = present;
@@ -183,7 +200,7 @@ final class Store {
         }
         changed = true;
         puts++;
-        slots.order.setTick(slot, time.tick());
+        slots.order.setTick(slot, tick);
         if (slots.expiry != null) {
             slots.expiry.add(slot, now, lifetime);
         }

@@ -66,12 +66,6 @@ class RetainedSizeAccuracyTest {
 
     private static final LocalDateTime NOON = LocalDateTime.of(2024, 5, 17, 12, 30, 15);
 
-    static {
-        System.setProperty("jol.magicFieldOffset", "true");
-        System.setProperty("jol.skipDynamicAttach", "true");
-        System.setProperty("jol.skipHotspotSAAttach", "true");
-    }
-
     record Book(long id, String title, BigDecimal price, LocalDate published, List<String> tags) {}
 
     static class Base {

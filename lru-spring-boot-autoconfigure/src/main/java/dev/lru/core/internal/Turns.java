@@ -1,0 +1,70 @@
+package dev.lru.core.internal;
+
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntSupplier;
+
+/**
+ * Lets threads that saturate a cache take turns. Passing the gate's word between cores can cost several times what a
+ * hit does, and then one thread alone gets more done than all together.
+ *
+ * <p>Now and then after a collision, a thread watches the others for a moment. It stands aside, once, only if they are
+ * very busy and get on faster without it. Its fields are read and written racily: they only steer that guess.
+ */
+final class Turns {
+
+    /** The tally of work wraps after this. */
+    static final int MOST_WORK = (1 << 12) - 1;
+
+    private static final int COLLISIONS_FOR_EACH_WATCH = 8;
+    private static final int WATCH_SPINS = 32;
+
+    /** Watches further apart than this mean that collisions are too rare to matter. */
+    private static final long LONGEST_GAP_NANOS = 30_000;
+
+    /** The others count as very busy if a unit of work takes them no longer than this. */
+    private static final long BUSY_NANOS = 150;
+
+    private static final long TURN_NANOS = 50_000;
+    private static final int MOST_TURNS_AWAITED = 8;
+
+    private final AtomicInteger standingAside = new AtomicInteger();
+    private final IntSupplier work;
+    private long lastNanos;
+    private int lastWork;
+
+    /** @param work a wrapping tally of what the cache has done, in hits or their like */
+    Turns(IntSupplier work) {
+        this.work = work;
+    }
+
+    void collided() {
+        if (ThreadLocalRandom.current().nextInt(COLLISIONS_FOR_EACH_WATCH) != 0) {
+            return;
+        }
+        int startWork = work.getAsInt();
+        long start = System.nanoTime();
+        int workTogether = (startWork - lastWork) & MOST_WORK;
+        long nanosTogether = start - lastNanos;
+        if (nanosTogether <= 0 || nanosTogether > LONGEST_GAP_NANOS) {
+            note(start, startWork);
+            return;
+        }
+        Backoff.spin(WATCH_SPINS);
+        long end = System.nanoTime();
+        int endWork = work.getAsInt();
+        note(end, endWork);
+        int workAlone = (endWork - startWork) & MOST_WORK;
+        long nanosAlone = end - start;
+        if (workAlone * BUSY_NANOS > nanosAlone && workAlone * nanosTogether > workTogether * nanosAlone) {
+            // The more threads wait, the longer each must, or they would collide as often as before.
+            Backoff.park(Math.min(standingAside.getAndIncrement(), MOST_TURNS_AWAITED) * TURN_NANOS);
+            standingAside.decrementAndGet();
+        }
+    }
+
+    private void note(long nanos, int tally) {
+        lastNanos = nanos;
+        lastWork = tally;
+    }
+}
