@@ -8,7 +8,12 @@ import org.jspecify.annotations.Nullable;
  * @param count the number of departures that this sample stands for
  * @param lifespan null if the entry would never have expired
  */
-record Ghost(int hash, int count, long weight, Fate fate, @Nullable Lifespan lifespan) {
+record Ghost(
+        int hash,
+        int count,
+        long weight,
+        Fate fate,
+        @Nullable Lifespan lifespan) {
 
     Ghost standingFor(int departures) {
         return new Ghost(hash, departures, weight, fate, lifespan);

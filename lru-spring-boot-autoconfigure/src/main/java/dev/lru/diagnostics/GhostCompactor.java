@@ -42,7 +42,7 @@ final class GhostCompactor {
     private List<Ghost> thin(List<Ghost> newestFirst, Bound bound, int length) {
         double reach = Curve.SCALES.get(Curve.SCALES.size() - 1);
         List<Ghost> near = new ArrayList<>();
-        List<Ghost> far = new ArrayList<>();
+        List<Ghost> far = new ArrayList<>(newestFirst.size());
         double entries = 0;
         double weight = 0;
         long beyondCurve = 0;
@@ -56,8 +56,9 @@ final class GhostCompactor {
                 beyondCurve += ghost.count();
             }
         }
-        List<Ghost> kept = merge(near, length / 4 * 3 - Math.min(far.size(), length / 4));
-        kept.addAll(merge(far, length / 4 * 3 - kept.size()));
+        List<Ghost> keptFar = merge(far, length / 4);
+        List<Ghost> kept = merge(near, length / 4 * 3 - keptFar.size());
+        kept.addAll(keptFar);
         return kept;
     }
 

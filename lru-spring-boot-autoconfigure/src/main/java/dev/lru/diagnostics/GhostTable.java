@@ -86,7 +86,8 @@ final class GhostTable {
         return used;
     }
 
-    @Nullable Fate fateAt(int position) {
+    @Nullable
+    Fate fateAt(int position) {
         Ghost ghost = ghosts[position];
         return ghost == null ? null : ghost.fate();
     }

@@ -57,7 +57,10 @@ final class CacheMeters extends CacheMeterBinder<Engine<?, ?>> {
     protected void bindImplementationSpecificMetrics(MeterRegistry registry) {
         bindCounter(registry, "cache.refusals", "Entries not stored because they were too heavy", LruStats::refusals);
         bindCounter(
-                registry, "cache.stale.served", "Expired values that stood in for a failed load", LruStats::staleServed);
+                registry,
+                "cache.stale.served",
+                "Expired values that stood in for a failed load",
+                LruStats::staleServed);
         Gauge.builder("cache.capacity", diagnostics, CacheMeters::capacity)
                 .description("The most entries that the cache holds")
                 .tags(getTagsWithCacheName())
