@@ -89,9 +89,22 @@ final class CacheablePlan extends Plan {
                 return spring.shape(found);
             }
             return sync
-                    ? spring.shape(handle.loadOrWait(
-                            key, found, () -> ObjectUtils.unwrapOptional(call.invoke(invocation::proceed))))
+                    ? spring.shape(loadOrWait(invocation, key, found, call, handle))
                     : load(invocation, target, key, call, handle);
+        }
+    }
+
+    private @Nullable Object loadOrWait(
+            MethodInvocation invocation, Object key, @Nullable Object found, Call call, Handle handle)
+            throws Throwable {
+        try {
+            return handle.loadOrWait(key, found, () -> ObjectUtils.unwrapOptional(call.invoke(invocation::proceed)));
+        } catch (RuntimeException failure) {
+            if (!handle.hasLoaded()) {
+                throw failure;
+            }
+            spring.errorHandler().handleCachePutError(failure, cache, key, handle.loadedValue());
+            return handle.loadedValue();
         }
     }
 

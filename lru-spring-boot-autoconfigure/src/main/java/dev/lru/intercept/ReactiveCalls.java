@@ -73,13 +73,25 @@ final class ReactiveCalls {
             return publish(hit);
         }
         Call call = new Call(transaction, reactive == null);
+        call.subscribing();
         Publisher<Object> result = execute(call, invocation, target, pins, context);
-        // Eager clean-up ends the call before the subscriber hears the outcome.
+        // A cancelled write may have reached the database. Eager clean-up ends the call before its outcome is heard.
         return many
-                ? Flux.using(() -> call, open -> withStandIn(call, Flux.from(result)), Call::close, true)
+                ? Flux.using(
+                        () -> call,
+                        open -> withStandIn(
+                                call,
+                                Flux.from(result)
+                                        .doOnError(failure -> call.failed())
+                                        .doOnCancel(call::evictAhead)),
+                        Call::close,
+                        true)
                 : Mono.using(
                         () -> call,
-                        open -> Mono.from(result).onErrorResume(failure -> Mono.from(standIn(call, failure))),
+                        open -> Mono.from(result)
+                                .doOnError(failure -> call.failed())
+                                .doOnCancel(call::evictAhead)
+                                .onErrorResume(failure -> Mono.from(standIn(call, failure))),
                         Call::close,
                         true);
     }

@@ -14,7 +14,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.aopalliance.intercept.MethodInvocation;
+import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
+import org.springframework.cache.Cache;
 import org.springframework.cache.interceptor.CacheAspectSupport;
 import org.springframework.cache.interceptor.CacheErrorHandler;
 import org.springframework.cache.interceptor.CacheEvictOperation;
@@ -36,6 +38,7 @@ final class SpringPlan extends Plan {
     private final Method method;
     private final Class<?> targetClass;
     private final List<CacheOperation> operations;
+    private final List<CacheOperation> lateWrites;
     private final Returns returns;
     private final @Nullable ReactiveCalls reactive;
 
@@ -44,6 +47,8 @@ final class SpringPlan extends Plan {
         this.method = method;
         this.targetClass = targetClass;
         this.operations = operations;
+        lateWrites =
+                operations.stream().filter(operation -> !isEarly(operation)).toList();
         returns = Returns.of(method);
         reactive = returns == Returns.REACTIVE ? new ReactiveCalls(this, method) : null;
     }
@@ -108,6 +113,7 @@ final class SpringPlan extends Plan {
     @Nullable
     Object execute(
             Call call, List<Pin> pins, CacheOperationInvoker invoker, MethodInvocation invocation, Object target) {
+        expectWrites(call, invocation, target);
         return interceptor.executeWithSpring(
                 new SpringCall(call, pins), invoker, target, method, invocation.getArguments());
     }
@@ -118,14 +124,57 @@ final class SpringPlan extends Plan {
         for (CacheOperation operation : operations) {
             LruCacheInterceptor.Context context =
                     interceptor.evaluate(operation, method, invocation.getArguments(), target, targetClass);
-            boolean early = operation instanceof CacheableOperation
-                    || (operation instanceof CacheEvictOperation evict && evict.isBeforeInvocation());
-            Boolean passing = early ? context.isConditionPassing(null) : null;
-            boolean keyed = Boolean.TRUE.equals(passing)
-                    && !(operation instanceof CacheEvictOperation evict && evict.isCacheWide());
+            Boolean passing = isEarly(operation) ? context.isConditionPassing(null) : null;
+            boolean keyed = Boolean.TRUE.equals(passing) && !isCacheWide(operation);
             pins.add(new Pin(context.getCaches(), passing, keyed ? context.generateKey(null) : null));
         }
         return pins;
+    }
+
+    private static boolean isEarly(CacheOperation operation) {
+        return operation instanceof CacheableOperation
+                || (operation instanceof CacheEvictOperation evict && evict.isBeforeInvocation());
+    }
+
+    private static boolean isCacheWide(CacheOperation operation) {
+        return operation instanceof CacheEvictOperation evict && evict.isCacheWide();
+    }
+
+    /** Lets the call find the keys of its puts and evicts without a result. */
+    void expectWrites(Call call, MethodInvocation invocation, Object target) {
+        if (!lateWrites.isEmpty()) {
+            call.expect(writes -> lateWrites.forEach(operation -> foresee(operation, invocation, target, writes)));
+        }
+    }
+
+    private void foresee(CacheOperation operation, MethodInvocation invocation, Object target, Call.LateWrites writes) {
+        try {
+            LruCacheInterceptor.Context context =
+                    interceptor.evaluate(operation, method, invocation.getArguments(), target, targetClass);
+            if (!needsResult(operation.getCondition()) && !context.isConditionPassing(null)) {
+                return;
+            }
+            Object key = isCacheWide(operation) || needsResult(operation.getKey()) ? null : context.generateKey(null);
+            for (Cache cache : context.getCaches()) {
+                if (!(cache instanceof LruCache ours)) {
+                    continue;
+                }
+                if (key != null) {
+                    writes.key(ours, key);
+                } else if (isCacheWide(operation)) {
+                    writes.everyKey(ours);
+                } else {
+                    writes.unknownKey(ours);
+                }
+            }
+        } catch (RuntimeException failure) {
+            // It must not replace the method's own outcome. If the method returns, the write itself reports it.
+            LogFactory.getLog(SpringPlan.class).debug("Could not evict ahead of " + method, failure);
+        }
+    }
+
+    private static boolean needsResult(String expression) {
+        return expression.contains("#result");
     }
 
     private static @Nullable Object proceed(Call call, MethodInvocation invocation) {
@@ -166,6 +215,9 @@ final class SpringPlan extends Plan {
         source.whenComplete((value, failure) -> {
             Object outcome;
             try (call) {
+                if (failure != null) {
+                    call.failed();
+                }
                 outcome = failure == null ? value : call.standIn(failure);
             } catch (Throwable closing) {
                 future.completeExceptionally(closing);

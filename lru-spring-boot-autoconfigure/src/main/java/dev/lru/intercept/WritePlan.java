@@ -30,6 +30,7 @@ final class WritePlan extends Plan {
     Object invoke(MethodInvocation invocation, Object target) throws Throwable {
         try (Call call = new Call(Transactions.current(), false)) {
             Handle handle = call.handle(cache, role);
+            spring.expectWrites(call, invocation, target);
             Object result = call.invoke(invocation::proceed);
             // Spring shows a put the content of an Optional, and an evict the Optional itself.
             Object value = role == Handle.Role.PUT ? ObjectUtils.unwrapOptional(result) : result;

@@ -2,9 +2,15 @@ package dev.lru.cache.internal;
 
 import static dev.lru.core.internal.Loads.ABSENT;
 
+import dev.lru.cache.transaction.PendingWrites;
+import dev.lru.cache.transaction.ReactiveOutcomes;
 import dev.lru.cache.transaction.Transaction;
 import dev.lru.cache.transaction.Transactions;
+import dev.lru.core.internal.Engine;
 import dev.lru.core.internal.Window;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +21,8 @@ import org.jspecify.annotations.Nullable;
  * advice is outside the transaction advice.
  */
 public final class Call implements AutoCloseable {
+
+    private static final long NOT_REACTIVE = Long.MAX_VALUE;
 
     final @Nullable Transaction transaction;
 
@@ -27,9 +35,13 @@ public final class Call implements AutoCloseable {
     private @Nullable Handle lastHandle;
     private boolean puts;
     private boolean writes;
+    private boolean evictsEarly;
+    private boolean invoked;
 
     private @Nullable Window window;
-    private boolean sawBegin;
+    private @Nullable Consumer<LateWrites> lateWrites;
+    private long subscribedAfter = NOT_REACTIVE;
+    private boolean sawCommit;
     private boolean sawRollback;
 
     public Call(@Nullable Transaction transaction, boolean detached) {
@@ -59,30 +71,110 @@ public final class Call implements AutoCloseable {
         Object run() throws Throwable;
     }
 
+    /** Is told what the call will put or evict once its method has returned. */
+    public interface LateWrites {
+        void key(ViewCache cache, Object key);
+
+        void everyKey(ViewCache cache);
+
+        /** A key that only the result will tell. */
+        void unknownKey(ViewCache cache);
+    }
+
+    /** Says how to find the call's late writes, should they be needed before the result or without one. */
+    public void expect(Consumer<LateWrites> lateWrites) {
+        this.lateWrites = lateWrites;
+    }
+
+    /** Says that the method's work, and any transaction that it begins, runs in a subscription that starts now. */
+    public void subscribing() {
+        subscribedAfter = Window.latestNumber();
+    }
+
     public @Nullable Object invoke(Body method) throws Throwable {
+        invoked = true;
+        long before = Window.latestNumber();
+        try {
+            return writes ? invokeWriter(method) : method.run();
+        } finally {
+            sawRollback = Transactions.rolledBackAfter(before);
+        }
+    }
+
+    private @Nullable Object invokeWriter(Body method) throws Throwable {
         if (puts && transaction == null && window == null) {
             window = Window.open();
         }
-        long before = Window.latestNumber();
-        try {
-            return method.run();
-        } finally {
-            sawBegin = Transactions.begunAfter(before);
-            sawRollback = sawBegin && Transactions.rolledBackAfter(before);
+        PendingWrites pending = PendingWrites.open(() -> {
+            sawCommit = true;
+            runEarlyEvicts();
+            return evictAhead();
+        });
+        try (pending) {
+            Object result = method.run();
+            sawCommit = pending.sawCommit();
+            return result;
+        } catch (Throwable failure) {
+            sawCommit = pending.sawCommit();
+            failed();
+            throw failure;
         }
+    }
+
+    /**
+     * Evicts the keys that the call was going to write, as far as they are known without a result. Returns the caches
+     * where one is not.
+     */
+    public List<Engine<Object, Object>> evictAhead() {
+        List<Engine<Object, Object>> doubtful = new ArrayList<>();
+        if (lateWrites != null) {
+            lateWrites.accept(new LateWrites() {
+                @Override
+                public void key(ViewCache cache, Object key) {
+                    new Handle(cache, Call.this, Handle.Role.EVICT, null).evict(key);
+                }
+
+                @Override
+                public void everyKey(ViewCache cache) {
+                    new Handle(cache, Call.this, Handle.Role.EVICT, null).clear();
+                }
+
+                @Override
+                public void unknownKey(ViewCache cache) {
+                    doubtful.add(cache.direct().engine());
+                }
+            });
+        }
+        return doubtful;
+    }
+
+    /**
+     * A failure skips the call's writes, yet its change may commit, as it does after a checked exception. In the
+     * caller's transaction the evicts wait for that commit.
+     */
+    public void failed() {
+        if (transaction != null || sawCommit || ReactiveOutcomes.committedAfter(subscribedAfter)) {
+            evictAhead();
+        }
+    }
+
+    boolean hasInvoked() {
+        return invoked;
     }
 
     /** What the method returned may come from work that was rolled back. */
     boolean sawRollback() {
-        if (sawRollback || transaction == null) {
-            return sawRollback;
+        if (sawRollback
+                || (subscribedAfter != NOT_REACTIVE && ReactiveOutcomes.rolledBackQuietlyAfter(subscribedAfter))) {
+            return true;
         }
-        return transaction.savepointRollbacks() != savepointRollbacks || (detached && transaction.hasFailed());
+        return transaction != null
+                && (transaction.savepointRollbacks() != savepointRollbacks || (detached && transaction.hasFailed()));
     }
 
     /** The method's changes may have been committed apart from the caller's transaction, if it has one. */
     boolean workedApart() {
-        return detached || sawBegin || (transaction != null && transaction.suspensions() != suspensions);
+        return detached || sawCommit || (transaction != null && transaction.suspensions() != suspensions);
     }
 
     @Nullable
@@ -92,11 +184,32 @@ public final class Call implements AutoCloseable {
 
     /** Somebody may have loaded the old row between an early evict and the commit of the method's change. */
     void repeatEarlyEvicts() {
-        if (writes && workedApart()) {
-            for (Handle handle = lastHandle; handle != null; handle = handle.previous) {
+        if (evictsEarly && (transaction == null || workedApart())) {
+            evictsEarly = false;
+            runEarlyEvicts();
+        }
+    }
+
+    void evictedEarly() {
+        evictsEarly = true;
+    }
+
+    private void runEarlyEvicts() {
+        for (Handle handle = lastHandle; handle != null; handle = handle.previous) {
+            if (!reloads(handle)) {
                 handle.repeatEarlyEvict();
             }
         }
+    }
+
+    /** An early evict beside a {@code @Cacheable} on the same cache only forces a load, which it must not beat. */
+    private boolean reloads(Handle evicting) {
+        for (Handle handle = lastHandle; handle != null; handle = handle.previous) {
+            if (handle.fills(evicting)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** The old value that stands in for the method's failure, or {@code ABSENT}. A failed write is never hidden. */

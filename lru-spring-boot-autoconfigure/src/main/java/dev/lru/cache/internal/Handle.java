@@ -3,11 +3,13 @@ package dev.lru.cache.internal;
 import static dev.lru.core.internal.Loads.ABSENT;
 
 import dev.lru.cache.transaction.View;
+import dev.lru.core.internal.Futures;
 import dev.lru.core.internal.Load;
 import dev.lru.core.internal.Loading;
 import dev.lru.core.internal.SharedResult;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.cache.interceptor.CacheOperationInvoker.ThrowableWrapper;
@@ -34,6 +36,8 @@ public final class Handle extends ViewCache {
     private @Nullable Load<Object> load;
     private @Nullable CompletableFuture<?> awaited;
     private @Nullable Runnable earlyEvict;
+    private boolean loaded;
+    private @Nullable Object loadedValue;
 
     Handle(ViewCache cache, Call call, Role role, @Nullable Handle previous) {
         super(cache);
@@ -51,7 +55,8 @@ public final class Handle extends ViewCache {
     @Override
     @Nullable
     Object read(Object key) {
-        if (role != Role.FILL) {
+        // A later lookup is an expression's, through #root.caches, and must not replace the load.
+        if (role != Role.FILL || call.hasInvoked()) {
             return view.read(key);
         }
         Object value = view.hit(key);
@@ -80,6 +85,16 @@ public final class Handle extends ViewCache {
     /** Goes on from a shared {@link #begin} that missed. */
     public @Nullable Object loadOrWait(Object key, @Nullable Object found, Call.Body method) throws Throwable {
         return Loading.resume(view, key, found, shared -> unlessRolledBack(shared, method.run()));
+    }
+
+    /** Whether this call ran a blocking load to its end, so that any failure since is the cache's own. */
+    public boolean hasLoaded() {
+        return loaded;
+    }
+
+    /** The result of that load. */
+    public @Nullable Object loadedValue() {
+        return loadedValue;
     }
 
     @Override
@@ -120,7 +135,7 @@ public final class Handle extends ViewCache {
     @Override
     public void clear() {
         if (call.transaction != null && call.workedApart()) {
-            direct().clear(call.transaction.window());
+            direct().clear(call.transaction.writerOfLastingEvicts());
         }
         view.clear(call.window());
     }
@@ -128,27 +143,37 @@ public final class Handle extends ViewCache {
     /** A change that is already committed cannot wait for the caller's transaction, which may yet roll back. */
     private void evictIfCommittedApart(Object key) {
         if (call.transaction != null && call.workedApart()) {
-            direct().evict(key, call.transaction.window());
+            direct().evict(key, call.transaction.writerOfLastingEvicts());
         }
     }
 
     @Override
     public boolean evictIfPresent(Object key) {
         earlyEvict = () -> evict(key);
+        call.evictedEarly();
         return view.evictNow(key);
     }
 
     @Override
     public boolean invalidate() {
-        earlyEvict = this::clear;
+        // With no transaction anywhere, a second clear would only wipe what the method loaded to warm the cache.
+        earlyEvict = () -> {
+            if (call.workedApart()) {
+                clear();
+            }
+        };
+        call.evictedEarly();
         return view.clearNow();
     }
 
+    /** Whether this is a {@code @Cacheable} on the other's cache. */
+    boolean fills(Handle other) {
+        return role == Role.FILL && direct().equals(other.direct());
+    }
+
     void repeatEarlyEvict() {
-        Runnable evict = earlyEvict;
-        earlyEvict = null;
-        if (evict != null) {
-            evict.run();
+        if (earlyEvict != null) {
+            earlyEvict.run();
         }
     }
 
@@ -158,6 +183,8 @@ public final class Handle extends ViewCache {
     }
 
     private <T> @Nullable T unlessRolledBack(Load<Object> shared, @Nullable T value) {
+        loaded = true;
+        loadedValue = value;
         if (call.sawRollback()) {
             Loading.withhold(view, shared);
         }
@@ -175,20 +202,37 @@ public final class Handle extends ViewCache {
 
     @Override
     RuntimeException retrievalFailure(Object key, Callable<?> loader, Throwable failure) {
-        return new ValueRetrievalException(key, loader, new ThrowableWrapper(failure));
+        // Spring shows its error handler every failure but a ValueRetrievalException.
+        return loaded && failure instanceof RuntimeException refused
+                ? refused
+                : new ValueRetrievalException(key, loader, new ThrowableWrapper(failure));
     }
 
     @Override
     public <T> CompletableFuture<T> retrieve(Object key, Supplier<CompletableFuture<T>> loader) {
-        CompletableFuture<T> future = retrieveOrLoad(key, shared -> {
-            CompletableFuture<T> source = unwrapping(loader::get);
-            if (call.sawRollback()) {
-                view.abandon(shared);
-            }
-            return source;
-        });
+        CompletableFuture<T> future = retrieveOrLoad(
+                key,
+                shared -> relay(unwrapping(loader::get), () -> {
+                    if (call.sawRollback()) {
+                        view.abandon(shared);
+                    }
+                    return true;
+                }));
         awaited = future;
-        return future;
+        // Spring would show a cancellation to the error handler, and might then call the method again.
+        return relay(future, () -> awaited != null);
+    }
+
+    /** A future that gets the source's outcome if the check then passes, and whose cancellation reaches the source. */
+    private static <T> CompletableFuture<T> relay(CompletableFuture<T> source, BooleanSupplier check) {
+        CompletableFuture<T> target = new CompletableFuture<>();
+        Futures.whenDone(target, () -> source.cancel(false));
+        Futures.whenDone(source, (value, failure) -> {
+            if (check.getAsBoolean()) {
+                Futures.complete(target, value, failure);
+            }
+        });
+        return target;
     }
 
     @Nullable
@@ -204,8 +248,10 @@ public final class Handle extends ViewCache {
             load = null;
             view.abandon(unfinished);
         }
-        if (awaited != null) {
-            awaited.cancel(false);
+        CompletableFuture<?> unwanted = awaited;
+        if (unwanted != null) {
+            awaited = null;
+            unwanted.cancel(false);
         }
     }
 }

@@ -31,7 +31,14 @@ final class Changes {
     /** A clear at this level is undone by no savepoint. */
     private static final int FOR_GOOD = -1;
 
-    record Held(Object key, @Nullable Object value, boolean put, long weight, long expiresAt, int level) {}
+    /** A value with the load that gave it, or with none if it was put. */
+    record Held(
+            Object key, @Nullable Object value, @Nullable OwnLoad load, long weight, long expiresAt, int level) {
+
+        boolean put() {
+            return load == null;
+        }
+    }
 
     private record Superseded(Held held, int level) {}
 
@@ -57,11 +64,15 @@ final class Changes {
         maxWeight = engine.maxWeight();
     }
 
-    /** The transaction's own value for the key, if it has a live one. */
+    /** The transaction's own value for the key, if it has a live one. A loaded one gives way to a later write. */
     @Nullable
     Held held(Object key) {
         Held held = values.get(key);
-        return held != null && held.expiresAt() > engine.now() ? held : null;
+        if (held == null || held.expiresAt() <= engine.now()) {
+            return null;
+        }
+        OwnLoad load = held.load();
+        return load != null && load.isOutdatedIn(engine) ? null : held;
     }
 
     /** Whether the transaction has made the committed value out of date. */
@@ -81,10 +92,10 @@ final class Changes {
         return !values.isEmpty();
     }
 
-    void hold(Object key, @Nullable Object value, boolean put, int level) {
+    void hold(Object key, @Nullable Object value, @Nullable OwnLoad load, int level) {
         long expiresAt = Lifetimes.plus(engine.now(), engine.settings().lifetimeNanos(key, value));
-        Held held = new Held(key, value, put, engine.settings().weigh(key, value), expiresAt, level);
-        if (put) {
+        Held held = new Held(key, value, load, engine.settings().weigh(key, value), expiresAt, level);
+        if (held.put()) {
             markWritten(key, level);
         }
         supersede(values.remove(key), level);

@@ -26,8 +26,12 @@ final class Overlay implements View {
     private final Window window;
 
     /** The transaction's running loads. Only its own callers may wait for one, since it may read uncommitted rows. */
-    private final Map<Load<Object>, @Nullable SharedResult> loads = new HashMap<>();
+    private final Map<Load<Object>, OwnLoad> loads = new HashMap<>();
 
+    /** Dates the loads of keys that others had already written since the transaction began. */
+    private @Nullable Window laterWindow;
+
+    private boolean hidesCommitted;
     private @Nullable Changes changes;
     private @Nullable Outcome outcome;
 
@@ -71,7 +75,12 @@ final class Overlay implements View {
     }
 
     private boolean hides(Object key) {
-        return changes != null && changes.hides(key);
+        return hidesCommitted || (changes != null && changes.hides(key));
+    }
+
+    synchronized void hideCommitted() {
+        hidesCommitted = true;
+        transaction.changed();
     }
 
     @Override
@@ -89,7 +98,7 @@ final class Overlay implements View {
         Object found = hides(key) ? engine.beginAnyway(key) : engine.begin(key, false);
         if (found instanceof Load<?> begun) {
             Load<Object> load = (Load<Object>) begun;
-            loads.put(load, shared ? load.shareLocally() : null);
+            loads.put(load, new OwnLoad(load, quietWindow(load), shared ? load.shareLocally() : null));
             if (outcome != null && isLost(load)) {
                 engine.abandon(load);
             }
@@ -98,12 +107,30 @@ final class Overlay implements View {
     }
 
     private @Nullable SharedResult sharedLoadOf(Object key) {
-        for (Map.Entry<Load<Object>, @Nullable SharedResult> entry : loads.entrySet()) {
-            if (entry.getValue() != null && key.equals(entry.getKey().key())) {
-                return entry.getValue();
+        for (OwnLoad own : loads.values()) {
+            if (own.shared() != null && key.equals(own.load().key()) && !own.isOutdatedIn(engine)) {
+                return own.shared();
             }
         }
         return null;
+    }
+
+    /** A window in which nobody else has written the load's key so far. */
+    private Window quietWindow(Load<Object> load) {
+        if (outcome != null || !engine.isContested(load, window)) {
+            return window;
+        }
+        if (laterWindow == null || engine.isContested(load, laterWindow)) {
+            closeLaterWindow();
+            laterWindow = Window.open();
+        }
+        return laterWindow;
+    }
+
+    private void closeLaterWindow() {
+        if (laterWindow != null) {
+            laterWindow.close();
+        }
     }
 
     /** Whether a load that outlasts the transaction may have read something that no longer stands. */
@@ -113,11 +140,11 @@ final class Overlay implements View {
 
     @Override
     public synchronized void fill(Load<Object> load, @Nullable Object value) {
+        OwnLoad own = loads.remove(load);
         if (outcome != null) {
             engine.fill(load, value);
-            loads.remove(load);
-        } else if (abandon(load)) {
-            changes().hold(load.key(), value, false, transaction.level());
+        } else if (engine.abandon(load) && own != null) {
+            changes().hold(load.key(), value, own, transaction.level());
         }
     }
 
@@ -141,7 +168,7 @@ final class Overlay implements View {
     public synchronized void put(Object key, @Nullable Object value, @Nullable Window writer) {
         beatLoads(key::equals);
         if (outcome == null) {
-            changes().hold(key, value, true, transaction.level());
+            changes().hold(key, value, null, transaction.level());
         } else {
             engine.put(key, value, window);
         }
@@ -233,6 +260,7 @@ final class Overlay implements View {
 
     synchronized void finish(Outcome outcome) {
         this.outcome = outcome;
+        closeLaterWindow();
         try {
             loads.keySet().stream().filter(this::isLost).toList().forEach(this::abandon);
             Changes pending = changes;

@@ -3,6 +3,8 @@ package dev.lru.cache.transaction;
 import dev.lru.cache.transaction.Transaction.Outcome;
 import dev.lru.core.internal.Window;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -26,9 +28,12 @@ public final class ReactiveBinding implements TransactionSynchronization, Ordere
      * Open transactions by the resource, such as the connection, that they hold. A listener is not given the Reactor
      * context, and a subscriber is not given the transaction, so this is all that the two have in common.
      */
-    private static final Map<Object, Transaction> BEGUN = new ConcurrentHashMap<>();
+    private static final Map<Object, ReactiveBinding> BEGUN = new ConcurrentHashMap<>();
 
     private final Transaction transaction;
+
+    /** Whether Spring will tell this binding of the transaction's end. Only one that uses a cache is registered. */
+    private volatile boolean registered;
 
     private ReactiveBinding(Transaction transaction) {
         this.transaction = transaction;
@@ -51,22 +56,23 @@ public final class ReactiveBinding implements TransactionSynchronization, Ordere
                     return binding.transaction;
                 }
             }
-            Transaction transaction = begunWith(context.getResources().values());
-            manager.registerSynchronization(new ReactiveBinding(transaction));
-            return transaction;
+            ReactiveBinding binding = begunWith(context.getResources().values());
+            if (binding == null) {
+                binding = new ReactiveBinding(Transaction.adopt(manager.getCurrentTransactionIsolationLevel()));
+            }
+            binding.registered = true;
+            manager.registerSynchronization(binding);
+            return binding.transaction;
         }
     }
 
-    /** The latest transaction to hold one of these resources, or a new one if it began unseen. */
-    private static Transaction begunWith(Iterable<Object> resources) {
-        Transaction latest = null;
-        for (Object resource : resources) {
-            Transaction begun = BEGUN.get(resource);
-            if (begun != null && (latest == null || begun.window().number > latest.window().number)) {
-                latest = begun;
-            }
-        }
-        return latest != null ? latest : new Transaction(Window.open());
+    /** The binding of the latest transaction to hold one of these resources, or null if it began unseen. */
+    private static @Nullable ReactiveBinding begunWith(Collection<Object> resources) {
+        return resources.stream()
+                .map(BEGUN::get)
+                .filter(binding -> binding != null && !binding.registered)
+                .max(Comparator.comparingLong(binding -> binding.transaction.window().number))
+                .orElse(null);
     }
 
     @Override
@@ -88,7 +94,7 @@ public final class ReactiveBinding implements TransactionSynchronization, Ordere
     public Mono<Void> afterCompletion(int status) {
         return Mono.fromRunnable(() -> {
             try {
-                transaction.finish(Outcome.of(status));
+                transaction.finish(transaction.outcomeOf(status));
             } finally {
                 transaction.window().close();
             }
@@ -102,31 +108,48 @@ public final class ReactiveBinding implements TransactionSynchronization, Ordere
         public void afterBegin(TransactionExecution execution, @Nullable Throwable failure) {
             Object resource = failure == null && !execution.isNested() ? resourceOf(execution) : null;
             if (resource != null) {
-                end(BEGUN.put(resource, new Transaction(Window.open())));
+                release(BEGUN.put(resource, new ReactiveBinding(new Transaction(Window.open()))));
             }
         }
 
+        /** Spring says nothing after a commit whose callback fails, so a transaction is let go before it ends. */
         @Override
-        public void afterCommit(TransactionExecution execution, @Nullable Throwable failure) {
-            Object resource = execution.isNested() ? null : resourceOf(execution);
-            if (resource != null) {
-                end(BEGUN.remove(resource));
+        public void beforeCommit(TransactionExecution execution) {
+            Transaction transaction = execution.isNested() ? null : end(execution);
+            if (transaction != null) {
+                transaction.commitSent();
+                if (!execution.isReadOnly()) {
+                    ReactiveOutcomes.noteCommit(transaction);
+                }
             }
         }
 
         @Override
         public void afterRollback(TransactionExecution execution, @Nullable Throwable failure) {
-            Object resource = execution.isNested() ? resourceOf(execution) : null;
-            Transaction enclosing = resource == null ? null : BEGUN.get(resource);
-            if (enclosing != null) {
-                enclosing.rollBackTo(null);
+            if (execution.isNested()) {
+                Object resource = resourceOf(execution);
+                ReactiveBinding enclosing = resource == null ? null : BEGUN.get(resource);
+                if (enclosing != null) {
+                    enclosing.transaction.rollBackTo(null);
+                }
+                return;
             }
-            afterCommit(execution, failure);
+            Transaction transaction = end(execution);
+            if (transaction != null && execution.isRollbackOnly()) {
+                ReactiveOutcomes.noteQuietRollback(transaction);
+            }
         }
 
-        private static void end(@Nullable Transaction transaction) {
-            if (transaction != null) {
-                transaction.window().close();
+        private static @Nullable Transaction end(TransactionExecution execution) {
+            Object resource = resourceOf(execution);
+            ReactiveBinding binding = resource == null ? null : BEGUN.remove(resource);
+            release(binding);
+            return binding == null ? null : binding.transaction;
+        }
+
+        private static void release(@Nullable ReactiveBinding binding) {
+            if (binding != null && !binding.registered) {
+                binding.transaction.window().close();
             }
         }
 

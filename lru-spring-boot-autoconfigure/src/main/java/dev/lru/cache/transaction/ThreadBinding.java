@@ -5,14 +5,17 @@ import dev.lru.core.internal.Window;
 import java.util.Map;
 import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
-import org.springframework.transaction.TransactionDefinition;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /** Ties a {@link Transaction} to the thread-bound Spring transaction that it stands for. */
 final class ThreadBinding implements TransactionSynchronization {
 
+    /** This one, and the one that ends it. Any further synchronization is the application's. */
+    private static final int OWN_SYNCHRONIZATIONS = 2;
+
     private final Transaction transaction;
+    private final boolean readOnly = TransactionSynchronizationManager.isCurrentTransactionReadOnly();
     private final @Nullable Transaction before;
 
     /** Weak, since nothing reports that a savepoint was released. */
@@ -33,7 +36,7 @@ final class ThreadBinding implements TransactionSynchronization {
     /** For a transaction that has just begun. */
     static void begin(Window window) {
         if (isActive()) {
-            Transactions.noteBegun(bind(window));
+            bind(new Transaction(window));
         } else {
             window.close();
         }
@@ -44,18 +47,12 @@ final class ThreadBinding implements TransactionSynchronization {
         if (!isActive()) {
             return null;
         }
-        Window window = Window.open();
-        Integer isolation = TransactionSynchronizationManager.getCurrentTransactionIsolationLevel();
-        if (isolation != null && isolation >= TransactionDefinition.ISOLATION_REPEATABLE_READ) {
-            // Its snapshot is of unknown age, so none of its values can be trusted.
-            window.forfeit();
-        }
-        return bind(window);
+        return bind(Transaction.adopt(TransactionSynchronizationManager.getCurrentTransactionIsolationLevel()));
     }
 
-    private static Transaction bind(Window window) {
-        Transaction transaction = new Transaction(window);
+    private static Transaction bind(Transaction transaction) {
         TransactionSynchronizationManager.registerSynchronization(new ThreadBinding(transaction));
+        PendingWrites.hideDoubtfulFrom(transaction);
         return transaction;
     }
 
@@ -106,14 +103,24 @@ final class ThreadBinding implements TransactionSynchronization {
     @Override
     public void afterCommit() {
         transaction.finish(Outcome.COMMITTED);
+        if (!readOnly
+                && PendingWrites.noteCommit()
+                && TransactionSynchronizationManager.getSynchronizations().size() > OWN_SYNCHRONIZATIONS) {
+            PendingWrites.evictAhead();
+            PendingWrites.hideDoubtfulFrom(transaction);
+        }
     }
 
     @Override
     public void afterCompletion(int status) {
+        Outcome outcome = transaction.outcomeOf(status);
         try {
-            transaction.finish(Outcome.of(status));
+            transaction.finish(outcome);
         } finally {
-            if (status != STATUS_COMMITTED) {
+            if (outcome == Outcome.UNKNOWN && !readOnly) {
+                PendingWrites.noteCommit();
+            }
+            if (outcome != Outcome.COMMITTED) {
                 Transactions.noteRolledBack(transaction);
             }
             if (!endsLast) {

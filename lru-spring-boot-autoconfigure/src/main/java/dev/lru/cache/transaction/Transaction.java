@@ -5,6 +5,7 @@ import dev.lru.core.internal.Window;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
+import org.springframework.transaction.TransactionDefinition;
 import org.springframework.transaction.support.TransactionSynchronization;
 
 /** What the caches know of one transaction, thread-bound or reactive. It loads without spring-tx. */
@@ -30,6 +31,7 @@ public final class Transaction {
     private final List<Overlay> overlays = new CopyOnWriteArrayList<>();
     private volatile @Nullable Outcome outcome;
     private volatile boolean changed;
+    private volatile boolean commitSent;
 
     // Written only by the transaction's own flow of control.
     private volatile int level;
@@ -41,8 +43,26 @@ public final class Transaction {
         this.window = window;
     }
 
-    public Window window() {
+    /** For a transaction that began unseen, because its manager is not a bean. */
+    static Transaction adopt(@Nullable Integer isolation) {
+        Window window = Window.open();
+        if (isolation != null && isolation >= TransactionDefinition.ISOLATION_REPEATABLE_READ) {
+            // Its snapshot is of unknown age, so none of its values can be trusted.
+            window.forfeit();
+        }
+        return new Transaction(window);
+    }
+
+    Window window() {
         return window;
+    }
+
+    /**
+     * The writer of an evict that is made at once on this transaction's behalf. A rollback to a savepoint could bring
+     * back the value that it replaces, so then it counts as somebody else's.
+     */
+    public @Nullable Window writerOfLastingEvicts() {
+        return level == 0 ? window : null;
     }
 
     /** Counts the times that work ran outside this transaction while it was open. */
@@ -59,7 +79,7 @@ public final class Transaction {
         return changed;
     }
 
-    View view(Engine<Object, Object> engine) {
+    Overlay view(Engine<Object, Object> engine) {
         Overlay overlay = find(engine);
         return overlay != null ? overlay : add(engine);
     }
@@ -109,6 +129,16 @@ public final class Transaction {
 
     synchronized void suspended() {
         suspensions = suspensions + 1;
+    }
+
+    void commitSent() {
+        commitSent = true;
+    }
+
+    /** Spring also reports a rollback after a commit that threw, though the database may have made that commit. */
+    Outcome outcomeOf(int status) {
+        Outcome reported = Outcome.of(status);
+        return reported == Outcome.ROLLED_BACK && commitSent ? Outcome.UNKNOWN : reported;
     }
 
     /** Applies or drops the changes. Only the first call counts. */

@@ -59,5 +59,13 @@ public final class TransactionWatcher implements BeanPostProcessor {
                 window.close();
             }
         }
+
+        @Override
+        public void beforeCommit(TransactionExecution execution) {
+            Transaction transaction = execution.isNested() ? null : Transactions.known();
+            if (transaction != null) {
+                transaction.commitSent();
+            }
+        }
     }
 }

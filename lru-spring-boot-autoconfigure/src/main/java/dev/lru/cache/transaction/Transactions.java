@@ -13,11 +13,8 @@ public final class Transactions {
 
     private static final ThreadLocal<@Nullable Transaction> CURRENT = new ThreadLocal<>();
 
-    /** Window numbers of this thread's latest transactions. A JDK type, so a pooled thread pins no class loader. */
-    private static final ThreadLocal<long[]> LATEST = ThreadLocal.withInitial(() -> new long[2]);
-
-    private static final int BEGUN = 0;
-    private static final int ROLLED_BACK = 1;
+    /** The window number of this thread's latest failed transaction. A JDK type pins no class loader. */
+    private static final ThreadLocal<Long> ROLLED_BACK = ThreadLocal.withInitial(() -> 0L);
 
     private Transactions() {}
 
@@ -34,18 +31,13 @@ public final class Transactions {
     }
 
     /** Every known transaction has an open window, so with none open the thread need not be asked. */
-    private static @Nullable Transaction known() {
+    static @Nullable Transaction known() {
         return Window.anyOpen() ? CURRENT.get() : null;
     }
 
-    /** Whether this thread has begun a transaction since {@link Window#latestNumber()} had the given value. */
-    public static boolean begunAfter(long number) {
-        return Window.latestNumber() != number && LATEST.get()[BEGUN] > number;
-    }
-
-    /** Whether a transaction that this thread began since then has failed to commit. */
+    /** Whether a transaction that this thread began since {@link Window#latestNumber()} was this has failed. */
     public static boolean rolledBackAfter(long number) {
-        return LATEST.get()[ROLLED_BACK] > number;
+        return Window.latestNumber() != number && ROLLED_BACK.get() > number;
     }
 
     /** Makes this the thread's transaction, and returns the one before. */
@@ -55,12 +47,7 @@ public final class Transactions {
         return before;
     }
 
-    static void noteBegun(Transaction transaction) {
-        LATEST.get()[BEGUN] = transaction.window().number;
-    }
-
     static void noteRolledBack(Transaction transaction) {
-        long[] latest = LATEST.get();
-        latest[ROLLED_BACK] = Math.max(latest[ROLLED_BACK], transaction.window().number);
+        ROLLED_BACK.set(Math.max(ROLLED_BACK.get(), transaction.window().number));
     }
 }
