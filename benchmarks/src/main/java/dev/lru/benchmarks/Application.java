@@ -64,12 +64,18 @@ record Application(Provider provider, int capacity, Bound bound) {
 
     private ConfigurableApplicationContext start(String autoConfigurations, WebApplicationType type) {
         Map<String, Object> properties = new HashMap<>(Map.of(
-                "logging.level.root", "error",
-                "server.address", "127.0.0.1",
-                "server.port", 0,
-                "management.endpoints.web.exposure.include", "lru",
-                "management.endpoint.lru.show-keys", "always",
-                "spring.autoconfigure.exclude", autoConfigurationsOutside(autoConfigurations)));
+                "logging.level.root",
+                "error",
+                "server.address",
+                "127.0.0.1",
+                "server.port",
+                0,
+                "management.endpoints.web.exposure.include",
+                "lru",
+                "management.endpoint.lru.show-keys",
+                type == WebApplicationType.NONE ? "never" : "always",
+                "spring.autoconfigure.exclude",
+                autoConfigurationsOutside(autoConfigurations)));
         properties.putAll(
                 switch (provider) {
                     case LRU, BARE -> lruProperties();

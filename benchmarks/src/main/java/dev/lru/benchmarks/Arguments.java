@@ -3,8 +3,11 @@ package dev.lru.benchmarks;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import joptsimple.OptionParser;
 import joptsimple.OptionSet;
 import joptsimple.OptionSpec;
@@ -60,10 +63,10 @@ record Arguments(List<Cell> cells, List<Provider> providers, int rounds, boolean
                 new CommandLineOptions(words.stream().skip(split + 1L).toArray(String[]::new)));
     }
 
-    List<Cell> cellsOf(String group, Provider provider) {
+    Collection<List<Cell>> groups() {
         return cells.stream()
-                .filter(cell -> cell.group().equals(group) && cell.providers().contains(provider))
-                .toList();
+                .collect(Collectors.groupingBy(Cell::group, LinkedHashMap::new, Collectors.toList()))
+                .values();
     }
 
     private static Path file(String name) {

@@ -3,19 +3,17 @@ package dev.lru.benchmarks;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import joptsimple.OptionException;
-import org.openjdk.jmh.runner.CompilerHints;
 import org.openjdk.jmh.runner.options.CommandLineOptionException;
 
 /**
- * Runs the chosen cells and prints the report. Each group of cells gets one JVM for each provider: no provider shapes
- * another's compiled code, peers are timed close together, and a JVM's start and warm-up are paid once for the group.
+ * Runs the chosen cells and prints the report. Each group of cells gets one JVM for each provider, so that no provider
+ * shapes another's compiled code. They take turns cell by cell, since a shared machine's speed drifts within minutes.
  */
 public final class Suite {
-
-    private static final List<String> HEAP = List.of("-Xms1500m", "-Xmx1500m", "-XX:+AlwaysPreTouch");
 
     private Suite() {}
 
@@ -41,38 +39,34 @@ public final class Suite {
         Path scores = Files.createTempFile("lru-benchmarks", ".tsv");
         scores.toFile().deleteOnExit();
         boolean complete = true;
-        for (String group :
-                arguments.cells().stream().map(Cell::group).distinct().toList()) {
-            int jvms = arguments.cells().stream()
-                    .filter(cell -> cell.group().equals(group))
-                    .mapToInt(Cell::jvms)
-                    .max()
-                    .orElseThrow();
+        for (List<Cell> group : arguments.groups()) {
+            int jvms = group.stream().mapToInt(Cell::jvms).max().orElseThrow();
             for (int round = 0; round < jvms * arguments.rounds(); round++) {
-                for (Provider provider : arguments.providers()) {
-                    if (!arguments.cellsOf(group, provider).isEmpty()) {
-                        List<String> command = java(arguments);
-                        command.addAll(List.of(Worker.class.getName(), group, provider.name(), scores.toString()));
-                        command.addAll(words);
-                        complete &=
-                                new ProcessBuilder(command).inheritIO().start().waitFor() == 0;
-                    }
-                }
+                complete &= measure(group, scores, arguments, words);
             }
         }
         System.out.println(new Report(arguments.cells(), Scores.read(scores)).markdown());
         return complete;
     }
 
-    /** The command that JMH would fork with. */
-    private static List<String> java(Arguments arguments) {
-        List<String> command = new ArrayList<>();
-        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-        command.addAll(HEAP);
-        command.addAll(arguments.jmh().getJvmArgs().orElse(List.of()));
-        CompilerHints.addCompilerHints(command);
-        command.addAll(List.of("-cp", System.getProperty("java.class.path")));
-        return command;
+    private static boolean measure(List<Cell> group, Path scores, Arguments arguments, List<String> words)
+            throws IOException, InterruptedException {
+        Map<Provider, WorkerProcess> workers = new EnumMap<>(Provider.class);
+        for (Cell cell : group) {
+            for (Provider provider : arguments.providers()) {
+                if (cell.providers().contains(provider)) {
+                    if (!workers.containsKey(provider)) {
+                        workers.put(provider, new WorkerProcess(provider, scores, arguments, words));
+                    }
+                    workers.get(provider).measure(cell);
+                }
+            }
+        }
+        boolean complete = true;
+        for (WorkerProcess worker : workers.values()) {
+            complete &= worker.finish();
+        }
+        return complete;
     }
 
     private static void exit(String message) {

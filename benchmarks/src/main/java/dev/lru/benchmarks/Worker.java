@@ -1,28 +1,41 @@
 package dev.lru.benchmarks;
 
+import java.io.BufferedReader;
+import java.io.InputStreamReader;
+import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 
-/** The JVM that measures one group of cells for one provider. */
+/** The JVM that measures cells for one provider, as their names arrive on its input. */
 final class Worker {
+
+    /** The line by which it asks for the next cell. */
+    static final String IDLE = "worker is idle";
 
     private Worker() {}
 
-    /** Takes the group, the provider and the file for the scores, and then the suite's own arguments. */
+    /** Takes the provider and the file for the scores, and then the suite's own arguments. */
     public static void main(String[] args) throws Exception {
-        Provider provider = Provider.valueOf(args[1]);
-        Arguments arguments = Arguments.parse(List.of(args).subList(3, args.length));
+        Provider provider = Provider.valueOf(args[0]);
+        Arguments arguments = Arguments.parse(List.of(args).subList(2, args.length));
+        Map<String, Cell> cells = arguments.cells().stream().collect(Collectors.toMap(Cell::name, cell -> cell));
+        BufferedReader requests = new BufferedReader(new InputStreamReader(System.in, Charset.defaultCharset()));
         int failures = 0;
-        for (Cell cell : arguments.cellsOf(args[0], provider)) {
+        System.out.println(IDLE);
+        for (String name = requests.readLine(); name != null; name = requests.readLine()) {
             try {
+                Cell cell = cells.get(name);
                 Score score = cell.measurement().take(provider, arguments.jmh());
-                Scores.append(Path.of(args[2]), cell, provider, score);
-                System.err.printf("%-52s %-9s %10.2f%n", cell.name(), provider.label(), score.value());
+                Scores.append(Path.of(args[1]), cell, provider, score);
+                System.err.printf("%-52s %-9s %10.2f%n", name, provider.label(), score.value());
             } catch (Exception e) {
                 failures++;
-                System.err.println(cell.name() + " failed for " + provider.label());
+                System.err.println(name + " failed for " + provider.label());
                 e.printStackTrace();
             }
+            System.out.println(IDLE);
         }
         System.exit(failures);
     }
