@@ -36,6 +36,9 @@ public record Advice(Verdict verdict, @Nullable Point point, String reason) {
                     "Too little traffic to judge: %d lookups so far.".formatted(curve.lookups()));
         }
         Point present = points.get(Curve.PRESENT);
+        if (present.bound().capacity() == 0 || present.bound().maxWeight() == 0) {
+            return new Advice(Verdict.KEEP, present, "A bound of 0 stores nothing. Give it room to see a curve.");
+        }
         double bestGain = points.get(points.size() - 1).hitRate() - present.hitRate();
         if (bestGain >= WORTHWHILE_GAIN) {
             int advised = Curve.DOUBLE;

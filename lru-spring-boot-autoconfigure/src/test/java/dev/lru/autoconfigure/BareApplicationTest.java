@@ -47,12 +47,12 @@ class BareApplicationTest {
             return id;
         }
 
-        @Cacheable(cacheNames = "bare", sync = true)
+        @Cacheable(cacheNames = "bare", key = "#id", sync = true)
         public int sync(int id) {
             return id;
         }
 
-        @Cacheable("bare")
+        @Cacheable(cacheNames = "bare", key = "#id")
         public CompletableFuture<Integer> future(int id) {
             return CompletableFuture.completedFuture(id);
         }

@@ -101,6 +101,7 @@ class CurveTest {
         cache.request(Traces.loop(100, 2));
 
         assertThat(cache.curve()).containsExactly(0.0, 0.0, 0.0, 0.0, 0.0);
+        assertThat(cache.analysis().advice().reason()).contains("stores nothing");
     }
 
     @Test
