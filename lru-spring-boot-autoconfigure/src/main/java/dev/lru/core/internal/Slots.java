@@ -88,7 +88,7 @@ final class Slots implements Recency {
         return slot;
     }
 
-    /** Gives an entry a new value and makes it the newest. Its lifetime and tick are still to be set. */
+    /** Gives an entry a new value. Its lifetime and tick are still to be set. */
     void replace(int slot, @Nullable Object value, long weight) {
         table.replace(slot, value);
         if (weights != null) {
@@ -98,7 +98,6 @@ final class Slots implements Recency {
         if (expiry != null) {
             expiry.remove(slot);
         }
-        promote(slot);
     }
 
     void promote(int slot) {

@@ -54,6 +54,11 @@ public final class Window {
         return openCount != 0;
     }
 
+    /** Whether this is the only open window, so that nobody can ask about what it writes now. */
+    boolean isAlone() {
+        return openCount == 1 && tracked;
+    }
+
     public static long latestNumber() {
         return latestNumber;
     }

@@ -44,10 +44,10 @@ final class WriteLog {
     private int trimAt;
 
     void written(Object key, int hash, long digest, @Nullable Window writer) {
-        if (Window.anyOpen()) {
-            written(fingerprint(key, hash, digest), writer);
-        } else if (marks != null) {
+        if (!Window.anyOpen()) {
             marks = null;
+        } else if (writer == null || !writer.isAlone()) {
+            written(fingerprint(key, hash, digest), writer);
         }
     }
 

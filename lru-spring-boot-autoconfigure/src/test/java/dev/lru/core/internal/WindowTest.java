@@ -81,11 +81,22 @@ class WindowTest {
 
     @Test
     void aWindowsOwnWritesNeverCountAgainstIt() {
+        // With no other window open they would not be logged at all.
+        open();
         Window window = open();
         for (int key = 0; key < 2 * WriteLog.MOST_KEYS; key++) {
             engine.remove(key, window, true);
         }
         assertThat(canFill(0, window)).isTrue();
+    }
+
+    @Test
+    void aLateWriteForAClosedWindowContestsTheOneThatIsOpen() {
+        Window closed = open();
+        closed.close();
+        Window window = open();
+        engine.remove("k", closed, true);
+        assertThat(canFill("k", window)).isFalse();
     }
 
     @Test
