@@ -3,6 +3,7 @@ package dev.lru.autoconfigure;
 import dev.lru.cache.LruCacheManager;
 import dev.lru.cache.transaction.TransactionWatcher;
 import dev.lru.intercept.LruCacheInterceptor;
+import dev.lru.intercept.ProxyShortcutInstaller;
 import java.util.List;
 import java.util.Objects;
 import org.springframework.beans.factory.annotation.Qualifier;
@@ -100,6 +101,12 @@ public final class LruAutoConfiguration {
         static LruCacheInterceptor lruCacheInterceptor(
                 @Qualifier(OnStockInterceptorCondition.STOCK_INTERCEPTOR) CacheInterceptor stock) {
             return new LruCacheInterceptor(stock);
+        }
+
+        @Bean
+        @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+        static ProxyShortcutInstaller lruProxyShortcutInstaller() {
+            return new ProxyShortcutInstaller();
         }
     }
 

@@ -38,28 +38,48 @@ final class CacheablePlan extends Plan {
         returns = spring.returns();
     }
 
+    /** A call that the cache alone could not answer, with its key if that is known. */
+    record Unanswered(@Nullable Object key, boolean bypassesCache) {
+        private static final Unanswered BYPASSING = new Unanswered(null, true);
+        private static final Unanswered LEFT_TO_SPRING = new Unanswered(null, false);
+    }
+
     @Override
     @Nullable
     Object invoke(MethodInvocation invocation, Object target) throws Throwable {
-        @Nullable Object[] args = invocation.getArguments();
+        Object result = lookUp(target, invocation.getArguments());
+        return result instanceof Unanswered unanswered ? answer(unanswered, invocation, target) : result;
+    }
+
+    /** What the method returns on a hit, or else an {@link Unanswered} for {@link #answer}. */
+    @Nullable
+    Object lookUp(Object target, @Nullable Object[] args) {
         if (condition != null) {
             Object passing = condition.apply(target, args, null);
             if (!Boolean.TRUE.equals(passing)) {
-                return passing instanceof Boolean ? invocation.proceed() : spring.invoke(invocation, target);
+                return passing instanceof Boolean ? Unanswered.BYPASSING : Unanswered.LEFT_TO_SPRING;
             }
         }
         Object key = keyFunction.apply(target, args, null);
         if (key == CallFunction.UNSURE || key == null) {
-            return spring.invoke(invocation, target);
+            return Unanswered.LEFT_TO_SPRING;
         }
-        if (returns == Returns.REACTIVE) {
-            return spring.deferLookup(invocation, target, pins(key), transaction -> hit(key, transaction));
-        }
-        Object value = hit(key, Transactions.currentWithChanges());
+        Object value = returns == Returns.REACTIVE ? ABSENT : hit(key, Transactions.currentWithChanges());
         if (value == ABSENT) {
-            return miss(invocation, target, key);
+            return new Unanswered(key, false);
         }
         return returns == Returns.VALUE ? value : spring.shape(value);
+    }
+
+    @Nullable
+    Object answer(Unanswered call, MethodInvocation invocation, Object target) throws Throwable {
+        Object key = call.key();
+        if (key == null) {
+            return call.bypassesCache() ? invocation.proceed() : spring.invoke(invocation, target);
+        }
+        return returns == Returns.REACTIVE
+                ? spring.deferLookup(invocation, target, pins(key), transaction -> hit(key, transaction))
+                : miss(invocation, target, key);
     }
 
     private @Nullable Object hit(Object key, @Nullable Transaction transaction) {

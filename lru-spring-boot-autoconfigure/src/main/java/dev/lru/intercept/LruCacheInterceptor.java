@@ -43,15 +43,15 @@ public final class LruCacheInterceptor extends CacheInterceptor {
     @Override
     public @Nullable Object invoke(MethodInvocation invocation) throws Throwable {
         Object target = requireNonNull(invocation.getThis(), "Target must not be null");
-        Plan plan = plans.find(invocation.getMethod(), target);
-        if (plan == null) {
-            // Like Spring, cache nothing until every singleton exists.
-            if (!ready) {
-                return invocation.proceed();
-            }
-            plan = plans.make(invocation.getMethod(), target);
-        }
-        return plan.invoke(invocation, target);
+        Plan plan = planOf(invocation.getMethod(), target);
+        return plan == null ? invocation.proceed() : plan.invoke(invocation, target);
+    }
+
+    /** Null until every singleton exists: like Spring, this caches nothing before then. */
+    @Nullable
+    Plan planOf(Method method, Object target) {
+        Plan plan = plans.find(method, target);
+        return plan == null && ready ? plans.make(method, target) : plan;
     }
 
     private Plan plan(Method method, Class<?> targetClass) {

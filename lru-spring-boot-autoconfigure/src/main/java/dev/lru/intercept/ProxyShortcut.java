@@ -1,0 +1,127 @@
+package dev.lru.intercept;
+
+import java.io.IOException;
+import java.io.ObjectInputStream;
+import java.io.Serial;
+import java.io.Serializable;
+import java.lang.reflect.Method;
+import java.util.IdentityHashMap;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.aop.AopInvocationException;
+import org.springframework.aop.RawTargetAccess;
+import org.springframework.aop.TargetSource;
+import org.springframework.aop.framework.AdvisedSupport;
+import org.springframework.aop.framework.AdvisedSupportListener;
+import org.springframework.aop.framework.ReflectiveMethodInvocation;
+import org.springframework.cglib.proxy.MethodInterceptor;
+import org.springframework.cglib.proxy.MethodProxy;
+import org.springframework.core.BridgeMethodResolver;
+import org.springframework.core.KotlinDetector;
+
+/**
+ * Stands before a class proxy's own callback, which spends as long finding a method's advice as a hit takes. Where the
+ * cache is the outermost advice, nothing else would run on a hit, so this goes straight to the method's plan.
+ */
+@SuppressWarnings("serial") // Serializable if the proxy's other parts are, as Spring's callback is.
+final class ProxyShortcut implements MethodInterceptor, AdvisedSupportListener, Serializable {
+
+    /** A null plan leaves the method to Spring's callback. */
+    private record Route(@Nullable CacheablePlan plan, TargetSource source, Object target, List<Object> innerAdvice) {}
+
+    private final AdvisedSupport proxyConfig;
+    private final MethodInterceptor stock;
+
+    /** Never changed once it is visible. A proxy passes the same {@code Method} object on every call. */
+    private transient volatile IdentityHashMap<Method, Route> routes = new IdentityHashMap<>();
+
+    ProxyShortcut(AdvisedSupport proxyConfig, MethodInterceptor stock) {
+        this.proxyConfig = proxyConfig;
+        this.stock = stock;
+    }
+
+    @Override
+    public @Nullable Object intercept(Object proxy, Method method, Object[] args, MethodProxy methodProxy)
+            throws Throwable {
+        Route route = routes.get(method);
+        // Listeners hear neither of a new target nor of an exposed proxy.
+        if (route == null || route.source() != proxyConfig.getTargetSource()) {
+            route = findRoute(method);
+        }
+        if (route == null || route.plan() == null || proxyConfig.isExposeProxy()) {
+            return stock.intercept(proxy, method, args, methodProxy);
+        }
+        Object target = route.target();
+        Object result = route.plan().lookUp(target, args);
+        if (result instanceof CacheablePlan.Unanswered unanswered) {
+            result = route.plan().answer(unanswered, new InnerInvocation(proxy, method, args, route), target);
+        }
+        return result == null || result == target ? asSpringReturns(result, proxy, method) : result;
+    }
+
+    private static @Nullable Object asSpringReturns(@Nullable Object nullOrTarget, Object proxy, Method method) {
+        if (nullOrTarget != null) {
+            return RawTargetAccess.class.isAssignableFrom(method.getDeclaringClass()) ? nullOrTarget : proxy;
+        }
+        if (method.getReturnType().isPrimitive() && method.getReturnType() != void.class) {
+            throw new AopInvocationException(
+                    "Null return value from advice does not match primitive return type for: " + method);
+        }
+        return null;
+    }
+
+    /** Null if the route cannot be known yet, or may differ between calls. */
+    private @Nullable Route findRoute(Method method) throws Exception {
+        IdentityHashMap<Method, Route> known = routes;
+        TargetSource source = proxyConfig.getTargetSource();
+        Object target = source.isStatic() ? source.getTarget() : null;
+        if (target == null) {
+            return null;
+        }
+        List<Object> advice = proxyConfig.getInterceptorsAndDynamicInterceptionAdvice(method, target.getClass());
+        Route route = new Route(null, source, target, List.of());
+        if (!advice.isEmpty() && advice.get(0) instanceof LruCacheInterceptor interceptor) {
+            Plan plan = interceptor.planOf(BridgeMethodResolver.findBridgedMethod(method), target);
+            if (plan == null) {
+                return null;
+            }
+            // Spring's callback adapts the result of a suspending function.
+            if (plan instanceof CacheablePlan cacheable && !KotlinDetector.isSuspendingFunction(method)) {
+                route = new Route(cacheable, source, target, List.copyOf(advice.subList(1, advice.size())));
+            }
+        }
+        remember(known, method, route);
+        return route;
+    }
+
+    /** If the routes are no longer the known ones, the advice may have changed since this one was found. */
+    @SuppressWarnings("ReferenceEquality")
+    private synchronized void remember(IdentityHashMap<Method, Route> known, Method method, Route route) {
+        if (routes == known) {
+            IdentityHashMap<Method, Route> more = new IdentityHashMap<>(known);
+            more.put(method, route);
+            routes = more;
+        }
+    }
+
+    @Override
+    public synchronized void adviceChanged(AdvisedSupport changed) {
+        routes = new IdentityHashMap<>();
+    }
+
+    @Override
+    public void activated(AdvisedSupport activated) {}
+
+    @Serial
+    private void readObject(ObjectInputStream in) throws IOException, ClassNotFoundException {
+        in.defaultReadObject();
+        routes = new IdentityHashMap<>();
+    }
+
+    /** The advice further in than the cache, and then the method. */
+    private static final class InnerInvocation extends ReflectiveMethodInvocation {
+        InnerInvocation(Object proxy, Method method, Object[] args, Route route) {
+            super(proxy, route.target(), method, args, route.target().getClass(), route.innerAdvice());
+        }
+    }
+}
