@@ -23,7 +23,7 @@ record Arguments(List<Cell> cells, List<Provider> providers, int rounds, boolean
               FILTER                a regular expression to find in cell names, such as ^hit/ or sync.*2t
               --provider lru,...    only these of lru, bare (no diagnostics), caffeine and cache2k
               --trace FILE          also replay this file of keys, one a line, gzipped or not; may be repeated
-              --rounds N            repeat everything in N fresh JVMs and report the medians
+              --rounds N            repeat everything in fresh JVMs; reports the best throughputs, and other medians
               --list                print the cell names and stop
               -- ...                JMH's own options, such as -i 10 -r 1s, -f 1 -prof jfr, or -jvmArgs -XX:+UseZGC
             benchmarks/run --soak [MINUTES]

@@ -1,6 +1,5 @@
 package dev.lru.benchmarks;
 
-import static java.util.stream.Collectors.collectingAndThen;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toList;
@@ -9,11 +8,13 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 
-/** The median score of each cell and provider, gathered from the workers through a file. */
-record Scores(Map<List<String>, Score> byCellAndProvider) {
+/** The scores of each cell and provider, gathered from the workers through a file. */
+record Scores(Map<List<String>, List<Score>> byCellAndProvider) {
 
     static void append(Path file, Cell cell, Provider provider, Score score) throws IOException {
         String line = cell.name() + "\t" + provider + "\t" + score.value() + "\t" + score.bytesPerCall();
@@ -27,11 +28,20 @@ record Scores(Map<List<String>, Score> byCellAndProvider) {
                         fields -> List.of(fields[0], fields[1]),
                         mapping(
                                 fields -> new Score(Double.parseDouble(fields[2]), Double.parseDouble(fields[3])),
-                                collectingAndThen(toList(), Score::median)))));
+                                toList()))));
     }
 
-    /** Returns NaN for what was not measured, and so does any arithmetic on it. */
+    /**
+     * The best round of a throughput, since a busy host only ever lowers one, and the median of anything else. What was
+     * not measured is NaN, and so is any arithmetic on it.
+     */
     Score of(Cell cell, Provider provider) {
-        return byCellAndProvider.getOrDefault(List.of(cell.name(), provider.name()), Score.of(Double.NaN));
+        List<Score> rounds = byCellAndProvider.get(List.of(cell.name(), provider.name()));
+        if (rounds == null) {
+            return Score.of(Double.NaN);
+        }
+        return cell.unit().equals(Cell.THROUGHPUT)
+                ? Collections.max(rounds, Comparator.comparingDouble(Score::value))
+                : Score.median(rounds);
     }
 }

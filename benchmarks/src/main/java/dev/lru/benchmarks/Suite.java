@@ -39,10 +39,11 @@ public final class Suite {
         Path scores = Files.createTempFile("lru-benchmarks", ".tsv");
         scores.toFile().deleteOnExit();
         boolean complete = true;
-        for (List<Cell> group : arguments.groups()) {
-            int jvms = group.stream().mapToInt(Cell::jvms).max().orElseThrow();
-            for (int round = 0; round < jvms * arguments.rounds(); round++) {
-                complete &= measure(group, scores, arguments, words);
+        for (int round = 0; round < arguments.rounds(); round++) {
+            for (List<Cell> group : arguments.groups()) {
+                for (int jvms = group.stream().mapToInt(Cell::jvms).max().orElseThrow(); jvms > 0; jvms--) {
+                    complete &= measure(group, scores, arguments, words);
+                }
             }
         }
         System.out.println(new Report(arguments.cells(), Scores.read(scores)).markdown());
