@@ -25,8 +25,10 @@ final class Turns {
     /** The others count as very busy if a unit of work takes them no longer than this. */
     private static final long BUSY_NANOS = 150;
 
-    private static final long TURN_NANOS = 50_000;
-    private static final int MOST_TURNS_AWAITED = 8;
+    /** Long enough to repay moving the cache's arrays from one core's memory cache to another's. */
+    private static final long TURN_NANOS = 200_000;
+
+    private static final int MOST_TURNS_AWAITED = 3;
 
     private final AtomicInteger standingAside = new AtomicInteger();
     private final IntSupplier work;
@@ -58,7 +60,7 @@ final class Turns {
         long nanosAlone = end - start;
         if (workAlone * BUSY_NANOS > nanosAlone && workAlone * nanosTogether > workTogether * nanosAlone) {
             // The more threads wait, the longer each must, or they would collide as often as before.
-            Backoff.park(Math.min(standingAside.getAndIncrement(), MOST_TURNS_AWAITED) * TURN_NANOS);
+            Backoff.park(Math.min(standingAside.incrementAndGet(), MOST_TURNS_AWAITED) * TURN_NANOS);
             standingAside.decrementAndGet();
         }
     }
