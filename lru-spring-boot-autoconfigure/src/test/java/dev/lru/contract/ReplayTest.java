@@ -3,11 +3,9 @@ package dev.lru.contract;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.lru.diagnostics.Traces;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
@@ -18,7 +16,6 @@ class ReplayTest {
 
     private static final long NONE = Settings.NONE;
 
-    /** The traces are by Jens Wilke of headissue GmbH, under CC BY 4.0. */
     @ParameterizedTest
     @CsvSource({
         "web12, 95607, 200, 42106",
@@ -30,10 +27,7 @@ class ReplayTest {
         "web07, 76118, 16384, 55146"
     })
     void realTracesGiveTheKnownHits(String trace, long requests, int capacity, long hits) throws IOException {
-        Path file = Path.of("../../shared/traces", trace + ".txt.gz");
-        assumeTrue(Files.exists(file), () -> "The trace " + file + " is missing");
-
-        assertThat(Replay.atCapacity(file, capacity)).isEqualTo(new ReplayResult(requests, hits));
+        assertThat(Replay.atCapacity(Traces.file(trace), capacity)).isEqualTo(new ReplayResult(requests, hits));
     }
 
     @Test

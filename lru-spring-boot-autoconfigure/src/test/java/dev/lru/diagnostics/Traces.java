@@ -22,11 +22,15 @@ public final class Traces {
      * Product page requests at a web shop, by Jens Wilke of headissue GmbH (CC BY 4.0). They are not part of the
      * project, so the calling test skips where they are missing.
      */
-    public static long[] real(String name) throws IOException {
+    public static Path file(String name) {
         Path file = Path.of("../../shared/traces", name + ".txt.gz");
         assumeTrue(
                 Files.exists(file), () -> "The trace " + file.toAbsolutePath().normalize() + " is missing");
-        try (InputStream in = new GZIPInputStream(Files.newInputStream(file))) {
+        return file;
+    }
+
+    public static long[] real(String name) throws IOException {
+        try (InputStream in = new GZIPInputStream(Files.newInputStream(file(name)))) {
             return new String(in.readAllBytes(), UTF_8)
                     .lines()
                     .mapToLong(Long::parseLong)
