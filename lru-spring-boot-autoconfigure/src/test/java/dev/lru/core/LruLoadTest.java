@@ -109,6 +109,29 @@ class LruLoadTest {
     }
 
     @Test
+    void anInterruptedLoadStillFailsForItsOwnCaller() {
+        RuntimeException failure = new IllegalStateException(new InterruptedException());
+        assertThatThrownBy(() -> lru.get("k", key -> {
+                    throw failure;
+                }))
+                .isSameAs(failure);
+        assertThat(lru.size()).isZero();
+    }
+
+    @Test
+    void aDesertedLoadEndsEvenIfItsFutureIgnoresTheCancel() {
+        CompletableFuture<String> stubborn = new CompletableFuture<>() {
+            @Override
+            public boolean cancel(boolean interrupt) {
+                return false;
+            }
+        };
+        lru.getAsync("k", key -> stubborn).cancel(true);
+        assertThat(lru.getAsync("k", key -> CompletableFuture.completedFuture("v")))
+                .isCompletedWithValue("v");
+    }
+
+    @Test
     void aFailureReachesEveryWaiterAndIsNotCached() throws Exception {
         CompletableFuture<String> source = new CompletableFuture<>();
         IOException failure = new IOException();
