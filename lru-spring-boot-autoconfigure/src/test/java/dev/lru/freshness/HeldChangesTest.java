@@ -1,9 +1,12 @@
 package dev.lru.freshness;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.lru.cache.LruCache;
+import dev.lru.cache.LruCacheManager;
 import dev.lru.freshness.Shape.Stalled;
+import java.io.IOException;
 import java.lang.ref.WeakReference;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -13,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
@@ -180,6 +184,52 @@ class HeldChangesTest extends SharedApps {
                 assertThat(app.cache.get(1, () -> "new")).isEqualTo("new");
             });
         }
+    }
+
+    @Test
+    void eachCacheHasChangesOfItsOwn() {
+        App app = app(Setup.jdbc());
+        LruCache other = app.context.getBean(LruCacheManager.class).getCache("other");
+
+        app.commit(status -> {
+            app.cache.put(1, "here");
+            assertThat(other.get(1)).isNull();
+            other.put(1, "there");
+        });
+
+        assertThat(List.of(app.lru.peek(1), other.getNativeCache().peek(1))).containsExactly("here", "there");
+    }
+
+    @Test
+    void aTransactionsCallersShareItsLoadOfTheSameKey() {
+        App app = app(Setup.jdbc());
+
+        app.commit(status -> {
+            CompletableFuture<String> source = new CompletableFuture<>();
+            app.cache.retrieve(1, () -> source);
+            CompletableFuture<String> same = app.cache.retrieve(1, () -> CompletableFuture.completedFuture("again"));
+            assertThat(app.cache.get(2, () -> "another")).isEqualTo("another");
+            source.complete("shared");
+            assertThat(same).isCompletedWithValue("shared");
+        });
+
+        assertThat(app.lru.stats().hits()).isEqualTo(1);
+    }
+
+    @Test
+    void anOldValueStandsInOnlyUntilTheTransactionEvictsIt() {
+        App app = app(Setup.jdbc("lru.defaults.expire-after-write=1m", "lru.defaults.stale-if-error=1h"));
+        Callable<String> failing = () -> {
+            throw new IOException("down");
+        };
+        app.cache.put(1, "old");
+        app.clock.advance(Duration.ofMinutes(2));
+
+        app.rollBack(status -> {
+            assertThat(app.methods.plain(1, failing)).isEqualTo("old");
+            app.cache.evict(1);
+            assertThatThrownBy(() -> app.methods.plain(1, failing)).hasMessage("down");
+        });
     }
 
     @Test
