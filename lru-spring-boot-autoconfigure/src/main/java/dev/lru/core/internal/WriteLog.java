@@ -44,10 +44,12 @@ final class WriteLog {
     private int trimAt;
 
     void written(Object key, int hash, long digest, @Nullable Window writer) {
-        if (!Window.anyOpen()) {
+        if (Window.anyOpen()) {
+            if (writer == null || !writer.isAlone()) {
+                written(fingerprint(key, hash, digest), writer);
+            }
+        } else if (marks != null) {
             marks = null;
-        } else if (writer == null || !writer.isAlone()) {
-            written(fingerprint(key, hash, digest), writer);
         }
     }
 
