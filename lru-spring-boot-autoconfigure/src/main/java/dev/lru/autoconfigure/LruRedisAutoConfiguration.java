@@ -1,7 +1,6 @@
 package dev.lru.autoconfigure;
 
 import dev.lru.actuate.RedisLinkSection;
-import dev.lru.invalidation.InvalidationHints;
 import dev.lru.invalidation.InvalidationLink;
 import dev.lru.invalidation.SharedCaches;
 import dev.lru.invalidation.redis.LettuceConnector;
@@ -15,7 +14,6 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Conditional;
-import org.springframework.context.annotation.ImportRuntimeHints;
 import org.springframework.context.annotation.Role;
 import org.springframework.core.env.Environment;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
@@ -27,7 +25,6 @@ import org.springframework.util.StringUtils;
 @AutoConfiguration(after = LruAutoConfiguration.class)
 @ConditionalOnBean(LruProperties.class)
 @Conditional(OnRedisEnabledCondition.class)
-@ImportRuntimeHints(InvalidationHints.class)
 public final class LruRedisAutoConfiguration {
 
     private static final Duration SHORTEST_STALENESS = Duration.ofMillis(100);

@@ -1,15 +1,17 @@
 package dev.lru.autoconfigure;
 
+import dev.lru.cache.internal.SimpleKeys;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aot.hint.MemberCategory;
 import org.springframework.aot.hint.RuntimeHints;
 import org.springframework.aot.hint.RuntimeHintsRegistrar;
 
-/** The classes that the auto-configuration calls by reflection. */
+/** What the starter reaches by reflection. */
 final class LruRuntimeHints implements RuntimeHintsRegistrar {
 
     @Override
     public void registerHints(RuntimeHints hints, @Nullable ClassLoader classLoader) {
+        hints.reflection().registerField(SimpleKeys.ARGUMENTS_FIELD);
         for (String type : new String[] {
             BootCacheClasses.BOOT_3 + BootCacheClasses.CUSTOMIZER,
             BootCacheClasses.BOOT_4 + BootCacheClasses.CUSTOMIZER,

@@ -23,6 +23,8 @@ final class CacheablePlan extends Plan {
     private final Engine<Object, Object> engine;
     private final Expressions expressions;
     private final CallFunction keyFunction;
+    private final int keyArgument;
+    private final boolean keyOfAllArguments;
     private final @Nullable CallFunction condition;
     private final Returns returns;
     private final boolean sync;
@@ -34,6 +36,8 @@ final class CacheablePlan extends Plan {
         this.sync = sync;
         engine = Engine.of(cache.getNativeCache());
         keyFunction = expressions.key();
+        keyArgument = keyFunction.plainArgument();
+        keyOfAllArguments = keyFunction.isKeyOfAllArguments() && spring.returns() != Returns.REACTIVE;
         condition = expressions.condition();
         returns = spring.returns();
     }
@@ -60,15 +64,37 @@ final class CacheablePlan extends Plan {
                 return passing instanceof Boolean ? Unanswered.BYPASSING : Unanswered.LEFT_TO_SPRING;
             }
         }
-        Object key = keyFunction.apply(target, args, null);
+        if (keyOfAllArguments && Transactions.currentWithChanges() == null) {
+            Object value = tryHit(args);
+            if (value != ABSENT) {
+                return shape(value);
+            }
+        }
+        Object key = key(target, args);
         if (key == CallFunction.UNSURE || key == null) {
             return Unanswered.LEFT_TO_SPRING;
         }
         Object value = returns == Returns.REACTIVE ? ABSENT : hit(key, Transactions.currentWithChanges());
-        if (value == ABSENT) {
-            return new Unanswered(key, false);
+        return value == ABSENT ? new Unanswered(key, false) : shape(value);
+    }
+
+    private @Nullable Object tryHit(@Nullable Object[] args) {
+        try {
+            return engine.tryHit(args, SimpleKeyMatcher.hashOfKey(args), SimpleKeyMatcher.INSTANCE);
+        } catch (RuntimeException brokenArgument) {
+            // It fails again with the real key, just where it would in Spring.
+            return ABSENT;
         }
+    }
+
+    private @Nullable Object shape(@Nullable Object value) {
         return returns == Returns.VALUE ? value : spring.shape(value);
+    }
+
+    /** The commonest kind of key needs no virtual call. */
+    private @Nullable Object key(Object target, @Nullable Object[] args) {
+        Object argument = keyArgument < 0 ? null : args[keyArgument];
+        return argument != null ? argument : keyFunction.apply(target, args, null);
     }
 
     @Nullable

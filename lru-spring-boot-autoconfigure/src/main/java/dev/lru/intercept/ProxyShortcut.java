@@ -21,13 +21,13 @@ import org.springframework.core.KotlinDetector;
 
 /**
  * Stands before a class proxy's own callback, which spends as long finding a method's advice as a hit takes. Where the
- * cache is the outermost advice, nothing else would run on a hit, so this goes straight to the method's plan.
+ * cache is the outermost advice, nothing would run before it, so this goes straight to the method's plan.
  */
 @SuppressWarnings("serial") // Serializable if the proxy's other parts are, as Spring's callback is.
 final class ProxyShortcut implements MethodInterceptor, AdvisedSupportListener, Serializable {
 
     /** A null plan leaves the method to Spring's callback. */
-    private record Route(@Nullable CacheablePlan plan, TargetSource source, Object target, List<Object> innerAdvice) {}
+    private record Route(@Nullable Plan plan, TargetSource source, Object target, List<Object> innerAdvice) {}
 
     private final AdvisedSupport proxyConfig;
     private final MethodInterceptor stock;
@@ -52,9 +52,14 @@ final class ProxyShortcut implements MethodInterceptor, AdvisedSupportListener, 
             return stock.intercept(proxy, method, args, methodProxy);
         }
         Object target = route.target();
-        Object result = route.plan().lookUp(target, args);
-        if (result instanceof CacheablePlan.Unanswered unanswered) {
-            result = route.plan().answer(unanswered, new InnerInvocation(proxy, method, args, route), target);
+        Object result;
+        if (route.plan() instanceof CacheablePlan cacheable) {
+            result = cacheable.lookUp(target, args);
+            if (result instanceof CacheablePlan.Unanswered unanswered) {
+                result = cacheable.answer(unanswered, new InnerInvocation(proxy, method, args, route), target);
+            }
+        } else {
+            result = route.plan().invoke(new InnerInvocation(proxy, method, args, route), target);
         }
         return result == null || result == target ? asSpringReturns(result, proxy, method) : result;
     }
@@ -86,8 +91,8 @@ final class ProxyShortcut implements MethodInterceptor, AdvisedSupportListener, 
                 return null;
             }
             // Spring's callback adapts the result of a suspending function.
-            if (plan instanceof CacheablePlan cacheable && !KotlinDetector.isSuspendingFunction(method)) {
-                route = new Route(cacheable, source, target, List.copyOf(advice.subList(1, advice.size())));
+            if (!(plan instanceof SpringPlan) && !KotlinDetector.isSuspendingFunction(method)) {
+                route = new Route(plan, source, target, List.copyOf(advice.subList(1, advice.size())));
             }
         }
         remember(known, method, route);

@@ -1,5 +1,6 @@
 package dev.lru.invalidation;
 
+import dev.lru.cache.internal.SimpleKeys;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.math.BigDecimal;
@@ -110,7 +111,7 @@ final class KeyDigest {
 
     private long composite(Object value) throws IllegalAccessException {
         if (value instanceof SimpleKey key) {
-            return array(SIMPLE_KEY, KeyFields.SIMPLE_KEY_PARAMS.get(key));
+            return array(SIMPLE_KEY, SimpleKeys.argumentsOf(key));
         } else if (value instanceof UUID id) {
             return mix(mix(seed(UUID.class), id.getMostSignificantBits()), id.getLeastSignificantBits());
         } else if (value instanceof Number number) {

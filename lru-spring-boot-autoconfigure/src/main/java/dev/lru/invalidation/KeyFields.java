@@ -13,14 +13,11 @@ import org.springframework.asm.ClassVisitor;
 import org.springframework.asm.Handle;
 import org.springframework.asm.MethodVisitor;
 import org.springframework.asm.SpringAsmInfo;
-import org.springframework.cache.interceptor.SimpleKey;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.ReflectionUtils;
 
 /** Finds the private fields that decide whether two keys are equal. */
 final class KeyFields {
-
-    static final Field SIMPLE_KEY_PARAMS = open(SimpleKey.class, "params");
 
     // The values are JDK types, so a record class that outlives the application does not hold on to our class loader.
     private static final ClassValue<Optional<Field[]>> RECORDS = new ClassValue<>() {

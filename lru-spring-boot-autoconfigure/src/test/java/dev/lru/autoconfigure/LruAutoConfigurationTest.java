@@ -36,6 +36,7 @@ import org.springframework.cache.interceptor.CacheAspectSupport;
 import org.springframework.cache.interceptor.CacheInterceptor;
 import org.springframework.cache.interceptor.CacheOperationSource;
 import org.springframework.cache.interceptor.KeyGenerator;
+import org.springframework.cache.interceptor.SimpleKey;
 import org.springframework.cache.support.NoOpCacheManager;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
@@ -242,6 +243,8 @@ class LruAutoConfigurationTest {
         assertThat(RuntimeHintsPredicates.reflection()
                         .onMethod(CacheManagerCustomizer.class, "customize")
                         .invoke())
+                .accepts(hints);
+        assertThat(RuntimeHintsPredicates.reflection().onField(SimpleKey.class, "params"))
                 .accepts(hints);
     }
 

@@ -17,6 +17,7 @@ import org.springframework.aop.framework.AopContext;
 import org.springframework.aop.target.HotSwappableTargetSource;
 import org.springframework.aop.target.SingletonTargetSource;
 import org.springframework.cache.CacheManager;
+import org.springframework.cache.annotation.CachePut;
 import org.springframework.cache.annotation.Cacheable;
 import org.springframework.cache.annotation.EnableCaching;
 import org.springframework.context.annotation.AnnotationConfigApplicationContext;
@@ -63,6 +64,15 @@ class ProxyShortcutTest {
 
         @Cacheable("stacks")
         public boolean cameThroughSpringsCallback(int id) {
+            return isInSpringsCallback();
+        }
+
+        @CachePut("stacks")
+        public boolean putThroughSpringsCallback(int id) {
+            return isInSpringsCallback();
+        }
+
+        private static boolean isInSpringsCallback() {
             return StackWalker.getInstance()
                     .walk(frames ->
                             frames.anyMatch(frame -> frame.getClassName().contains("CglibAopProxy")));
@@ -82,8 +92,10 @@ class ProxyShortcutTest {
     @Test
     void isTakenOnlyWhileTheCacheIsTheOutermostAdvice() {
         assertThat(shelf.cameThroughSpringsCallback(1)).isFalse();
+        assertThat(shelf.putThroughSpringsCallback(1)).isFalse();
         proxy.addAdvice(0, noting);
         assertThat(shelf.cameThroughSpringsCallback(2)).isTrue();
+        assertThat(shelf.putThroughSpringsCallback(2)).isTrue();
         proxy.removeAdvice(noting);
         assertThat(shelf.cameThroughSpringsCallback(3)).isFalse();
     }

@@ -40,6 +40,9 @@ abstract class GuardedStore<K> {
     private final Removals<?, ?> removals;
     private @Nullable Tap tap;
 
+    /** The store's table as of the last unlock. Each pointer that a hit need not follow saves it a few percent. */
+    private Table table;
+
     GuardedStore(Settings<K, ?> settings) {
         Lifetimes<K, ?> lifetimes = settings.lifetimes();
         timed = lifetimes != null;
@@ -47,6 +50,7 @@ abstract class GuardedStore<K> {
         gate = new Gate(lifetimes != null && lifetimes.afterAccessNanos() != Lifetimes.NEVER);
         removals = removalsOf(settings);
         store = new Store(settings, time, removals);
+        table = store.slots.table;
         if (timed) {
             Housekeeper.serve(this, true);
         }
@@ -63,27 +67,48 @@ abstract class GuardedStore<K> {
     final @Nullable Object read(K key, boolean beforeLoad) {
         int hash = Hashes.of(key);
         long seen = gate.state();
-        Slots slots = store.slots;
-        int slot = findUnlocked(slots, key, hash, seen);
+        Table searched = table;
+        int slot = findUnlocked(searched, key, hash, seen);
         if (slot == 0) {
             return beforeLoad || gate.append(seen, Store.missOf(hash), 0) ? ABSENT : readLocked(key, hash, false);
         }
-        Object value = slots.table.value(slot);
+        Object value = claim(searched, slot, seen, beforeLoad);
+        return value != ABSENT ? value : readLocked(key, hash, beforeLoad);
+    }
+
+    /**
+     * A hit on the key that has these parts and this {@code hashCode}. It takes no lock, so {@link Loads#ABSENT} only
+     * means that the caller must build the key and look again. Nothing has been counted then.
+     */
+    public @Nullable Object tryHit(@Nullable Object[] parts, int hashCode, KeyMatcher matcher) {
+        long seen = gate.state();
+        Table searched = table;
+        int slot = searched.find(parts, Hashes.ofCode(hashCode), matcher);
+        return slot == 0 ? ABSENT : claim(searched, slot, seen, true);
+    }
+
+    /** Makes a slot that was found without the lock a hit. Returns its value, or {@link Loads#ABSENT} if it cannot. */
+    private @Nullable Object claim(Table searched, int slot, long seen, boolean beforeLoad) {
+        Object value = searched.value(slot);
         long now = 0;
-        Expiry expiry = slots.expiry;
-        if (expiry != null) {
+        if (timed) {
+            Slots slots = store.slots;
+            Expiry expiry = slots.expiry;
+            if (expiry == null || slots.table != searched) {
+                return ABSENT;
+            }
             now = time.nanos();
             // A hit that is still buffered may have extended its life, so only the lock can confirm an expiry.
             if (expiry.isExpired(slot, now) || (beforeLoad && expiry.needsRefresh(slot, now))) {
-                return readLocked(key, hash, beforeLoad);
+                return ABSENT;
             }
         }
-        return gate.append(seen, slot, now) ? value : readLocked(key, hash, beforeLoad);
+        return gate.append(seen, slot, now) ? value : ABSENT;
     }
 
-    private int findUnlocked(Slots slots, K key, int hash, long seen) {
+    private int findUnlocked(Table searched, K key, int hash, long seen) {
         try {
-            return slots.table.find(key, hash);
+            return searched.find(key, hash);
         } catch (RuntimeException failure) {
             // During a change, equals may have been shown a key that it would otherwise never meet.
             if (gate.isUnchangedSince(seen)) {
@@ -150,7 +175,7 @@ abstract class GuardedStore<K> {
     final int lockAndFind(K key, int hash) {
         long now = now();
         long seen = gate.state();
-        int slot = findUnlocked(store.slots, key, hash, seen);
+        int slot = findUnlocked(table, key, hash, seen);
         long locked = lock();
         try {
             if (!Gate.sameVersion(seen, locked)) {
@@ -182,6 +207,9 @@ abstract class GuardedStore<K> {
         try {
             store.shrinkIfSparse();
         } finally {
+            if (table != store.slots.table) {
+                table = store.slots.table;
+            }
             gate.unlock(store.endTurn(), tap != null);
         }
         if (reports != null) {

@@ -36,7 +36,8 @@ final class Hashes {
         return ofCode(requireNonNull(key, "A cache key cannot be null").hashCode());
     }
 
-    private static int ofCode(int code) {
+    /** The hash of a key with this {@code hashCode}, unless it is an id. */
+    static int ofCode(int code) {
         return ((code * GOLDEN) >>> 1) & ~1;
     }
 

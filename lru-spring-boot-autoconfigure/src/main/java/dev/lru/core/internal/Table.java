@@ -43,6 +43,17 @@ final class Table extends Chains {
         return 0;
     }
 
+    /** The slot of the key that has these parts, or 0. */
+    int find(@Nullable Object[] parts, int hash, KeyMatcher matcher) {
+        for (int slot = first(hash); slot != 0; slot = next(slot)) {
+            Object held = entries[2 * slot];
+            if (hashAt(slot) == hash && held != null && matcher.matches(parts, held)) {
+                return slot;
+            }
+        }
+        return 0;
+    }
+
     private boolean holds(int slot, Object key) {
         Object held = entries[2 * slot];
         return held == key || (held != null && Hashes.equal(key, held));

@@ -1,7 +1,6 @@
 package dev.lru.core.internal;
 
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntSupplier;
 
 /**
@@ -25,12 +24,17 @@ final class Turns {
     /** The others count as very busy if a unit of work takes them no longer than this. */
     private static final long BUSY_NANOS = 150;
 
+    private static final long FIRST_WAIT_NANOS = 100_000;
+
     /** Long enough to repay moving the cache's arrays from one core's memory cache to another's. */
-    private static final long TURN_NANOS = 200_000;
+    private static final long LONGEST_WAIT_NANOS = 16 * FIRST_WAIT_NANOS;
 
-    private static final int MOST_TURNS_AWAITED = 3;
+    /** A thread that has not stood aside for this long is no longer taken for one of those that saturate. */
+    private static final long FORGET_NANOS = 8 * LONGEST_WAIT_NANOS;
 
-    private final AtomicInteger standingAside = new AtomicInteger();
+    /** When this thread last stood aside, and for how long. A JDK type pins no class loader. */
+    private static final ThreadLocal<long[]> LAST_WAIT = ThreadLocal.withInitial(() -> new long[2]);
+
     private final IntSupplier work;
     private long lastNanos;
     private int lastWork;
@@ -59,10 +63,17 @@ final class Turns {
         int workAlone = (endWork - startWork) & MOST_WORK;
         long nanosAlone = end - start;
         if (workAlone * BUSY_NANOS > nanosAlone && workAlone * nanosTogether > workTogether * nanosAlone) {
-            // The more threads wait, the longer each must, or they would collide as often as before.
-            Backoff.park(Math.min(standingAside.incrementAndGet(), MOST_TURNS_AWAITED) * TURN_NANOS);
-            standingAside.decrementAndGet();
+            standAside(end);
         }
+    }
+
+    /** The wait doubles for a thread that keeps coming back, so one that only passes by loses little. */
+    private static void standAside(long now) {
+        long[] last = LAST_WAIT.get();
+        long doubled = now - last[0] < FORGET_NANOS ? 2 * last[1] : 0;
+        last[0] = now;
+        last[1] = Math.min(Math.max(doubled, FIRST_WAIT_NANOS), LONGEST_WAIT_NANOS);
+        Backoff.park(last[1]);
     }
 
     private void note(long nanos, int tally) {

@@ -76,7 +76,7 @@ final class WriteLog {
     }
 
     private Map<Long, Mark> trimmed() {
-        Map<Long, Mark> kept = new HashMap<>();
+        Map<Long, Mark> kept = new HashMap<>(2 * FIRST_TRIM);
         if (marks == null) {
             return kept;
         }

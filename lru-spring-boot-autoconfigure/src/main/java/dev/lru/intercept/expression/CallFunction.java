@@ -21,4 +21,14 @@ public abstract class CallFunction {
      *     boolean
      */
     public abstract @Nullable Object apply(Object target, @Nullable Object[] args, @Nullable Object result);
+
+    /** The position of the argument that is this function's value whenever it is not null, or else -1. */
+    public int plainArgument() {
+        return -1;
+    }
+
+    /** Whether the value is always a {@code SimpleKey} of all the arguments as they are. */
+    public boolean isKeyOfAllArguments() {
+        return false;
+    }
 }

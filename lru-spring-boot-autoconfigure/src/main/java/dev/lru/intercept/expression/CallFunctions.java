@@ -44,7 +44,7 @@ public final class CallFunctions {
         if (KotlinDetector.isSuspendingFunction(method)) {
             return new SuspendingKey();
         }
-        return method.isVarArgs() ? new VarargsKey() : new PlainKey();
+        return method.isVarArgs() ? new VarargsKey() : new PlainKey(method.getParameterTypes());
     }
 
     /** Returns the variables that Spring defines for a method's parameters, each with the parameter's position. */
@@ -64,12 +64,34 @@ public final class CallFunctions {
         public @Nullable Object apply(Object target, @Nullable Object[] args, @Nullable Object result) {
             return args[position];
         }
+
+        @Override
+        public int plainArgument() {
+            return position;
+        }
     }
 
     private static final class PlainKey extends CallFunction {
+        private final Class<?>[] types;
+
+        PlainKey(Class<?>[] types) {
+            this.types = types;
+        }
+
         @Override
         public Object apply(Object target, @Nullable Object[] args, @Nullable Object result) {
             return SimpleKeyGenerator.generateKey(args);
+        }
+
+        /** Spring wraps a lone array, which a parameter of type {@code Object} may hold too. */
+        @Override
+        public int plainArgument() {
+            return types.length == 1 && !types[0].isArray() && !types[0].isAssignableFrom(int[].class) ? 0 : -1;
+        }
+
+        @Override
+        public boolean isKeyOfAllArguments() {
+            return types.length > 1;
         }
     }
 
