@@ -75,7 +75,7 @@ final class ReactiveCalls {
         Call call = new Call(transaction, reactive == null);
         call.subscribing();
         Publisher<Object> result = execute(call, invocation, target, pins, context);
-        // A cancelled write may have reached the database. Eager clean-up ends the call before its outcome is heard.
+        // Eager clean-up ends the call before its outcome is heard.
         return many
                 ? Flux.using(
                         () -> call,
@@ -83,14 +83,14 @@ final class ReactiveCalls {
                                 call,
                                 Flux.from(result)
                                         .doOnError(failure -> call.failed())
-                                        .doOnCancel(call::evictAhead)),
+                                        .doOnCancel(call::cancelled)),
                         Call::close,
                         true)
                 : Mono.using(
                         () -> call,
                         open -> Mono.from(result)
                                 .doOnError(failure -> call.failed())
-                                .doOnCancel(call::evictAhead)
+                                .doOnCancel(call::cancelled)
                                 .onErrorResume(failure -> Mono.from(standIn(call, failure))),
                         Call::close,
                         true);

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.lru.cache.LruCache;
 import dev.lru.cache.internal.Call;
 import dev.lru.cache.internal.Handle;
+import dev.lru.cache.internal.LateWrites;
 import dev.lru.cache.transaction.Transactions;
 import dev.lru.core.internal.Futures;
 import java.lang.reflect.Method;
@@ -147,7 +148,7 @@ final class SpringPlan extends Plan {
         }
     }
 
-    private void foresee(CacheOperation operation, MethodInvocation invocation, Object target, Call.LateWrites writes) {
+    private void foresee(CacheOperation operation, MethodInvocation invocation, Object target, LateWrites writes) {
         try {
             LruCacheInterceptor.Context context =
                     interceptor.evaluate(operation, method, invocation.getArguments(), target, targetClass);

@@ -25,6 +25,7 @@ import org.springframework.transaction.reactive.TransactionSynchronizationManage
 import org.springframework.transaction.reactive.TransactionalOperator;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
+import reactor.core.publisher.Sinks;
 
 /** Reactive transactions keep the same rules, on H2 through R2DBC. */
 class ReactiveTransactionTest extends SharedApps {
@@ -263,6 +264,58 @@ class ReactiveTransactionTest extends SharedApps {
     }
 
     @ParameterizedTest
+    @MethodSource("setups")
+    void aWriteThatIsCancelledDuringItsCommitLeavesNoOldValue(Setup setup) {
+        App app = app(setup);
+        Sinks.Empty<Void> slowCommit = Sinks.empty();
+        Function<Integer, Mono<String>> change =
+                id -> beforeCommit(slowCommit.asMono()).then(rename(id, "new"));
+
+        app.transactional.evictMono(1, () -> change.apply(1)).subscribe().dispose();
+        app.transactional.putMono(2, () -> change.apply(2)).subscribe().dispose();
+        app.methods
+                .putFlux(3, () -> commit(app, change.apply(3).flux()))
+                .subscribe()
+                .dispose();
+        Flux<String> rows = Flux.concat(find(app, 1), find(app, 2), find(app, 3));
+        assertThat(run(rows)).containsExactly("old", "old", "old");
+        slowCommit.tryEmitEmpty();
+
+        assertThat(run(rows)).containsExactly("new", "new", "new");
+    }
+
+    @ParameterizedTest
+    @MethodSource("setups")
+    void theEndOfACancelledCommitWhoseCallbackFailsIsFoundByTheNextTransaction(Setup setup) {
+        App app = app(setup);
+        Sinks.Empty<Void> slowCommit = Sinks.empty();
+        Mono<String> change = beforeCommit(slowCommit.asMono())
+                .then(afterCommit(Mono.error(new IllegalStateException("callback"))))
+                .then(rename(1, "new"));
+
+        app.transactional.evictMono(1, () -> change).subscribe().dispose();
+        assertThat(find(app, 1).block()).isEqualTo("old");
+        slowCommit.tryEmitEmpty();
+        update(app, 2).block();
+
+        assertThat(find(app, 1).block()).isEqualTo("new");
+    }
+
+    @ParameterizedTest
+    @MethodSource("setups")
+    void aCancelledWriteIgnoresTransactionsThatBeganBeforeIt(Setup setup) {
+        App app = app(setup);
+        Sinks.Empty<String> earlier = Sinks.empty();
+        commit(app, earlier.asMono().flux()).subscribe();
+
+        app.methods.evictMono(1, Mono::never).subscribe().dispose();
+        find(app, 1).block();
+        earlier.tryEmitEmpty();
+
+        assertThat(app.lru.oldestFirst()).containsExactly(1);
+    }
+
+    @ParameterizedTest
     @MethodSource("cacheInside")
     void aCallbackFindsNoOldValue(Setup setup) {
         App app = app(setup);
@@ -284,18 +337,33 @@ class ReactiveTransactionTest extends SharedApps {
         Mono<String> failing = afterCommit(Mono.error(new IllegalStateException("callback")));
 
         assertThatThrownBy(() -> run(commit(app, failing.flux()))).isInstanceOf(IllegalStateException.class);
+        assertThatThrownBy(() -> run(commit(app, Flux.concat(find(app, 1), failing))))
+                .isInstanceOf(IllegalStateException.class);
 
         assertThat(Window.anyOpen()).isFalse();
     }
 
+    private static Mono<String> beforeCommit(Mono<Void> work) {
+        return register(new TransactionSynchronization() {
+            @Override
+            public Mono<Void> beforeCommit(boolean readOnly) {
+                return work;
+            }
+        });
+    }
+
     private static Mono<String> afterCommit(Mono<String> work) {
+        return register(new TransactionSynchronization() {
+            @Override
+            public Mono<Void> afterCommit() {
+                return work.then();
+            }
+        });
+    }
+
+    private static Mono<String> register(TransactionSynchronization synchronization) {
         return TransactionSynchronizationManager.forCurrentTransaction()
-                .doOnNext(manager -> manager.registerSynchronization(new TransactionSynchronization() {
-                    @Override
-                    public Mono<Void> afterCommit() {
-                        return work.then();
-                    }
-                }))
+                .doOnNext(manager -> manager.registerSynchronization(synchronization))
                 .then(Mono.empty());
     }
 }

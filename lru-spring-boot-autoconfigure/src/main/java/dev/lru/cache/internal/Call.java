@@ -2,13 +2,13 @@ package dev.lru.cache.internal;
 
 import static dev.lru.core.internal.Loads.ABSENT;
 
+import dev.lru.cache.transaction.OpenReactiveTransactions;
 import dev.lru.cache.transaction.PendingWrites;
 import dev.lru.cache.transaction.ReactiveOutcomes;
 import dev.lru.cache.transaction.Transaction;
 import dev.lru.cache.transaction.Transactions;
 import dev.lru.core.internal.Engine;
 import dev.lru.core.internal.Window;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -71,16 +71,6 @@ public final class Call implements AutoCloseable {
         Object run() throws Throwable;
     }
 
-    /** Is told what the call will put or evict once its method has returned. */
-    public interface LateWrites {
-        void key(ViewCache cache, Object key);
-
-        void everyKey(ViewCache cache);
-
-        /** A key that only the result will tell. */
-        void unknownKey(ViewCache cache);
-    }
-
     /** Says how to find the call's late writes, should they be needed before the result or without one. */
     public void expect(Consumer<LateWrites> lateWrites) {
         this.lateWrites = lateWrites;
@@ -125,27 +115,23 @@ public final class Call implements AutoCloseable {
      * Evicts the keys that the call was going to write, as far as they are known without a result. Returns the caches
      * where one is not.
      */
-    public List<Engine<Object, Object>> evictAhead() {
-        List<Engine<Object, Object>> doubtful = new ArrayList<>();
+    private List<Engine<Object, Object>> evictAhead() {
+        LateWrites foreseen = new LateWrites(this);
         if (lateWrites != null) {
-            lateWrites.accept(new LateWrites() {
-                @Override
-                public void key(ViewCache cache, Object key) {
-                    new Handle(cache, Call.this, Handle.Role.EVICT, null).evict(key);
-                }
-
-                @Override
-                public void everyKey(ViewCache cache) {
-                    new Handle(cache, Call.this, Handle.Role.EVICT, null).clear();
-                }
-
-                @Override
-                public void unknownKey(ViewCache cache) {
-                    doubtful.add(cache.direct().engine());
-                }
-            });
+            lateWrites.accept(foreseen);
         }
-        return doubtful;
+        return foreseen.doubtful();
+    }
+
+    /**
+     * A cancelled subscription skips the call's writes, yet its change may have reached the database. A commit that is
+     * under way goes on, and until it lands others can load the old row again.
+     */
+    public void cancelled() {
+        if (lateWrites != null) {
+            OpenReactiveTransactions.afterEachBegunSince(subscribedAfter, this::evictAhead);
+            evictAhead();
+        }
     }
 
     /**

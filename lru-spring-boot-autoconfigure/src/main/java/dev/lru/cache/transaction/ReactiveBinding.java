@@ -1,6 +1,5 @@
 package dev.lru.cache.transaction;
 
-import dev.lru.cache.transaction.Transaction.Outcome;
 import dev.lru.core.internal.Window;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -85,9 +84,10 @@ public final class ReactiveBinding implements TransactionSynchronization, Ordere
         return Mono.fromRunnable(transaction::suspended);
     }
 
+    /** If a later callback fails, Spring never calls {@link #afterCompletion}. */
     @Override
     public Mono<Void> afterCommit() {
-        return Mono.fromRunnable(() -> transaction.finish(Outcome.COMMITTED));
+        return afterCompletion(STATUS_COMMITTED);
     }
 
     @Override
@@ -101,14 +101,19 @@ public final class ReactiveBinding implements TransactionSynchronization, Ordere
         });
     }
 
-    /** Notes when each reactive transaction begins, and its rollbacks to a savepoint. */
+    /** Notes when each reactive transaction begins and ends, and its rollbacks to a savepoint. */
     static final class Listener implements TransactionExecutionListener {
 
         @Override
         public void afterBegin(TransactionExecution execution, @Nullable Throwable failure) {
             Object resource = failure == null && !execution.isNested() ? resourceOf(execution) : null;
-            if (resource != null) {
-                release(BEGUN.put(resource, new ReactiveBinding(new Transaction(Window.open()))));
+            if (resource == null) {
+                return;
+            }
+            Window window = Window.open();
+            release(BEGUN.put(resource, new ReactiveBinding(new Transaction(window))));
+            if (!execution.isReadOnly()) {
+                OpenReactiveTransactions.begun(execution, window.number, execution::isCompleted);
             }
         }
 
@@ -125,7 +130,13 @@ public final class ReactiveBinding implements TransactionSynchronization, Ordere
         }
 
         @Override
+        public void afterCommit(TransactionExecution execution, @Nullable Throwable failure) {
+            OpenReactiveTransactions.ended(execution);
+        }
+
+        @Override
         public void afterRollback(TransactionExecution execution, @Nullable Throwable failure) {
+            OpenReactiveTransactions.ended(execution);
             if (execution.isNested()) {
                 Object resource = resourceOf(execution);
                 ReactiveBinding enclosing = resource == null ? null : BEGUN.get(resource);
