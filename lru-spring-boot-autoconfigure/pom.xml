@@ -192,6 +192,11 @@
                   <artifactId>spring-boot-configuration-processor</artifactId>
                   <version>${spring-boot.oldest}</version>
                 </path>
+                <path>
+                  <groupId>org.springframework.boot</groupId>
+                  <artifactId>spring-boot-autoconfigure-processor</artifactId>
+                  <version>${spring-boot.oldest}</version>
+                </path>
               </annotationProcessorPaths>
             </configuration>
           </execution>

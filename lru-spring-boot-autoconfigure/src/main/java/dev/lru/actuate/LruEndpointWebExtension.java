@@ -1,5 +1,6 @@
 package dev.lru.actuate;
 
+import java.nio.charset.StandardCharsets;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -20,7 +21,7 @@ import org.springframework.util.MimeTypeUtils;
 @EndpointWebExtension(endpoint = LruEndpoint.class)
 public class LruEndpointWebExtension {
 
-    private static final MimeType TEXT = MimeType.valueOf("text/plain;charset=UTF-8");
+    private static final MimeType TEXT = new MimeType("text", "plain", StandardCharsets.UTF_8);
 
     private final LruEndpoint endpoint;
     private final Show showKeys;

@@ -34,7 +34,7 @@ public final class LruProperties {
     /** Reads one switch alone, for a condition. An empty value counts as not set. */
     static boolean isOn(Setting flag, boolean byDefault, ConfigurableEnvironment environment) {
         return WrittenSetting.allIn(environment).stream()
-                .filter(written -> new SettingName(flag, null).equals(SettingName.parse(written.path())))
+                .filter(written -> SettingName.spells(written.path(), flag))
                 .map(written -> written.resolvedIn(environment))
                 .filter(value -> !value.text().isEmpty())
                 .findFirst()

@@ -32,13 +32,17 @@ record SettingName(Setting setting, @Nullable String cache) {
         for (Reading reading : readings(path)) {
             if (uniform(reading.writtenGroup()).equals(reading.group())) {
                 for (Setting setting : reading.settings()) {
-                    if (uniform(reading.spelling()).equals(uniform(setting.key()))) {
+                    if (spells(reading.spelling(), setting)) {
                         return new SettingName(setting, reading.cache());
                     }
                 }
             }
         }
         return null;
+    }
+
+    static boolean spells(String spelling, Setting setting) {
+        return uniform(spelling).equals(uniform(setting.key()));
     }
 
     static List<Reading> readings(String path) {
