@@ -214,6 +214,17 @@ class CollaboratorsTest {
     }
 
     @Test
+    void theErrorHandlerNeverHidesTheMethodsOwnFailure() {
+        Methods methods = context.getBean(Methods.class);
+
+        assertThatThrownBy(() -> methods.sync(1, () -> {
+                    throw new IllegalStateException("down");
+                }))
+                .hasMessage("down");
+        assertThat(HANDLED).isEmpty();
+    }
+
+    @Test
     void aCancelIsNoErrorAndStartsNoSecondLoad() {
         Methods methods = context.getBean(Methods.class);
         AtomicInteger loads = new AtomicInteger();

@@ -187,6 +187,33 @@ class HeldChangesTest extends SharedApps {
     }
 
     @Test
+    void aTransactionsWriteSparesItsLoadsOfOtherKeys() {
+        App app = app(Setup.jdbc());
+
+        app.commit(status -> {
+            CompletableFuture<String> source = new CompletableFuture<>();
+            app.cache.retrieve(1, () -> source);
+            app.cache.evict(2);
+            source.complete("loaded");
+        });
+
+        assertThat(committed(app)).isEqualTo(Map.of(1, "loaded"));
+    }
+
+    @Test
+    void aKeyThatTheTransactionEvictedCountsAsAMiss() {
+        App app = app(Setup.jdbc());
+        app.cache.put(1, "old");
+
+        app.rollBack(status -> {
+            app.cache.evict(1);
+            assertThat(app.cache.get(1)).isNull();
+        });
+
+        assertThat(app.lru.stats().misses()).isOne();
+    }
+
+    @Test
     void eachCacheHasChangesOfItsOwn() {
         App app = app(Setup.jdbc());
         LruCache other = app.context.getBean(LruCacheManager.class).getCache("other");
@@ -334,6 +361,22 @@ class HeldChangesTest extends SharedApps {
 
         assertThat(app.lru.oldestFirst()).containsExactly(1, 3);
         assertThat(app.lru.stats().refusals()).isEqualTo(1);
+    }
+
+    @Test
+    void valuesKeptForASavepointCountTowardsTheWeightAndGoFirst() {
+        App app = app(Setup.jdbc("lru.defaults.max-weight=25KB"));
+
+        app.commit(status -> {
+            app.cache.put(1, new byte[10_000]);
+            Object outer = status.createSavepoint();
+            app.cache.put(1, new byte[10_000]);
+            status.rollbackToSavepoint(status.createSavepoint());
+            app.cache.put(2, new byte[10_000]);
+            assertThat(app.cache.get(1)).isNotNull();
+            status.rollbackToSavepoint(outer);
+            assertThat(app.cache.get(1)).isNull();
+        });
     }
 
     @Test

@@ -92,6 +92,12 @@ class Methods {
         return body.get();
     }
 
+    @CacheEvict(key = "#p0", beforeInvocation = true)
+    @CachePut(key = "#p0")
+    public String replace(Object id, Callable<String> body) throws Exception {
+        return body.call();
+    }
+
     @CachePut(key = "#p0")
     public String put(Object id, Callable<String> body) throws Exception {
         return body.call();

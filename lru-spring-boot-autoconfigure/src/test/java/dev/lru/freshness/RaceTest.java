@@ -257,6 +257,16 @@ class RaceTest extends SharedApps {
 
     @ParameterizedTest
     @MethodSource("routes")
+    void aPutOutlastsTheEarlyEvictOfItsOwnMethod(Setup setup) throws Exception {
+        App app = app(setup);
+
+        app.methods.replace(1, () -> "new");
+
+        assertThat(app.lru.peek(1)).isEqualTo("new");
+    }
+
+    @ParameterizedTest
+    @MethodSource("routes")
     void aForcedReloadIsStored(Setup setup) throws Exception {
         App app = app(setup);
         app.find(1);

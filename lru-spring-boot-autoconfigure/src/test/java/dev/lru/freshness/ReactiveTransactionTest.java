@@ -88,6 +88,11 @@ class ReactiveTransactionTest extends SharedApps {
         return operator(app, TransactionDefinition.withDefaults()).transactional(work);
     }
 
+    /** Stands for a method with more steps after its transaction, which a cancel keeps from running. */
+    private static Mono<String> commitUnheard(App app, Mono<String> work) {
+        return commit(app, work.flux()).then(Mono.never());
+    }
+
     private static Flux<String> rollBack(App app, Flux<String> work) {
         return rollBack(operator(app, TransactionDefinition.withDefaults()), work);
     }
@@ -272,9 +277,12 @@ class ReactiveTransactionTest extends SharedApps {
                 id -> beforeCommit(slowCommit.asMono()).then(rename(id, "new"));
 
         app.transactional.evictMono(1, () -> change.apply(1)).subscribe().dispose();
-        app.transactional.putMono(2, () -> change.apply(2)).subscribe().dispose();
         app.methods
-                .putFlux(3, () -> commit(app, change.apply(3).flux()))
+                .evictMono(2, () -> commitUnheard(app, change.apply(2)))
+                .subscribe()
+                .dispose();
+        app.methods
+                .putMono(3, () -> commitUnheard(app, change.apply(3)))
                 .subscribe()
                 .dispose();
         Flux<String> rows = Flux.concat(find(app, 1), find(app, 2), find(app, 3));
@@ -293,7 +301,7 @@ class ReactiveTransactionTest extends SharedApps {
                 .then(afterCommit(Mono.error(new IllegalStateException("callback"))))
                 .then(rename(1, "new"));
 
-        app.transactional.evictMono(1, () -> change).subscribe().dispose();
+        app.methods.evictMono(1, () -> commitUnheard(app, change)).subscribe().dispose();
         assertThat(find(app, 1).block()).isEqualTo("old");
         slowCommit.tryEmitEmpty();
         update(app, 2).block();
