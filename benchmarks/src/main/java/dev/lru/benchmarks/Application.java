@@ -54,7 +54,11 @@ record Application(Provider provider, int capacity, Bound bound) {
 
     /** Starts with only the auto-configurations for caching and meters, which saves seconds for each start. */
     ConfigurableApplicationContext start() {
-        return start(CACHING_AND_METERS, WebApplicationType.NONE);
+        ConfigurableApplicationContext context = start(CACHING_AND_METERS, WebApplicationType.NONE);
+        if (context.getBean(CacheManager.class) instanceof CaffeineCacheManager caches) {
+            caches.registerCustomCache(Catalogue.FUTURES, caffeine().buildAsync());
+        }
+        return context;
     }
 
     /** Starts with Actuator and all else on the class path but Redis. */
@@ -70,12 +74,12 @@ record Application(Provider provider, int capacity, Bound bound) {
                 "127.0.0.1",
                 "server.port",
                 0,
-                "management.endpoints.web.exposure.include",
-                "lru",
-                "management.endpoint.lru.show-keys",
-                type == WebApplicationType.NONE ? "never" : "always",
                 "spring.autoconfigure.exclude",
                 autoConfigurationsOutside(autoConfigurations)));
+        if (type != WebApplicationType.NONE) {
+            properties.put("management.endpoints.web.exposure.include", "lru");
+            properties.put("management.endpoint.lru.show-keys", "always");
+        }
         properties.putAll(
                 switch (provider) {
                     case LRU, BARE -> lruProperties();
@@ -86,11 +90,7 @@ record Application(Provider provider, int capacity, Bound bound) {
         application.setBannerMode(Banner.Mode.OFF);
         application.setDefaultProperties(properties);
         application.addInitializers(context -> registerSettings((GenericApplicationContext) context));
-        ConfigurableApplicationContext context = application.run();
-        if (context.getBean(CacheManager.class) instanceof CaffeineCacheManager caches) {
-            caches.registerCustomCache(Catalogue.FUTURES, caffeine().buildAsync());
-        }
-        return context;
+        return application.run();
     }
 
     private List<String> autoConfigurationsOutside(String wanted) {

@@ -21,6 +21,9 @@ import java.util.function.ToDoubleFunction;
 final class Cells {
 
     static final String ANNOTATED_HITS = "hit";
+    static final String LIMITS = "limit";
+
+    private static final int START_UPS = 5;
 
     private static final int SMALL = 100;
     private static final int MEDIUM = 10_000;
@@ -41,6 +44,7 @@ final class Cells {
         all.annotatedMissesAndWrites();
         all.springCache();
         all.nativeCache();
+        all.limits();
         all.weightAndExpiry();
         all.traces(traces);
         all.memory();
@@ -105,6 +109,19 @@ final class Cells {
         }
     }
 
+    /** No cache takes part, so one provider's JVM is enough. */
+    private void limits() {
+        for (Throughput like :
+                List.of(hit(LONG, MEDIUM, 1), hit(LONG, MEDIUM, 2), hit(STRING, LARGE, 1), hit(LONG, LARGE, 2))) {
+            for (String method : List.of("map", "mapAndCounter", "mapAndClock")) {
+                add(
+                        LIMITS,
+                        Set.of(Provider.LRU),
+                        new Throughput(LimitBenchmark.class, method, like.threads(), like.parameters()));
+            }
+        }
+    }
+
     private void weightAndExpiry() {
         for (Bound bound : List.of(Bound.WEIGHT, Bound.AFTER_WRITE, Bound.AFTER_ACCESS)) {
             addBounded("bounded", bound, annotated("oneArgument", HITS, MEDIUM, 1));
@@ -141,12 +158,12 @@ final class Cells {
         endpoint("a-million-entries", 1, "/actuator/lru/c0");
         endpoint("one-key-of-a-million", 1, "/actuator/lru/c0?key=500000");
         endpoint("a-thousand-caches", 1_000, "/actuator/lru");
-        cells.add(new Cell(
-                "startup/first-call",
-                "ms",
-                WITHOUT_CACHE2K,
-                5,
-                (provider, options) -> Score.of(Latency.millisOfStartUp(provider))));
+        startUp("ready", provider -> StartUp.of(provider).millisUntilReady());
+        startUp("first-call", provider -> StartUp.of(provider).millisOfFirstCall());
+    }
+
+    private void startUp(String name, ToDoubleFunction<Provider> probe) {
+        probe("startup/" + name, "ms", WITHOUT_CACHE2K, START_UPS, probe);
     }
 
     private void endpoint(String name, int caches, String path) {
@@ -154,7 +171,12 @@ final class Cells {
     }
 
     private void probe(String name, String unit, Set<Provider> providers, ToDoubleFunction<Provider> probe) {
-        cells.add(new Cell(name, unit, providers, 1, (provider, options) -> Score.of(probe.applyAsDouble(provider))));
+        probe(name, unit, providers, 1, probe);
+    }
+
+    private void probe(String name, String unit, Set<Provider> providers, int jvms, ToDoubleFunction<Provider> probe) {
+        cells.add(
+                new Cell(name, unit, providers, jvms, (provider, options) -> Score.of(probe.applyAsDouble(provider))));
     }
 
     private void addBounded(String group, Bound bound, Throughput run) {

@@ -50,16 +50,6 @@ final class Latency {
         }
     }
 
-    /** From a cold JVM to the answer of the first annotated call. */
-    static double millisOfStartUp(Provider provider) {
-        long start = System.nanoTime();
-        try (ConfigurableApplicationContext context =
-                new Application(provider, 10_000, Bound.ENTRIES).startWhole(WebApplicationType.NONE)) {
-            context.getBean(Catalogue.class).oneArgument(1L);
-            return (System.nanoTime() - start) / 1e6;
-        }
-    }
-
     private static double medianNanos(Runnable preparation, IntConsumer event) {
         List<Score> samples = new ArrayList<>();
         for (int sample = 0; sample < SAMPLES; sample++) {

@@ -23,13 +23,13 @@ record Report(List<Cell> cells, Scores scores) {
         String machine = "\n%d cores, JDK %s, %s.\n"
                 .formatted(
                         Runtime.getRuntime().availableProcessors(), Runtime.version(), System.getProperty("os.arch"));
-        return machine + throughputs() + annotatedHits() + diagnostics() + others();
+        return machine + throughputs() + annotatedHits() + limits() + diagnostics() + others();
     }
 
     private String throughputs() {
         return table(
                 List.of("Calls/µs", "LRU", "Caffeine", "cache2k", "To Caffeine", "To faster peer", "Bytes a call"),
-                cells.stream().filter(cell -> cell.unit().equals(Cell.THROUGHPUT)),
+                cells.stream().filter(cell -> cell.unit().equals(Cell.THROUGHPUT) && !isLimit(cell)),
                 cell -> List.of(
                         number(value(cell, LRU)),
                         number(value(cell, CAFFEINE)),
@@ -62,6 +62,17 @@ record Report(List<Cell> cells, Scores scores) {
                 .mapToDouble(ratio)
                 .filter(Double::isFinite)
                 .toArray();
+    }
+
+    private String limits() {
+        return table(
+                List.of("With no cache", "Calls/µs"),
+                cells.stream().filter(Report::isLimit),
+                cell -> List.of(number(value(cell, LRU))));
+    }
+
+    private static boolean isLimit(Cell cell) {
+        return cell.group().equals(Cells.LIMITS);
     }
 
     private String diagnostics() {
