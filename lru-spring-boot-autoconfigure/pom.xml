@@ -319,7 +319,9 @@
       <id>pit</id>
       <properties>
         <targetClasses>dev.lru.core.*,dev.lru.contract.*,dev.lru.cache.*</targetClasses>
-        <targetTests>${targetClasses}</targetTests>
+        <!-- Mutants for each JVM. -->
+        <mutationUnitSize>40</mutationUnitSize>
+        <targetTests>${targetClasses},dev.lru.freshness.*</targetTests>
       </properties>
       <build>
         <plugins>
@@ -335,8 +337,13 @@
               </dependency>
             </dependencies>
             <configuration>
-              <!-- Lincheck rewrites the same classes as PIT does. -->
-              <excludedTestClasses>*Lincheck*</excludedTestClasses>
+              <excludedTestClasses>
+                <!-- Lincheck rewrites the same classes as PIT does. -->
+                <param>*Lincheck*</param>
+                <!-- Every mutant that survives would wait seconds for these. -->
+                <param>*StressTest</param>
+                <param>*CurveAccuracyTest</param>
+              </excludedTestClasses>
               <jvmArgs>
                 <jvmArg>-Djol.magicFieldOffset=true</jvmArg>
                 <jvmArg>-Djol.skipDynamicAttach=true</jvmArg>

@@ -37,6 +37,9 @@ final class BootCacheClasses {
 
     private static <C> void customize(CacheManager manager, ListableBeanFactory beans, Class<C> type) {
         List<C> customizers = beans.getBeanProvider(type).orderedStream().toList();
+        if (customizers.isEmpty()) {
+            return;
+        }
         Method customize = ClassUtils.getMethod(type, "customize", CacheManager.class);
         LambdaSafe.callbacks(type, customizers, manager)
                 .invoke(customizer -> ReflectionUtils.invokeMethod(customize, customizer, manager));

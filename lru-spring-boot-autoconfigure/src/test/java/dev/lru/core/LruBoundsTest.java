@@ -78,6 +78,22 @@ class LruBoundsTest {
     }
 
     @Test
+    void aWeightBoundShrinksAllTheWayInOneCall() {
+        Lru<Integer, Integer> lru = Lru.<Integer, Integer>builder()
+                .maxWeight(2_000)
+                .weigher((key, value) -> 2)
+                .build();
+        for (int key = 0; key < 1_000; key++) {
+            lru.put(key, key);
+        }
+
+        lru.resizeWeight(4);
+
+        assertThat(lru.oldestFirst()).containsExactly(998, 999);
+        assertThat(lru.maxWeight()).isEqualTo(4);
+    }
+
+    @Test
     void resettingTheCountsKeepsTheEntriesAndTheTotals() {
         Lru<String, Integer> lru = Lru.<String, Integer>builder().capacity(1).build();
         lru.put("a", 1);

@@ -180,6 +180,53 @@ class LruLoadTest {
     }
 
     @Test
+    void aWaiterThatHasStartedAgainCanStillCancelItsLoad() {
+        Future<String> first = stalledLoad("k", "v");
+        CompletableFuture<String> source = new CompletableFuture<>();
+        CompletableFuture<String> second = lru.getAsync("k", key -> source);
+        first.cancel(true);
+        await().pollInterval(Duration.ofMillis(1)).until(() -> source.getNumberOfDependents() > 0);
+
+        second.cancel(false);
+
+        await().pollInterval(Duration.ofMillis(1)).until(source::isCancelled);
+    }
+
+    @Test
+    void anInterruptedWaiterNoLongerKeepsALoadGoing() {
+        CompletableFuture<String> source = new CompletableFuture<>();
+        CompletableFuture<String> first = lru.getAsync("k", key -> source);
+        Future<String> waiter = Threads.start(() -> lru.get("k", key -> "own"));
+        await().pollInterval(Duration.ofMillis(1)).until(() -> lru.stats().hits() == 1);
+
+        waiter.cancel(true);
+        first.cancel(false);
+
+        await().pollInterval(Duration.ofMillis(1)).until(source::isCancelled);
+    }
+
+    @Test
+    void aFailureFromALaterStageArrivesUnwrapped() {
+        IllegalStateException failure = new IllegalStateException("down");
+
+        CompletableFuture<String> caller = lru.getAsync(
+                "k", key -> CompletableFuture.<String>failedFuture(failure).thenApply(String::strip));
+
+        assertThat(caller.handle((value, thrown) -> thrown).join()).isSameAs(failure);
+    }
+
+    @Test
+    void aLoaderMayWaitForAnotherCallersLoad() {
+        CompletableFuture<String> source = new CompletableFuture<>();
+        lru.getAsync("inner", key -> source);
+
+        CompletableFuture<String> outer = lru.getAsync("outer", key -> lru.getAsync("inner", inner -> source));
+        source.complete("v");
+
+        assertThat(outer).isCompletedWithValue("v");
+    }
+
+    @Test
     void thousandsOfLoadsCanRunAtOnce() {
         List<CompletableFuture<String>> sources = new ArrayList<>();
         for (int i = 0; i < 3_000; i++) {

@@ -8,13 +8,17 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.springframework.data.domain.Page;
 import org.springframework.data.domain.PageImpl;
@@ -44,6 +48,50 @@ class LruTimeTest {
         now.incrementAndGet();
         assertThat(lru.get("a")).isNull();
         assertThat(lru.stats()).isEqualTo(new LruStats(1, 1, 1, 1, 0, 0));
+    }
+
+    @Test
+    void aLookSeesNoExpiredEntryHoweverManyThereAre() {
+        Lru<Object, Object> lru = builder.expireAfterWrite(ofSeconds(10)).build();
+        for (int key = 0; key < 5_000; key++) {
+            lru.put(key, key);
+        }
+        advance(10);
+        assertThat(lru.size()).isZero();
+    }
+
+    @Test
+    void aValueWrittenOverItsOwnExpiredEntryIsNotReleased() {
+        List<Object> released = new ArrayList<>();
+        Lru<Object, Object> lru = builder.expireAfterWrite(ofSeconds(10))
+                .staleIfError(ofSeconds(100))
+                .removalListener((key, value, cause) -> released.add(value))
+                .build();
+        lru.put("a", "kept");
+        lru.put("b", "replaced");
+        advance(10);
+        lru.put("a", "kept");
+        lru.put("b", "new");
+        assertThat(released).containsExactly("replaced");
+        assertThat(lru.oldestFirst()).containsExactly("a", "b");
+    }
+
+    /** The clock is read between sizing the copy that a predicate is shown and filling it. */
+    @Test
+    void removeIfSeesKeysThatArriveWhileItPrepares() {
+        Queue<Runnable> meanwhile = new ConcurrentLinkedQueue<>();
+        Thread test = Thread.currentThread();
+        Lru<Object, Object> lru = builder.expireAfterWrite(ofSeconds(10))
+                .clock(() -> {
+                    if (Thread.currentThread() == test && !meanwhile.isEmpty()) {
+                        meanwhile.remove().run();
+                    }
+                    return 0;
+                })
+                .build();
+        meanwhile.add(() -> IntStream.range(0, 100).forEach(key -> lru.put(key, key)));
+
+        assertThat(lru.removeIf(key -> true)).isEqualTo(100);
     }
 
     @Test

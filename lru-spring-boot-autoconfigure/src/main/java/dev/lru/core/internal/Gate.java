@@ -41,7 +41,7 @@ final class Gate {
     private final long[] line = new long[2 * WORD + 1];
     private final int[] cells = new int[CELLS];
     private final long @Nullable [] times;
-    private final Turns turns = new Turns(() -> work(state()));
+    private final Turns turns = new Turns(this::work, System::nanoTime, Backoff::park);
 
     Gate(boolean keepsTimes) {
         times = keepsTimes ? new long[CELLS] : null;
@@ -123,6 +123,11 @@ final class Gate {
                 Backoff.pause(attempt);
             }
         }
+    }
+
+    /** A wrapping tally of the reads and turns so far. */
+    int work() {
+        return work(state());
     }
 
     private static int work(long state) {

@@ -27,10 +27,4 @@ public interface Recency {
 
     /** 0 if no entry of this cache ever expires. */
     long writtenAt(int slot);
-
-    /** The newest entry's slot, or -1 if there is none. */
-    int newest();
-
-    /** The slot before this one in the order, or -1 if this is the oldest. */
-    int older(int slot);
 }

@@ -28,11 +28,7 @@ final class SlotList {
         return newer(0);
     }
 
-    int newest() {
-        return older(0);
-    }
-
-    int older(int slot) {
+    private int older(int slot) {
         return cells[WIDTH * slot + OLDER];
     }
 

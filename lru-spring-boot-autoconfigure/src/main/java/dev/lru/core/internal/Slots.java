@@ -177,15 +177,4 @@ final class Slots implements Recency {
     public long writtenAt(int slot) {
         return expiry == null ? 0 : expiry.writtenAt(slot);
     }
-
-    @Override
-    public int newest() {
-        return older(0);
-    }
-
-    @Override
-    public int older(int slot) {
-        int older = order.older(slot);
-        return older == 0 ? -1 : older;
-    }
 }

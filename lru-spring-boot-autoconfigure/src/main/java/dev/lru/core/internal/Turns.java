@@ -2,6 +2,8 @@ package dev.lru.core.internal;
 
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.IntSupplier;
+import java.util.function.LongConsumer;
+import java.util.function.LongSupplier;
 
 /**
  * Lets threads that saturate a cache take turns. Passing the gate's word between cores can cost several times what a
@@ -36,12 +38,16 @@ final class Turns {
     private static final ThreadLocal<long[]> LAST_WAIT = ThreadLocal.withInitial(() -> new long[2]);
 
     private final IntSupplier work;
+    private final LongSupplier clock;
+    private final LongConsumer park;
     private long lastNanos;
     private int lastWork;
 
     /** @param work a wrapping tally of what the cache has done, in hits or their like */
-    Turns(IntSupplier work) {
+    Turns(IntSupplier work, LongSupplier clock, LongConsumer park) {
         this.work = work;
+        this.clock = clock;
+        this.park = park;
     }
 
     void collided() {
@@ -49,7 +55,7 @@ final class Turns {
             return;
         }
         int startWork = work.getAsInt();
-        long start = System.nanoTime();
+        long start = clock.getAsLong();
         int workTogether = (startWork - lastWork) & MOST_WORK;
         long nanosTogether = start - lastNanos;
         if (nanosTogether <= 0 || nanosTogether > LONGEST_GAP_NANOS) {
@@ -57,7 +63,7 @@ final class Turns {
             return;
         }
         Backoff.spin(WATCH_SPINS);
-        long end = System.nanoTime();
+        long end = clock.getAsLong();
         int endWork = work.getAsInt();
         note(end, endWork);
         int workAlone = (endWork - startWork) & MOST_WORK;
@@ -68,12 +74,12 @@ final class Turns {
     }
 
     /** The wait doubles for a thread that keeps coming back, so one that only passes by loses little. */
-    private static void standAside(long now) {
+    private void standAside(long now) {
         long[] last = LAST_WAIT.get();
         long doubled = now - last[0] < FORGET_NANOS ? 2 * last[1] : 0;
         last[0] = now;
         last[1] = Math.min(Math.max(doubled, FIRST_WAIT_NANOS), LONGEST_WAIT_NANOS);
-        Backoff.park(last[1]);
+        park.accept(last[1]);
     }
 
     private void note(long nanos, int tally) {

@@ -100,6 +100,36 @@ class WindowTest {
     }
 
     @Test
+    void aForfeitedWindowLosesEveryRace() {
+        Window window = open();
+        window.forfeit();
+        assertThat(canFill("k", window)).isFalse();
+    }
+
+    @Test
+    void theOnlyOtherWindowHearsOfAWrite() {
+        Window reader = open();
+        engine.remove("k", open(), true);
+        assertThat(canFill("k", reader)).isFalse();
+    }
+
+    @Test
+    void writesFromBeforeTheOldestWindowDoNotFillTheLog() {
+        Window older = open();
+        for (int key = 0; key < WriteLog.MOST_KEYS; key++) {
+            engine.remove(key);
+        }
+        Window window = open();
+        older.close();
+        for (int key = 1; key <= 10; key++) {
+            engine.remove(-key);
+        }
+        engine.remove(0);
+        assertThat(canFill("untouched", window)).isTrue();
+        assertThat(canFill(-1, window)).isFalse();
+    }
+
+    @Test
     void aClosedOrAbandonedWindowLosesEveryRace() {
         Window closed = open();
         closed.close();

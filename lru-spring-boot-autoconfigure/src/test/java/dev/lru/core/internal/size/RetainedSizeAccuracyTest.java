@@ -68,6 +68,8 @@ class RetainedSizeAccuracyTest {
 
     record Book(long id, String title, BigDecimal price, LocalDate published, List<String> tags) {}
 
+    record Fields(long a, double b, int c, float d, short e, char f, byte g, boolean h, Object i) {}
+
     static class Base {
         byte flags;
         long version;
@@ -176,6 +178,29 @@ class RetainedSizeAccuracyTest {
         // A short list may have room for just its elements or for ten, and nothing tells which.
         long spareRoom = value instanceof Collection<?> few && few.size() <= 3 ? 5L * HeapLayout.REFERENCE : 0;
         assertThat(estimate).isCloseTo(actual, within(Math.max(actual * 15 / 100, spareRoom)));
+    }
+
+    static Stream<Named<Object>> exactValues() {
+        return Stream.of(
+                named("every kind of field", new Fields(1, 2, 3, 4, (short) 5, 'c', (byte) 6, true, new long[3])),
+                named("the last Latin-1 letter", "ÿ".repeat(100)),
+                named("shorts", new short[100]),
+                named("floats", new float[100]),
+                named("set", Set.copyOf(strings(100))),
+                named("map just short of growing", map(24)),
+                named("map that has just grown", map(25)));
+    }
+
+    @ParameterizedTest
+    @MethodSource("exactValues")
+    void equalsJolWhereNothingIsHidden(Object value) {
+        assertThat(RetainedSize.of(value, null)).isEqualTo(jol(value));
+    }
+
+    @Test
+    void countsTheCauseOfAFailure() {
+        Exception failure = new IllegalStateException("short", new IllegalStateException("x".repeat(10_000)));
+        assertThat(RetainedSize.of(failure, null)).isGreaterThan(10_000);
     }
 
     @Test
