@@ -19,12 +19,12 @@ import org.springframework.context.annotation.Bean;
 /** The {@code lru} endpoint, where Actuator exposes it. */
 @AutoConfiguration(after = LruDiagnosticsAutoConfiguration.class)
 @ConditionalOnClass(ConditionalOnAvailableEndpoint.class)
+@ConditionalOnAvailableEndpoint(LruEndpoint.class)
 @ConditionalOnBean(Diagnostics.class)
 @EnableConfigurationProperties(LruEndpointProperties.class)
 public final class LruEndpointAutoConfiguration {
 
     @Bean
-    @ConditionalOnAvailableEndpoint
     LruEndpoint lruEndpoint(
             ListableBeanFactory beans, Diagnostics diagnostics, ObjectProvider<LruEndpointSection> sections) {
         return new LruEndpoint(

@@ -63,10 +63,11 @@ record SettingName(Setting setting, @Nullable String cache) {
     /** The form in which relaxed spellings are equal: letters and digits, in lower case. */
     static String uniform(String name) {
         StringBuilder uniform = new StringBuilder();
-        name.toLowerCase(Locale.ROOT)
-                .codePoints()
-                .filter(Character::isLetterOrDigit)
-                .forEach(uniform::appendCodePoint);
+        for (char letter : name.toLowerCase(Locale.ROOT).toCharArray()) {
+            if (Character.isLetterOrDigit(letter) || Character.isSurrogate(letter)) {
+                uniform.append(letter);
+            }
+        }
         return uniform.toString();
     }
 
