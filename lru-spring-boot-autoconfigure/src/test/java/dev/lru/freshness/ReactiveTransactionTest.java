@@ -90,7 +90,7 @@ class ReactiveTransactionTest extends SharedApps {
 
     /** Stands for a method with more steps after its transaction, which a cancel keeps from running. */
     private static Mono<String> commitUnheard(App app, Mono<String> work) {
-        return commit(app, work.flux()).then(Mono.never());
+        return commit(app, work.flux()).onErrorComplete().then(Mono.never());
     }
 
     private static Flux<String> rollBack(App app, Flux<String> work) {
