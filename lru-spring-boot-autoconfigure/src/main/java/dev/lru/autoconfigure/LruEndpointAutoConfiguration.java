@@ -19,29 +19,33 @@ import org.springframework.context.annotation.Bean;
 /** The {@code lru} endpoint, where Actuator exposes it. */
 @AutoConfiguration(after = LruDiagnosticsAutoConfiguration.class)
 @ConditionalOnClass(ConditionalOnAvailableEndpoint.class)
-@ConditionalOnAvailableEndpoint(LruEndpoint.class)
 @ConditionalOnBean(Diagnostics.class)
-@EnableConfigurationProperties(LruEndpointProperties.class)
 public final class LruEndpointAutoConfiguration {
 
-    @Bean
-    LruEndpoint lruEndpoint(
-            ListableBeanFactory beans, Diagnostics diagnostics, ObjectProvider<LruEndpointSection> sections) {
-        return new LruEndpoint(
-                beans.getBeansOfType(LruCacheManager.class),
-                diagnostics,
-                sections.orderedStream().toList());
-    }
+    /** Nested, since its condition cannot even be loaded without Actuator. */
+    @ConditionalOnAvailableEndpoint(LruEndpoint.class)
+    @EnableConfigurationProperties(LruEndpointProperties.class)
+    static final class Exposed {
 
-    @Bean
-    @ConditionalOnAvailableEndpoint(exposure = EndpointExposure.WEB)
-    LruEndpointWebExtension lruEndpointWebExtension(LruEndpoint endpoint, LruEndpointProperties properties) {
-        return new LruEndpointWebExtension(endpoint, properties.showKeys(), properties.roles());
-    }
+        @Bean
+        LruEndpoint lruEndpoint(
+                ListableBeanFactory beans, Diagnostics diagnostics, ObjectProvider<LruEndpointSection> sections) {
+            return new LruEndpoint(
+                    beans.getBeansOfType(LruCacheManager.class),
+                    diagnostics,
+                    sections.orderedStream().toList());
+        }
 
-    @Bean
-    @ConditionalOnAvailableEndpoint(exposure = EndpointExposure.JMX)
-    LruEndpointJmxExtension lruEndpointJmxExtension(LruEndpoint endpoint, LruEndpointProperties properties) {
-        return new LruEndpointJmxExtension(endpoint, properties.showKeys());
+        @Bean
+        @ConditionalOnAvailableEndpoint(exposure = EndpointExposure.WEB)
+        LruEndpointWebExtension lruEndpointWebExtension(LruEndpoint endpoint, LruEndpointProperties properties) {
+            return new LruEndpointWebExtension(endpoint, properties.showKeys(), properties.roles());
+        }
+
+        @Bean
+        @ConditionalOnAvailableEndpoint(exposure = EndpointExposure.JMX)
+        LruEndpointJmxExtension lruEndpointJmxExtension(LruEndpoint endpoint, LruEndpointProperties properties) {
+            return new LruEndpointJmxExtension(endpoint, properties.showKeys());
+        }
     }
 }

@@ -1,6 +1,7 @@
 package dev.lru.core.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.lru.core.Lru;
 import dev.lru.core.LruBuilder;
@@ -112,6 +113,15 @@ class ObserverTest implements Observer {
         assertThat(engine.inspect("k").ageNanos())
                 .isEqualTo(Duration.ofSeconds(2).toNanos());
         assertThat(held().writeDeadline(slotOf("k"))).isEqualTo(Lifetimes.NEVER);
+    }
+
+    @Test
+    void theTickFollowsTheSystemClockWhileACacheIsWatched() {
+        engine = Engine.of(Lru.builder().build());
+        engine.observe(this);
+        int start = engine.tick();
+
+        await().until(() -> engine.tick() > start);
     }
 
     @Test

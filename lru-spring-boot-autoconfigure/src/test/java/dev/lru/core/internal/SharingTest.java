@@ -45,13 +45,13 @@ class SharingTest implements WriteListener {
     @Test
     void writesAreAnnouncedUnlessTheyMayYetBeRolledBack() {
         engine.put(1, "v");
+        engine.clear();
         engine.remove(2);
         engine.remove(3, null, false);
-        engine.clear();
         engine.clear(null, false);
         engine.removeIf(key -> false);
 
-        assertThat(announced).containsExactly(digest(1), digest(2), "clear", "clear");
+        assertThat(announced).containsExactly(digest(1), "clear", digest(2), "clear");
     }
 
     @Test
