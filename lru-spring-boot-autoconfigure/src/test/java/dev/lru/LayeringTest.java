@@ -25,6 +25,7 @@ class LayeringTest {
             new Layer("core"),
             new Layer("contract"),
             new Layer("diagnostics"),
+            new Layer("freshness", SPRING, REACTOR, "jakarta..", "org.apache.commons.logging.."),
             new Layer("cache", SPRING, REACTOR, "org.reactivestreams..", "org.apache.commons.logging.."),
             new Layer(
                     "intercept",
