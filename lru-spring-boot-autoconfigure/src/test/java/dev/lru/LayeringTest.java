@@ -23,6 +23,7 @@ class LayeringTest {
     /** Each may use the JDK, JSpecify, its own libraries and the layers before it. */
     static final List<Layer> LAYERS = List.of(
             new Layer("core"),
+            new Layer("annotation", SPRING),
             new Layer("contract"),
             new Layer("diagnostics"),
             new Layer("freshness", SPRING, REACTOR, "jakarta..", "org.apache.commons.logging.."),
