@@ -11,6 +11,6 @@ import dev.lru.cache.LruCacheManager;
  */
 public interface ManagerAttachment {
 
-    /** @param manager the manager itself, never a proxy of it */
+    /** Called with the manager itself, never with a proxy of it. */
     void attach(LruCacheManager manager);
 }
