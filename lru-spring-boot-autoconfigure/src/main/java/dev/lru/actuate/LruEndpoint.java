@@ -7,8 +7,8 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.actuate.endpoint.Access;
 import org.springframework.boot.actuate.endpoint.OperationResponseBody;
@@ -25,14 +25,16 @@ import org.springframework.util.StringUtils;
 @Endpoint(id = "lru", defaultAccess = Access.READ_ONLY)
 public class LruEndpoint {
 
-    private final Map<String, LruCacheManager> managers;
+    private final Supplier<Map<String, LruCacheManager>> managers;
     private final Diagnostics diagnostics;
     private final List<LruEndpointSection> sections;
 
-    /** @param managers by bean name */
+    /** @param managers those that exist at the moment, sorted by name */
     public LruEndpoint(
-            Map<String, LruCacheManager> managers, Diagnostics diagnostics, List<LruEndpointSection> sections) {
-        this.managers = new TreeMap<>(managers);
+            Supplier<Map<String, LruCacheManager>> managers,
+            Diagnostics diagnostics,
+            List<LruEndpointSection> sections) {
+        this.managers = managers;
         this.diagnostics = diagnostics;
         this.sections = List.copyOf(sections);
     }
@@ -40,7 +42,7 @@ public class LruEndpoint {
     @ReadOperation
     public Map<String, Object> caches() {
         List<Map<String, Object>> summaries = new ArrayList<>();
-        managers.forEach((managerName, manager) -> {
+        managers.get().forEach((managerName, manager) -> {
             for (String name : new TreeSet<>(manager.getCacheNames())) {
                 named(name, managerName).forEach(cache -> summaries.add(CacheDescriptions.summary(cache)));
             }
@@ -67,7 +69,7 @@ public class LruEndpoint {
 
     private List<ManagedCache> named(String name, @Nullable String wantedManager) {
         List<ManagedCache> found = new ArrayList<>();
-        managers.forEach((managerName, manager) -> {
+        managers.get().forEach((managerName, manager) -> {
             LruCache cache = manager.findCache(name);
             if (cache != null && (!StringUtils.hasText(wantedManager) || managerName.equals(wantedManager))) {
                 found.add(new ManagedCache(managerName, cache, diagnostics.watch(cache.getNativeCache())));

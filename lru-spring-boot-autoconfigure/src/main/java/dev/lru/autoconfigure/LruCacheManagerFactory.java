@@ -22,16 +22,18 @@ import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 public final class LruCacheManagerFactory implements SmartInitializingSingleton {
 
     private final LruProperties properties;
+    private final ManagerRegistry managers;
     private final ConfigurableListableBeanFactory beans;
     private final List<RemovalListenerBean> listeners = new CopyOnWriteArrayList<>();
     private volatile boolean used;
 
-    LruCacheManagerFactory(LruProperties properties, ConfigurableListableBeanFactory beans) {
+    LruCacheManagerFactory(LruProperties properties, ManagerRegistry managers, ConfigurableListableBeanFactory beans) {
         this.properties = properties;
+        this.managers = managers;
         this.beans = beans;
     }
 
-    /** Returns a new manager, which the caller closes. Spring does that for a bean. */
+    /** Returns a new manager with its meters and diagnostics. The application context keeps it, and closes it. */
     public LruCacheManager create() {
         return create(Map.of());
     }
@@ -47,18 +49,20 @@ public final class LruCacheManagerFactory implements SmartInitializingSingleton 
                 .map(name -> new RemovalListenerBean(beans, name))
                 .toList();
         listeners.addAll(ownListeners);
-        return new LruCacheManager((name, builder) -> {
+        LruCacheManager manager = new LruCacheManager((name, builder) -> {
             CacheSettings.of(properties.of(name, inherited)).applyTo(builder);
             builder.clock(clock);
             ownListeners.forEach(builder::removalListener);
             customizers.forEach(customizer -> customizer.customize(name, builder));
         });
+        managers.add(manager);
+        return manager;
     }
 
     @Override
     public void afterSingletonsInstantiated() {
         listeners.forEach(RemovalListenerBean::connect);
-        if (beans.getBeansOfType(LruCacheManager.class, false, false).isEmpty()) {
+        if (managers.byName().isEmpty()) {
             return;
         }
         Log log = LogFactory.getLog(getClass());

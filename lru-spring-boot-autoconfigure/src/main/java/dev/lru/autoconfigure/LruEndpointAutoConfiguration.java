@@ -29,11 +29,14 @@ public final class LruEndpointAutoConfiguration {
 
         @Bean
         LruEndpoint lruEndpoint(
-                ListableBeanFactory beans, Diagnostics diagnostics, ObjectProvider<LruEndpointSection> sections) {
+                ListableBeanFactory beans,
+                ManagerRegistry managers,
+                Diagnostics diagnostics,
+                ObjectProvider<LruEndpointSection> sections) {
+            // Under lazy initialisation nobody may have asked for them yet.
+            beans.getBeansOfType(LruCacheManager.class);
             return new LruEndpoint(
-                    beans.getBeansOfType(LruCacheManager.class),
-                    diagnostics,
-                    sections.orderedStream().toList());
+                    managers::byName, diagnostics, sections.orderedStream().toList());
         }
 
         @Bean

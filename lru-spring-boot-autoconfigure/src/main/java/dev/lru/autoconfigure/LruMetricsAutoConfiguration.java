@@ -3,10 +3,12 @@ package dev.lru.autoconfigure;
 import dev.lru.diagnostics.Diagnostics;
 import dev.lru.metrics.LruMeterBinder;
 import io.micrometer.core.instrument.binder.MeterBinder;
+import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Role;
 
 /** Meters for every cache. Boot binds them to each of the application's registries. */
 @AutoConfiguration(after = LruDiagnosticsAutoConfiguration.class)
@@ -15,7 +17,8 @@ import org.springframework.context.annotation.Bean;
 public final class LruMetricsAutoConfiguration {
 
     @Bean
-    static LruMeterBinder lruMeterBinder(Diagnostics diagnostics) {
-        return new LruMeterBinder(diagnostics);
+    @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+    static LruMeterBinder lruMeterBinder(Diagnostics diagnostics, ManagerRegistry managers) {
+        return new LruMeterBinder(diagnostics, managers::nameOf);
     }
 }

@@ -1,5 +1,6 @@
 package dev.lru.test;
 
+import dev.lru.autoconfigure.ManagerRegistry;
 import dev.lru.cache.LruCache;
 import dev.lru.cache.LruCacheManager;
 import org.springframework.test.context.TestContext;
@@ -21,8 +22,8 @@ final class LruTestExecutionListener extends AbstractTestExecutionListener {
     public void beforeTestMethod(TestContext test) {
         if (TestContextAnnotationUtils.hasAnnotation(test.getTestClass(), AutoConfigureLru.class)) {
             test.getApplicationContext()
-                    .getBeanProvider(LruCacheManager.class)
-                    .forEach(LruTestExecutionListener::empty);
+                    .getBeanProvider(ManagerRegistry.class)
+                    .forEach(managers -> managers.byName().values().forEach(LruTestExecutionListener::empty));
         }
     }
 

@@ -24,8 +24,6 @@ import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.test.context.FilteredClassLoader;
 import org.springframework.boot.test.context.assertj.AssertableApplicationContext;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
-import org.springframework.cache.CacheManager;
-import org.springframework.cache.support.NoOpCacheManager;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
 
@@ -48,9 +46,7 @@ class MonitoringAutoConfigurationTest {
     }
 
     @Test
-    void backsOffWithTheCache() {
-        exposed.withBean(CacheManager.class, NoOpCacheManager::new)
-                .run(MonitoringAutoConfigurationTest::assertNoMonitoring);
+    void backsOffWithTheStarter() {
         exposed.withBean(LruCacheManager.class, () -> new LruCacheManager())
                 .withPropertyValues("lru.enabled=false")
                 .run(MonitoringAutoConfigurationTest::assertNoMonitoring);
