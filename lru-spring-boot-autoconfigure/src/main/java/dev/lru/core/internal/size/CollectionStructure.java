@@ -18,12 +18,20 @@ final class CollectionStructure {
     private static final long HASH_NODE = object(3, Integer.BYTES);
     private static final long LINKED_HASH_NODE = object(5, Integer.BYTES);
     private static final long TREE_NODE = object(5, 1);
-    private static final long KEY_VIEW = object(1, 0);
+    private static final long VIEW = object(1, 0);
     private static final long LINK = object(3, 0);
 
     private CollectionStructure() {}
 
     static IntToLongFunction of(Class<?> type) {
+        IntToLongFunction storage = storage(type);
+        // Once a map has been iterated, as weighing does, it keeps the view. Only the immutable ones do not.
+        boolean keepsView =
+                Map.class.isAssignableFrom(type) && !type.getName().startsWith("java.util.ImmutableCollections");
+        return keepsView ? size -> VIEW + storage.applyAsLong(size) : storage;
+    }
+
+    private static IntToLongFunction storage(Class<?> type) {
         return switch (type.getName()) {
             case "java.util.ArrayList", "java.util.Vector", "java.util.Stack", "java.util.PriorityQueue" ->
                 size -> grownArray(size, 10);
@@ -61,7 +69,7 @@ final class CollectionStructure {
     }
 
     private static IntToLongFunction backedBy(Class<?> mapType) {
-        long map = instance(mapType) + KEY_VIEW;
+        long map = instance(mapType);
         IntToLongFunction structure = of(mapType);
         return size -> map + structure.applyAsLong(size);
     }

@@ -14,6 +14,7 @@ final class HeapLayout {
 
     private static final int HEADER = header();
     private static final int ALIGNMENT = Integer.parseInt(vmOption("ObjectAlignmentInBytes", "8"));
+    private static final long STRING = instance(String.class);
 
     private HeapLayout() {}
 
@@ -39,6 +40,24 @@ final class HeapLayout {
 
     static long references(long length) {
         return array(length, REFERENCE);
+    }
+
+    static long string(int length, int bytesPerChar) {
+        return STRING + array(length, bytesPerChar);
+    }
+
+    /**
+     * The JVM stores text in one byte a character where all of it is Latin-1, and does not say which it chose.
+     *
+     * @param stride 1 to look at every character
+     */
+    static int bytesPerChar(CharSequence text, int stride) {
+        for (int i = text.length() - 1; i >= 0; i -= stride) {
+            if (text.charAt(i) > 0xFF) {
+                return Character.BYTES;
+            }
+        }
+        return Byte.BYTES;
     }
 
     /** The size of a field or array element of this type. */

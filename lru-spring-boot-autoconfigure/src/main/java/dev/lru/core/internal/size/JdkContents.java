@@ -1,5 +1,7 @@
 package dev.lru.core.internal.size;
 
+import static dev.lru.core.internal.size.JdkMethods.call;
+
 import java.awt.image.BufferedImage;
 import java.awt.image.DataBuffer;
 import java.io.ByteArrayInputStream;
@@ -22,6 +24,7 @@ import java.time.OffsetDateTime;
 import java.time.OffsetTime;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.Date;
@@ -35,7 +38,6 @@ import org.jspecify.annotations.Nullable;
 /** What the JDK's own classes hold, learnt through their public methods, since their fields are closed. */
 final class JdkContents {
 
-    private static final int DIGITS_IN_A_LONG = 18;
     private static final long BIG_INTEGER = HeapLayout.instance(BigInteger.class);
 
     private record Rule<T>(Class<T> type, Contents<T> contents) {
@@ -49,15 +51,19 @@ final class JdkContents {
             new Rule<>(AtomicReference.class, (walk, reference) -> walk.add(reference.get())),
             new Rule<>(CompletableFuture.class, JdkContents::future),
             new Rule<>(Map.Entry.class, JdkContents::entry),
-            new Rule<>(Proxy.class, (walk, proxy) -> walk.add(Proxy.getInvocationHandler(proxy))),
             new Rule<>(Buffer.class, JdkContents::buffer),
             new Rule<>(BigInteger.class, (walk, number) -> walk.addBytes(magnitude(number))),
             new Rule<>(BigDecimal.class, JdkContents::decimal),
-            new Rule<>(StringBuilder.class, (walk, text) -> walk.addBytes(characters(text, text.capacity()))),
-            new Rule<>(StringBuffer.class, (walk, text) -> walk.addBytes(characters(text, text.capacity()))),
-            new Rule<>(BitSet.class, (walk, bits) -> walk.addBytes(bytes(bits.size() / Byte.SIZE))),
-            new Rule<>(ByteArrayOutputStream.class, (walk, stream) -> walk.addBytes(bytes(stream.size()))),
-            new Rule<>(ByteArrayInputStream.class, (walk, stream) -> walk.addBytes(bytes(stream.available()))),
+            new Rule<>(StringBuilder.class, (walk, text) -> characters(walk, text, text.capacity())),
+            new Rule<>(StringBuffer.class, (walk, text) -> characters(walk, text, text.capacity())),
+            new Rule<>(
+                    BitSet.class, (walk, bits) -> walk.addBytes(bytes(call(bits, "size", BitSet::size) / Byte.SIZE))),
+            new Rule<>(
+                    ByteArrayOutputStream.class,
+                    (walk, stream) -> walk.addBytes(bytes(call(stream, "size", ByteArrayOutputStream::size)))),
+            new Rule<>(
+                    ByteArrayInputStream.class,
+                    (walk, stream) -> walk.addBytes(bytes(call(stream, "available", ByteArrayInputStream::available)))),
             new Rule<>(Path.class, (walk, path) -> walk.add(path.toString())),
             new Rule<>(URI.class, JdkContents::uri),
             new Rule<>(Date.class, (walk, date) -> {}),
@@ -77,6 +83,9 @@ final class JdkContents {
 
     /** The contents that {@code type} has by being, or extending, {@code jdkType}. */
     static @Nullable Contents<Object> of(Class<?> type, Class<?> jdkType) {
+        if (Proxy.isProxyClass(type)) {
+            return (walk, proxy) -> walk.add(Proxy.getInvocationHandler(proxy));
+        }
         if (Collection.class.isAssignableFrom(jdkType) || Map.class.isAssignableFrom(jdkType)) {
             return JdkCollections.of(type, jdkType);
         }
@@ -96,7 +105,7 @@ final class JdkContents {
             return (walk, failure) -> throwable(walk, (Throwable) failure);
         }
         if (type == jdkType && Serializable.class.isAssignableFrom(type) && hasReferences(type)) {
-            return (walk, object) -> SerialForm.referencesOf(object).forEach(walk::add);
+            return (walk, object) -> walk.serialReferencesOf(object).forEach(walk::add);
         }
         return null;
     }
@@ -108,22 +117,23 @@ final class JdkContents {
                         || hasReferences(type.getSuperclass()));
     }
 
-    private static void future(Walk walk, CompletableFuture<?> future) {
-        if (future.isDone() && !future.isCompletedExceptionally()) {
-            walk.add(future.handle((value, failure) -> value)
-                    .toCompletableFuture()
-                    .join());
+    private static void future(Walk walk, CompletableFuture<?> stage) {
+        // A minimal stage, as from completedStage, refuses every question but this one.
+        CompletableFuture<?> future = call(stage, "toCompletableFuture", CompletableFuture::toCompletableFuture);
+        if (call(future, "isDone", CompletableFuture::isDone)
+                && !call(future, "isCompletedExceptionally", CompletableFuture::isCompletedExceptionally)) {
+            walk.add(call(future, "join", CompletableFuture::join));
         }
     }
 
     private static void entry(Walk walk, Map.Entry<?, ?> entry) {
-        walk.add(entry.getKey());
-        walk.add(entry.getValue());
+        walk.add(call(entry, "getKey", Map.Entry::getKey));
+        walk.add(call(entry, "getValue", Map.Entry::getValue));
     }
 
     private static void throwable(Walk walk, Throwable failure) {
-        walk.add(failure.getMessage());
-        walk.add(failure.getCause());
+        walk.add(call(failure, "getMessage", Throwable::getMessage));
+        walk.add(call(failure, "getCause", Throwable::getCause));
     }
 
     private static void buffer(Walk walk, Buffer buffer) {
@@ -146,29 +156,31 @@ final class JdkContents {
     }
 
     private static void decimal(Walk walk, BigDecimal number) {
-        if (number.precision() > DIGITS_IN_A_LONG) {
-            walk.addBytes(BIG_INTEGER + magnitude(number.unscaledValue()));
+        BigInteger digits = call(number, "unscaledValue", BigDecimal::unscaledValue);
+        if (digits.bitLength() >= Long.SIZE) {
+            walk.addBytes(BIG_INTEGER + magnitude(digits));
         }
     }
 
     private static long magnitude(BigInteger number) {
-        return bytes(number.bitLength() / Byte.SIZE + 1L);
+        return bytes(call(number, "bitLength", BigInteger::bitLength) / Byte.SIZE + 1L);
     }
 
     private static void uri(Walk walk, URI uri) {
-        walk.addAll(new @Nullable Object[] {
-            uri.toString(),
-            uri.getScheme(),
-            uri.getRawAuthority(),
-            uri.getHost(),
-            uri.getRawPath(),
-            uri.getRawQuery(),
-            uri.getRawFragment()
-        });
+        Arrays.asList(
+                        uri.toString(),
+                        uri.getScheme(),
+                        uri.getRawAuthority(),
+                        uri.getHost(),
+                        uri.getRawPath(),
+                        uri.getRawQuery(),
+                        uri.getRawFragment())
+                .forEach(walk::add);
     }
 
     private static void image(Walk walk, Object image) {
-        DataBuffer pixels = ((BufferedImage) image).getRaster().getDataBuffer();
+        DataBuffer pixels = call((BufferedImage) image, "getRaster", BufferedImage::getRaster)
+                .getDataBuffer();
         long elements = (long) pixels.getSize() * pixels.getNumBanks();
         walk.addBytes(HeapLayout.array(elements, DataBuffer.getDataTypeSize(pixels.getDataType()) / Byte.SIZE));
     }
@@ -179,8 +191,8 @@ final class JdkContents {
         walk.add(response.headers().map());
     }
 
-    private static long characters(CharSequence text, int capacity) {
-        return HeapLayout.array(capacity, RetainedSize.bytesPerChar(text));
+    private static void characters(Walk walk, CharSequence text, int capacity) {
+        walk.addBytes(HeapLayout.array(capacity, walk.bytesPerChar(text)));
     }
 
     private static long bytes(long length) {

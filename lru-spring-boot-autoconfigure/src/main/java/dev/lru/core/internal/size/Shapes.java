@@ -48,7 +48,7 @@ final class Shapes {
 
     private static Shape inspect(Class<?> type) {
         if (type.isArray()) {
-            return new Shape(0, List.of(), arrayContents(type.getComponentType()));
+            return new Shape(0, List.of(), arrayContents(type.getComponentType()), false, BeanSign.NONE);
         }
         if (SharedObjects.includes(type)) {
             return Shape.SHARED;
@@ -62,7 +62,9 @@ final class Shapes {
                 }
             }
         }
-        return new Shape(HeapLayout.instance(type), List.copyOf(fields), JdkContents.of(type, level));
+        Contents<Object> contents = JdkContents.of(type, level);
+        boolean intrusive = contents != null && Intrusive.includes(level);
+        return new Shape(HeapLayout.instance(type), List.copyOf(fields), contents, intrusive, BeanSign.of(type));
     }
 
     private static Contents<Object> arrayContents(Class<?> component) {
@@ -70,7 +72,7 @@ final class Shapes {
         return (walk, array) -> {
             walk.addBytes(HeapLayout.array(Array.getLength(array), bytesEach));
             if (array instanceof Object[] elements) {
-                walk.addAll(elements);
+                walk.addElements(elements.length, true, index -> walk.add(elements[index]));
             }
         };
     }

@@ -57,8 +57,7 @@ final class SharedObjects {
     private SharedObjects() {}
 
     static boolean includes(Class<?> type) {
-        Set<String> names = new HashSet<>();
-        addWithSupertypes(type, names);
+        Set<String> names = namesWithSupertypes(type);
         if (type.getName().startsWith("org.hibernate.")) {
             return names.stream().noneMatch(HIBERNATE_DATA::contains);
         }
@@ -68,6 +67,12 @@ final class SharedObjects {
     /** Hibernate's enhancer chains each entity to all the others in its session. */
     static boolean isHeldBy(Field field) {
         return field.getName().startsWith("$$_hibernate_") && field.getName().endsWith("ManagedEntity");
+    }
+
+    static Set<String> namesWithSupertypes(Class<?> type) {
+        Set<String> names = new HashSet<>();
+        addWithSupertypes(type, names);
+        return names;
     }
 
     private static void addWithSupertypes(@Nullable Class<?> type, Set<String> names) {

@@ -1,96 +1,70 @@
 package dev.lru.core.internal.size;
 
 import java.lang.reflect.Field;
-import java.util.Arrays;
-import java.util.Collections;
-import java.util.ConcurrentModificationException;
-import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** One weighing. Visits each object once, breadth first, so that neither cycles nor depth matter. */
-final class Walk {
+/** One weighing. It visits each object once, breadth first, so that neither cycles nor depth matter. */
+abstract sealed class Walk permits FullWalk, SampledWalk {
 
-    // Scanning a few objects is cheaper than giving each its first identity hash.
-    private static final int MOST_SCANNED = 64;
+    /** Counts memory of the object that is being visited. */
+    abstract void addBytes(long more);
 
-    private Object[] found = new Object[16];
-    private int count;
-    private @Nullable Set<Object> index;
-    private long bytes;
-    private boolean refused;
+    /** Queues an object that the visited one refers to. */
+    abstract void add(@Nullable Object object);
 
-    long total(@Nullable Object first, @Nullable Object second) {
-        add(first);
-        add(second);
-        try {
-            for (int next = 0; next < count && !refused; next++) {
-                visit(found[next]);
-            }
-        } catch (ConcurrentModificationException changedByAnotherThread) {
-            refused = true;
-        }
-        return refused ? Long.MAX_VALUE : bytes;
+    /**
+     * Asks for all the elements of an array or collection, or for a sample of them, in rising order.
+     *
+     * @param randomAccess whether it costs nothing to skip elements
+     * @param addAt adds the element that has this index
+     */
+    abstract void addElements(int size, boolean randomAccess, IntConsumer addAt);
+
+    /** Announces the size of the collection whose elements come next. */
+    void expect(int elements) {}
+
+    /** What a closed JDK object refers to. */
+    List<Object> serialReferencesOf(Object object) {
+        return SerialForm.referencesOf(object);
     }
 
-    void addBytes(long more) {
-        bytes += more;
+    /** The bytes that each character of this text takes. */
+    int bytesPerChar(CharSequence text) {
+        return HeapLayout.bytesPerChar(text, 1);
     }
 
-    void add(@Nullable Object object) {
-        if (object == null || refused || !isNew(object) || !admits(count + 1L)) {
+    /** Whether this walk reads the {@link Intrusive} classes. */
+    abstract boolean intrudes();
+
+    final void visit(Object object) {
+        if (object instanceof String text) {
+            addBytes(HeapLayout.string(text.length(), bytesPerChar(text)));
             return;
         }
-        if (count == found.length) {
-            found = Arrays.copyOf(found, 2 * count);
-        }
-        found[count++] = object;
-    }
-
-    void addAll(@Nullable Object[] objects) {
-        for (int i = 0; i < objects.length && !refused; i++) {
-            add(objects[i]);
-        }
-    }
-
-    /** Refuses the entry if so many objects are past the limit, which spares reading a huge collection. */
-    boolean admits(long objects) {
-        refused |= objects > RetainedSize.MAX_OBJECTS;
-        return !refused;
-    }
-
-    private boolean isNew(Object object) {
-        if (index == null && count > MOST_SCANNED) {
-            index = Collections.newSetFromMap(new IdentityHashMap<>(4 * MOST_SCANNED));
-            index.addAll(Arrays.asList(found).subList(0, count));
-        }
-        if (index != null) {
-            return index.add(object);
-        }
-        for (int i = 0; i < count; i++) {
-            if (found[i] == object) {
-                return false;
-            }
-        }
-        return true;
-    }
-
-    private void visit(Object object) {
-        if (object instanceof String text) {
-            bytes += RetainedSize.string(text);
+        if (Singletons.includes(object)) {
             return;
         }
         Shape shape = Shapes.of(object.getClass());
-        bytes += shape.bytes();
+        addBytes(shape.bytes());
         List<Field> fields = shape.fields();
         for (int i = 0; i < fields.size(); i++) {
-            add(read(fields.get(i), object));
+            Object referent = read(fields.get(i), object);
+            if (referent != null && !isCollaborator(referent)) {
+                add(referent);
+            }
         }
         Contents<Object> contents = shape.contents();
-        if (contents != null) {
+        if (contents != null && (intrudes() || !shape.intrusive())) {
             contents.addTo(this, object);
         }
+    }
+
+    /** Only a field is judged by its looks. What a method returns, alone or in a collection, is its data. */
+    private static boolean isCollaborator(Object referent) {
+        return !(referent instanceof String)
+                && Shapes.of(referent.getClass()).beanSign().marksABean(referent.getClass());
     }
 
     private static @Nullable Object read(Field field, Object owner) {

@@ -180,6 +180,22 @@ class RetainedSizeAccuracyTest {
         assertThat(estimate).isCloseTo(actual, within(Math.max(actual * 15 / 100, spareRoom)));
     }
 
+    @ParameterizedTest
+    @MethodSource({"values", "collections"})
+    void theEstimateIsCloseToTheFullWeight(Object value) {
+        boolean leftClosed =
+                value instanceof Vector || value instanceof Hashtable || value instanceof ConcurrentLinkedQueue;
+        // The only unmodifiable map here wraps a synchronized one.
+        leftClosed |= value.getClass() == Collections.unmodifiableMap(map(1)).getClass();
+        long estimate = RetainedSize.estimate(value, null);
+
+        if (leftClosed) {
+            assertThat(estimate).isBetween(16L, 100L);
+        } else {
+            assertThat(estimate).isCloseTo(RetainedSize.of(value, null), withinPercentage(5));
+        }
+    }
+
     static Stream<Named<Object>> exactValues() {
         return Stream.of(
                 named("every kind of field", new Fields(1, 2, 3, 4, (short) 5, 'c', (byte) 6, true, new long[3])),

@@ -1,0 +1,108 @@
+package dev.lru.core.internal.size;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.lru.core.internal.size.RetainedSizeTest.Node;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.Test;
+import org.springframework.aop.framework.ProxyFactory;
+import org.springframework.context.annotation.Scope;
+import org.springframework.data.projection.SpelAwareProxyProjectionFactory;
+import org.springframework.stereotype.Component;
+import org.springframework.stereotype.Service;
+
+class RetainedSizeBeansTest {
+
+    private static final int BYTES = 100_000;
+
+    static class Heavy implements Supplier<byte[]> {
+        private final byte[] data = new byte[BYTES];
+
+        @Override
+        public byte[] get() {
+            return data;
+        }
+    }
+
+    @Service
+    static class Prices extends Heavy {
+        Runnable callback() {
+            return this::get;
+        }
+    }
+
+    @Service
+    @Retention(RetentionPolicy.RUNTIME)
+    @interface UseCase {}
+
+    @UseCase
+    static class Checkout extends Heavy {}
+
+    @Component
+    @Scope("prototype")
+    static class Report extends Heavy {}
+
+    static final class Lookalike {
+        @Retention(RetentionPolicy.RUNTIME)
+        @interface Component {}
+
+        @Component
+        static class PriceService extends Heavy {}
+    }
+
+    interface Projection {
+        byte[] getData();
+    }
+
+    @Test
+    void stopsAtComponentsAndProxies() {
+        ProxyFactory ofTheClass = new ProxyFactory(new Heavy());
+        ofTheClass.setProxyTargetClass(true);
+
+        assertNotCounted(new Node(new Prices()));
+        assertNotCounted(new Node(new Checkout()));
+        assertNotCounted(new Prices().callback());
+        assertNotCounted(new Node(new ProxyFactory(new Heavy()).getProxy()));
+        assertNotCounted(new Node(ofTheClass.getProxy()));
+    }
+
+    @Test
+    void countsValuesThatOnlyLookLikeBeans() {
+        assertCounted(new Node(new Report()));
+        assertCounted(new Node(new Lookalike.PriceService()));
+        assertCounted(new Node(new Prices() {}));
+        assertCounted(new Prices());
+        assertCounted(List.of(new Prices()));
+        assertCounted(new Node(new SpelAwareProxyProjectionFactory()
+                .createProjection(Projection.class, Map.of("data", new byte[BYTES]))));
+    }
+
+    @Test
+    void knowsAContainersSingletonsByIdentityUntilItCloses() {
+        Heavy plain = new Heavy();
+        Prices component = new Prices();
+        try (Singletons singletons = Singletons.open()) {
+            singletons.add(plain);
+            singletons.add(component);
+
+            assertNotCounted(List.of(plain, component));
+            assertCounted(new Node(new Heavy()));
+            assertCounted(new Node(new Prices()));
+        }
+        assertCounted(new Node(plain));
+    }
+
+    private static void assertCounted(Object value) {
+        assertThat(RetainedSize.of(1, value)).isBetween((long) BYTES, BYTES + 10_000L);
+        assertThat(RetainedSize.estimate(1, value)).isBetween((long) BYTES, BYTES + 10_000L);
+    }
+
+    private static void assertNotCounted(Object value) {
+        assertThat(RetainedSize.of(1, value)).isLessThan(100);
+        assertThat(RetainedSize.estimate(1, value)).isLessThan(100);
+    }
+}
