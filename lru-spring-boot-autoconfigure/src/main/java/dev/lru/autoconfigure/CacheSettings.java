@@ -2,21 +2,26 @@ package dev.lru.autoconfigure;
 
 import dev.lru.core.LruBuilder;
 import java.time.Duration;
-import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.unit.DataSize;
 
 /**
- * The settings of one cache. Public so that IDEs can complete names under {@code lru.caches}.
+ * The settings of one cache. A component is null where nothing is set, or where {@code none} drops a default.
  *
  * @param capacity Most entries. 10,000 unless max-weight is set, which then bounds the cache alone.
  * @param maxWeight Most bytes that keys and values may retain, such as 16MB.
- * @param expireAfterWrite Lifetime of an entry from its last write.
- * @param expireAfterAccess Lifetime of an entry from its last read or write.
- * @param expireNullsAfter Lifetime of a cached null or empty result.
+ * @param expireAfterWrite Lifetime of an entry from its last write. Needs a unit, as in 5m.
+ * @param expireAfterAccess Lifetime of an entry from its last read or write. Needs a unit, as in 5m.
+ * @param expireNullsAfter Lifetime of a cached null or empty result. Needs a unit, as in 30s.
  * @param refreshAfterWrite Age at which one caller reloads an entry while the others get the old value.
- * @param staleIfError How long past expiry the old value stands in for a failing load.
+ * @param staleIfError How long past expiry the old value is returned when a load fails.
+ * @param transactional True holds direct puts until the commit. False makes every put and load act at once. When not
+ *     set, true for a cache that an annotation names.
+ * @param maxLoadWait Longest that a plain Cacheable call waits for another caller's load. 2s when not set; 0s never
+ *     waits.
+ * @param keepRecent The newest share of entries, such as 10%, or their number, that is kept in exact order. The rest is
+ *     kept by the load time that it saves. 100% when not set.
  */
 public record CacheSettings(
         @Nullable Integer capacity,
@@ -25,17 +30,18 @@ public record CacheSettings(
         @Nullable Duration expireAfterAccess,
         @Nullable Duration expireNullsAfter,
         @Nullable Duration refreshAfterWrite,
-        @Nullable Duration staleIfError) {
+        @Nullable Duration staleIfError,
+        @Nullable Boolean transactional,
+        @Nullable Duration maxLoadWait,
+        @Nullable ShareOrAmount keepRecent) {
 
-    static CacheSettings of(Map<Setting, SettingValue> values) {
-        return new CacheSettings(
-                read(values, Setting.CAPACITY, Integer.class),
-                read(values, Setting.MAX_WEIGHT, DataSize.class),
-                read(values, Setting.EXPIRE_AFTER_WRITE, Duration.class),
-                read(values, Setting.EXPIRE_AFTER_ACCESS, Duration.class),
-                read(values, Setting.EXPIRE_NULLS_AFTER, Duration.class),
-                read(values, Setting.REFRESH_AFTER_WRITE, Duration.class),
-                read(values, Setting.STALE_IF_ERROR, Duration.class));
+    /** Whether the cache is sized by its settings, and so not by {@code lru.memory}. */
+    boolean hasOwnBound() {
+        return capacity != null || maxWeight != null;
+    }
+
+    boolean hasLifetime() {
+        return expireAfterWrite != null || expireAfterAccess != null || expireNullsAfter != null;
     }
 
     void applyTo(LruBuilder<Object, Object> builder) {
@@ -46,14 +52,9 @@ public record CacheSettings(
         Optional.ofNullable(expireNullsAfter).ifPresent(builder::expireNullsAfter);
         Optional.ofNullable(refreshAfterWrite).ifPresent(builder::refreshAfterWrite);
         Optional.ofNullable(staleIfError).ifPresent(builder::staleIfError);
-        if (staleIfError != null && expireAfterWrite == null && expireAfterAccess == null && expireNullsAfter == null) {
+        if (staleIfError != null && !hasLifetime()) {
             // Inherited for other caches' sake, or meant for a customizer's lifetime: either way no contradiction.
             builder.lifetime((key, value) -> null);
         }
-    }
-
-    private static <T> @Nullable T read(Map<Setting, SettingValue> values, Setting setting, Class<T> type) {
-        SettingValue value = values.get(setting);
-        return value == null ? null : type.cast(setting.read(value));
     }
 }

@@ -1,7 +1,7 @@
 package dev.lru.autoconfigure;
 
 import java.math.BigInteger;
-import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.regex.Pattern;
 
@@ -16,8 +16,8 @@ final class CaffeineSpecReader {
 
     private CaffeineSpecReader() {}
 
-    static Map<Setting, SettingValue> read(SettingValue spec) {
-        Map<Setting, SettingValue> settings = new EnumMap<>(Setting.class);
+    static Map<String, SettingValue> read(SettingValue spec) {
+        Map<String, SettingValue> settings = new HashMap<>();
         for (String untrimmed : spec.text().split(",", -1)) {
             String option = untrimmed.strip();
             if (!option.isEmpty() && !HARMLESS.matcher(option).matches()) {
@@ -27,25 +27,26 @@ final class CaffeineSpecReader {
         return settings;
     }
 
-    private static void add(Map<Setting, SettingValue> settings, String option, SettingValue spec) {
+    private static void add(Map<String, SettingValue> settings, String option, SettingValue spec) {
         String[] parts = option.split("=", 2);
         // Caffeine allows underscores between digits.
         String text = parts.length == 1 ? "" : parts[1].strip().replaceAll("(?<=\\d)_+(?=\\d)|=+$", "");
-        SettingValue value = new SettingValue(parts[0].strip(), text.strip(), "in " + spec.name());
+        SettingValue value =
+                new SettingValue(parts[0].strip(), text.strip(), new SettingValue.Place("in " + spec.name()));
         switch (value.name()) {
-            case "maximumSize" -> put(settings, Setting.CAPACITY, asCapacity(value));
-            case "expireAfterWrite" -> put(settings, Setting.EXPIRE_AFTER_WRITE, value);
-            case "expireAfterAccess" -> put(settings, Setting.EXPIRE_AFTER_ACCESS, value);
-            case "refreshAfterWrite" -> put(settings, Setting.REFRESH_AFTER_WRITE, value);
+            case "maximumSize" -> put(settings, "capacity", asCapacity(value));
+            case "expireAfterWrite" -> put(settings, "expire-after-write", value);
+            case "expireAfterAccess" -> put(settings, "expire-after-access", value);
+            case "refreshAfterWrite" -> put(settings, "refresh-after-write", value);
             default ->
                 throw new LruSettingsException(
                         "'" + option + "' in " + spec.name() + " cannot be honoured.", replacementFor(value.name()));
         }
     }
 
-    private static void put(Map<Setting, SettingValue> settings, Setting setting, SettingValue value) {
-        setting.read(value);
-        if (settings.put(setting, value) != null) {
+    private static void put(Map<String, SettingValue> settings, String key, SettingValue value) {
+        value.checkedFor(new SettingName(null, key));
+        if (settings.put(key, value) != null) {
             throw value.rejected("is given twice", "Keep one.");
         }
     }

@@ -1,11 +1,5 @@
 package dev.lru.autoconfigure;
 
-import static dev.lru.autoconfigure.Setting.EXPIRE_AFTER_ACCESS;
-import static dev.lru.autoconfigure.Setting.EXPIRE_AFTER_WRITE;
-import static dev.lru.autoconfigure.Setting.EXPIRE_NULLS_AFTER;
-import static dev.lru.autoconfigure.Setting.REFRESH_AFTER_WRITE;
-import static dev.lru.autoconfigure.Setting.STALE_IF_ERROR;
-
 import java.util.Collection;
 import java.util.Map;
 import java.util.Set;
@@ -15,16 +9,17 @@ import java.util.stream.Stream;
 /** Finds settings that are each valid, but of which one could never take effect. */
 final class Contradictions {
 
+    private static final String STALE_IF_ERROR = "stale-if-error";
     private static final String OR_DROP = " A cache drops an inherited setting with the value none.";
 
     private Contradictions() {}
 
-    static void checkLifetimes(Map<Setting, SettingValue> cache) {
-        SettingValue lifetime = cache.get(EXPIRE_AFTER_WRITE);
+    static void checkLifetimes(Map<String, SettingValue> cache) {
+        SettingValue lifetime = cache.get("expire-after-write");
         if (lifetime == null) {
             return;
         }
-        SettingValue refresh = cache.get(REFRESH_AFTER_WRITE);
+        SettingValue refresh = cache.get("refresh-after-write");
         if (refresh != null && refresh.asDuration().compareTo(lifetime.asDuration()) >= 0) {
             throw refresh.rejected(
                     "contradicts " + lifetime + ": entries would expire before they are refreshed",
@@ -33,12 +28,12 @@ final class Contradictions {
     }
 
     /** Each {@code stale-if-error} must reach at least one cache whose entries can expire. */
-    static void checkStaleIfError(Collection<Map<Setting, SettingValue>> caches) {
+    static void checkStaleIfError(Collection<Map<String, SettingValue>> caches) {
         Set<SettingValue> effective = caches.stream()
-                .filter(Contradictions::canGoStale)
+                .filter(cache -> SettingsBinder.bind(cache).hasLifetime())
                 .flatMap(cache -> Stream.ofNullable(cache.get(STALE_IF_ERROR)))
                 .collect(Collectors.toSet());
-        for (Map<Setting, SettingValue> cache : caches) {
+        for (Map<String, SettingValue> cache : caches) {
             SettingValue stale = cache.get(STALE_IF_ERROR);
             if (stale != null && !effective.contains(stale)) {
                 throw stale.rejected(
@@ -46,10 +41,5 @@ final class Contradictions {
                         "Add expire-after-write or expire-after-access, or remove it.");
             }
         }
-    }
-
-    private static boolean canGoStale(Map<Setting, SettingValue> cache) {
-        return Stream.of(EXPIRE_AFTER_WRITE, EXPIRE_AFTER_ACCESS, EXPIRE_NULLS_AFTER)
-                .anyMatch(cache::containsKey);
     }
 }

@@ -2,7 +2,7 @@ package dev.lru.autoconfigure;
 
 import java.time.Duration;
 import java.util.Arrays;
-import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -42,11 +42,11 @@ final class FormerProvider {
     }
 
     /** The settings to inherit. */
-    Map<Setting, SettingValue> defaults() {
-        Map<Setting, SettingValue> defaults = new EnumMap<>(Setting.class);
+    Map<String, SettingValue> defaults() {
+        Map<String, SettingValue> defaults = new HashMap<>();
         Duration lifetime = binder.bind(REDIS_LIFETIME, Duration.class).orElseGet(() -> Duration.ZERO);
         if (lifetime.compareTo(Duration.ZERO) > 0) {
-            defaults.put(Setting.EXPIRE_AFTER_WRITE, new SettingValue(REDIS_LIFETIME, lifetime.toString(), null));
+            defaults.put("expire-after-write", new SettingValue(REDIS_LIFETIME, lifetime.toString(), null));
         }
         caffeineSpec().map(CaffeineSpecReader::read).ifPresent(defaults::putAll);
         return defaults;

@@ -15,7 +15,6 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.ConditionContext;
 import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Role;
-import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.type.AnnotatedTypeMetadata;
 
 /** Checks cache annotations and per-cache settings at start-up. */
@@ -29,10 +28,10 @@ public final class LruAuditAutoConfiguration {
 
     @Bean
     @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
-    static CacheAudit lruCacheAudit(ConfigurableListableBeanFactory beans, LruProperties properties) {
+    static CacheAudit lruCacheAudit(ConfigurableListableBeanFactory beans, WrittenSettings settings) {
         return new CacheAudit(
                 beans,
-                used -> properties.unusedCacheNames(used).stream()
+                used -> settings.unusedCacheNames(used).stream()
                         .collect(Collectors.toMap(name -> name, name -> nearest(name, used))));
     }
 
@@ -46,8 +45,8 @@ public final class LruAuditAutoConfiguration {
     static final class OnAuditEnabled extends SpringBootCondition {
         @Override
         public ConditionOutcome getMatchOutcome(ConditionContext context, AnnotatedTypeMetadata metadata) {
-            boolean on =
-                    LruProperties.isOn(Setting.AUDIT_ENABLED, true, (ConfigurableEnvironment) context.getEnvironment());
+            boolean on = WrittenSettings.flag("audit.enabled", context.getEnvironment())
+                    .orElse(true);
             return new ConditionOutcome(on, "lru.audit.enabled is " + on);
         }
     }

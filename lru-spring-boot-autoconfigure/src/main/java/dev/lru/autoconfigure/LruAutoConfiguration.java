@@ -18,6 +18,7 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.autoconfigure.condition.SearchStrategy;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.cache.CacheManager;
@@ -43,13 +44,20 @@ import org.springframework.util.StringUtils;
             BootCacheClasses.BOOT_4 + "CacheAutoConfiguration"
         })
 @Conditional(OnLruEnabledCondition.class)
+@EnableConfigurationProperties(LruProperties.class)
 @ImportRuntimeHints(LruRuntimeHints.class)
 public final class LruAutoConfiguration {
 
     @Bean
     @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
-    static LruProperties lruProperties(ConfigurableEnvironment environment) {
-        return new LruProperties(environment);
+    static WrittenSettings lruWrittenSettings(ConfigurableEnvironment environment) {
+        return new WrittenSettings(environment);
+    }
+
+    @Bean
+    @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+    static SettingsBinder lruSettingsBinder(ObjectProvider<WrittenSettings> settings) {
+        return new SettingsBinder(settings::getObject);
     }
 
     @Bean
@@ -61,8 +69,8 @@ public final class LruAutoConfiguration {
     @Bean
     @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
     static LruCacheManagerFactory lruCacheManagerFactory(
-            LruProperties properties, ManagerRegistry managers, ConfigurableListableBeanFactory beans) {
-        return new LruCacheManagerFactory(properties, managers, beans);
+            WrittenSettings settings, ManagerRegistry managers, ConfigurableListableBeanFactory beans) {
+        return new LruCacheManagerFactory(settings, managers, beans);
     }
 
     /** As a post-processor, the Redis link misses the managers that are no beans. */

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
@@ -21,14 +22,15 @@ import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
  */
 public final class LruCacheManagerFactory implements SmartInitializingSingleton {
 
-    private final LruProperties properties;
+    private final WrittenSettings settings;
     private final ManagerRegistry managers;
     private final ConfigurableListableBeanFactory beans;
     private final List<RemovalListenerBean> listeners = new CopyOnWriteArrayList<>();
+    private final Map<Map<String, SettingValue>, CacheSettings> bound = new ConcurrentHashMap<>();
     private volatile boolean used;
 
-    LruCacheManagerFactory(LruProperties properties, ManagerRegistry managers, ConfigurableListableBeanFactory beans) {
-        this.properties = properties;
+    LruCacheManagerFactory(WrittenSettings settings, ManagerRegistry managers, ConfigurableListableBeanFactory beans) {
+        this.settings = settings;
         this.managers = managers;
         this.beans = beans;
     }
@@ -38,7 +40,7 @@ public final class LruCacheManagerFactory implements SmartInitializingSingleton 
         return create(Map.of());
     }
 
-    LruCacheManager create(Map<Setting, SettingValue> inherited) {
+    LruCacheManager create(Map<String, SettingValue> inherited) {
         used = true;
         List<LruCacheCustomizer> customizers =
                 beans.getBeanProvider(LruCacheCustomizer.class).orderedStream().toList();
@@ -50,7 +52,8 @@ public final class LruCacheManagerFactory implements SmartInitializingSingleton 
                 .toList();
         listeners.addAll(ownListeners);
         LruCacheManager manager = new LruCacheManager((name, builder) -> {
-            CacheSettings.of(properties.of(name, inherited)).applyTo(builder);
+            bound.computeIfAbsent(settings.of(name, inherited), SettingsBinder::bind)
+                    .applyTo(builder);
             builder.clock(clock);
             ownListeners.forEach(builder::removalListener);
             customizers.forEach(customizer -> customizer.customize(name, builder));
@@ -61,6 +64,8 @@ public final class LruCacheManagerFactory implements SmartInitializingSingleton 
 
     @Override
     public void afterSingletonsInstantiated() {
+        // Binding checks every value, and lazy initialisation must not put that off.
+        beans.getBean(LruProperties.class);
         listeners.forEach(RemovalListenerBean::connect);
         if (managers.byName().isEmpty()) {
             return;
@@ -77,15 +82,14 @@ public final class LruCacheManagerFactory implements SmartInitializingSingleton 
     }
 
     private boolean hasCacheSettings() {
-        return !properties.cacheNames().isEmpty()
-                || !properties.of(null, Map.of()).isEmpty();
+        return !settings.cacheNames().isEmpty() || !settings.of(null, Map.of()).isEmpty();
     }
 
     /** Caches are made on first use, which is too late to learn that their settings are wrong. */
-    private void check(Map<Setting, SettingValue> inherited, boolean settingsAreAllThereIs) {
-        List<Map<Setting, SettingValue>> caches = new ArrayList<>();
-        caches.add(properties.of(null, inherited));
-        properties.cacheNames().forEach(name -> caches.add(properties.of(name, inherited)));
+    private void check(Map<String, SettingValue> inherited, boolean settingsAreAllThereIs) {
+        List<Map<String, SettingValue>> caches = new ArrayList<>();
+        caches.add(settings.of(null, inherited));
+        settings.cacheNames().forEach(name -> caches.add(settings.of(name, inherited)));
         caches.forEach(Contradictions::checkLifetimes);
         if (settingsAreAllThereIs) {
             Contradictions.checkStaleIfError(caches);

@@ -1,123 +1,64 @@
 package dev.lru.autoconfigure;
 
 import java.time.Duration;
-import java.util.Collection;
-import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import org.springframework.core.env.ConfigurableEnvironment;
+import org.springframework.beans.factory.config.BeanDefinition;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.NestedConfigurationProperty;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.boot.convert.DataSizeUnit;
+import org.springframework.context.annotation.Role;
+import org.springframework.util.unit.DataUnit;
 
-/** The settings under {@code lru}. Reading them stops start-up at a misspelt name or a bad value. */
-public final class LruProperties {
+/**
+ * The settings under {@code lru}. A component here, or in {@link CacheSettings}, is all that a new setting needs: its
+ * type decides how it is checked, and its description becomes the IDE's help.
+ *
+ * @param enabled Whether the starter is on. Written as true, it also ignores what is configured for other providers.
+ * @param defaults Settings of every cache.
+ * @param caches Settings by cache name. Each one falls back to lru.defaults separately.
+ * @param memory Bytes, such as 256MB, or a share of the heap, such as 30%, for all caches that have no capacity or
+ *     max-weight. When not set, a quarter of the heap is their ceiling.
+ */
+@ConfigurationProperties("lru")
+@Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+public record LruProperties(
+        @DefaultValue("true") boolean enabled,
+        @DefaultValue @NestedConfigurationProperty CacheSettings defaults,
+        @DefaultValue Map<String, CacheSettings> caches,
+        @DataSizeUnit(DataUnit.BYTES) @Nullable ShareOrAmount memory,
+        @DefaultValue Audit audit,
+        @DefaultValue Redis redis,
+        @DefaultValue Hibernate hibernate) {
 
-    private final Map<Setting, SettingValue> unnamed = new EnumMap<>(Setting.class);
-    private final NamedCacheSettings named = new NamedCacheSettings();
-    private final Redis redis;
+    /**
+     * The settings under {@code lru.audit}.
+     *
+     * @param enabled Whether to check cache annotations and settings at start-up.
+     * @param ignore Ids of the findings to leave out.
+     */
+    public record Audit(
+            @DefaultValue("true") boolean enabled,
+            @DefaultValue List<String> ignore) {}
 
-    LruProperties(ConfigurableEnvironment environment) {
-        for (WrittenSetting written : WrittenSetting.allIn(environment)) {
-            SettingName name = SettingName.parse(written.path());
-            if (name != null) {
-                add(name, written, environment);
-            } else if (!written.value().text().isEmpty()) {
-                // An empty value is how YAML shows a heading with nothing under it.
-                Misspelling misspelling = new Misspelling(written);
-                if (misspelling.isMeantForUs()) {
-                    throw misspelling.report();
-                }
-            }
-        }
-        redis = new Redis(unnamed);
-    }
+    /**
+     * The settings under {@code lru.redis}.
+     *
+     * @param enabled Whether an evict on one instance reaches the others, over spring.data.redis.
+     * @param maxStaleness Longest that an instance may serve a value which another has evicted.
+     * @param channel Redis channel that the instances share. By default it is named after spring.application.name.
+     */
+    public record Redis(
+            boolean enabled,
+            @DefaultValue("5s") Duration maxStaleness,
+            @Nullable String channel) {}
 
-    /** Reads one switch alone, for a condition. An empty value counts as not set. */
-    static boolean isOn(Setting flag, boolean byDefault, ConfigurableEnvironment environment) {
-        return WrittenSetting.allIn(environment).stream()
-                .filter(written -> SettingName.spells(written.path(), flag))
-                .map(written -> written.resolvedIn(environment))
-                .filter(value -> !value.text().isEmpty())
-                .findFirst()
-                .map(SettingValue::asFlag)
-                .orElse(byDefault);
-    }
-
-    /** The settings under {@code lru.redis}. */
-    public Redis getRedis() {
-        return redis;
-    }
-
-    /** The names under {@code lru.caches} whose settings reach none of these caches. */
-    public List<String> unusedCacheNames(Collection<String> used) {
-        return named.namesReachingNoneOf(used);
-    }
-
-    List<String> cacheNames() {
-        return named.names();
-    }
-
-    /** A cache's own settings, over the defaults, over those inherited from another provider's configuration. */
-    Map<Setting, SettingValue> of(@Nullable String cache, Map<Setting, SettingValue> inherited) {
-        Map<Setting, SettingValue> values = new EnumMap<>(Setting.class);
-        values.putAll(inherited);
-        values.putAll(unnamed);
-        if (cache != null) {
-            values.putAll(named.of(cache));
-        }
-        values.keySet().retainAll(Setting.OF_A_CACHE);
-        values.entrySet().removeIf(entry -> entry.getKey().isSwitchedOffBy(entry.getValue()));
-        return values;
-    }
-
-    private void add(SettingName name, WrittenSetting written, ConfigurableEnvironment environment) {
-        Setting setting = name.setting();
-        if (name.cache() == null ? unnamed.containsKey(setting) : named.has(name.cache(), setting)) {
-            // Overridden, so its placeholders need not resolve.
-            return;
-        }
-        SettingValue value = written.resolvedIn(environment);
-        if (value.text().isEmpty()) {
-            return;
-        }
-        if (name.cache() == null) {
-            unnamed.put(setting, value);
-        } else {
-            named.add(name.cache(), setting, value, written);
-        }
-        if (!setting.isSwitchedOffBy(value)) {
-            setting.read(value);
-        }
-    }
-
-    /** The settings under {@code lru.redis}. */
-    public static final class Redis {
-
-        private final boolean enabled;
-        private final Duration maxStaleness;
-        private final @Nullable String channel;
-
-        private Redis(Map<Setting, SettingValue> values) {
-            SettingValue flag = values.get(Setting.REDIS_ENABLED);
-            SettingValue staleness = values.get(Setting.REDIS_MAX_STALENESS);
-            SettingValue name = values.get(Setting.REDIS_CHANNEL);
-            enabled = flag != null && flag.asFlag();
-            maxStaleness = staleness == null ? Duration.ofSeconds(5) : staleness.asPositiveDuration();
-            channel = name == null ? null : name.text();
-        }
-
-        /** Whether an evict on one instance reaches the others. */
-        public boolean isEnabled() {
-            return enabled;
-        }
-
-        /** Longest that an instance may serve a value which another has evicted. */
-        public Duration getMaxStaleness() {
-            return maxStaleness;
-        }
-
-        /** The channel's name, or null for the one named after the application. */
-        public @Nullable String getChannel() {
-            return channel;
-        }
-    }
+    /**
+     * The settings under {@code lru.hibernate}.
+     *
+     * @param enabled Whether to be Hibernate's second-level cache. When not set, only if Hibernate has no other.
+     */
+    public record Hibernate(@Nullable Boolean enabled) {}
 }

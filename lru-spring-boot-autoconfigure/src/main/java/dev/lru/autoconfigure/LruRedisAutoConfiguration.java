@@ -56,7 +56,7 @@ public final class LruRedisAutoConfiguration {
                     "lru.redis.enabled is true, but Spring Data Redis or its Lettuce client is not on the class path.",
                     ADD_THE_STARTER);
         }
-        return OverLettuce.link(caches, properties.getRedis(), environment, beans);
+        return OverLettuce.link(caches, properties.redis(), environment, beans);
     }
 
     /** A class of its own, so that nothing links to Spring Data Redis until it is known to be present. */
@@ -93,7 +93,7 @@ public final class LruRedisAutoConfiguration {
         }
 
         private static String channel(LruProperties.Redis redis, Environment environment) {
-            String chosen = redis.getChannel();
+            String chosen = redis.channel();
             if (chosen != null) {
                 return chosen;
             }
@@ -102,7 +102,7 @@ public final class LruRedisAutoConfiguration {
         }
 
         private static Duration maxStaleness(LruProperties.Redis redis) {
-            Duration bound = redis.getMaxStaleness();
+            Duration bound = redis.maxStaleness();
             if (bound.compareTo(SHORTEST_STALENESS) < 0) {
                 throw new LruSettingsException(
                         "lru.redis.max-staleness is " + bound.toMillis()

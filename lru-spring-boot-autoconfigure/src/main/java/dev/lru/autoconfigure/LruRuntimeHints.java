@@ -12,6 +12,7 @@ final class LruRuntimeHints implements RuntimeHintsRegistrar {
     @Override
     public void registerHints(RuntimeHints hints, @Nullable ClassLoader classLoader) {
         hints.reflection().registerField(SimpleKeys.ARGUMENTS_FIELD);
+        hints.reflection().registerType(ShareOrAmount.class, MemberCategory.INVOKE_PUBLIC_METHODS);
         for (String type : new String[] {
             BootCacheClasses.BOOT_3 + BootCacheClasses.CUSTOMIZER,
             BootCacheClasses.BOOT_4 + BootCacheClasses.CUSTOMIZER,

@@ -2,8 +2,11 @@ package dev.lru.autoconfigure;
 
 import org.springframework.boot.diagnostics.AbstractFailureAnalyzer;
 import org.springframework.boot.diagnostics.FailureAnalysis;
+import org.springframework.core.Ordered;
+import org.springframework.core.annotation.Order;
 
-/** Shows a bad setting and its fix in place of a stack trace. */
+/** Shows a bad setting and its fix in place of a stack trace. It goes before Boot's report of a failed binding. */
+@Order(Ordered.HIGHEST_PRECEDENCE)
 final class LruSettingsFailureAnalyzer extends AbstractFailureAnalyzer<LruSettingsException> {
 
     @Override

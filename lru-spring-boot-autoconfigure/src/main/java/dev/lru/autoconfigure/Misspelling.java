@@ -2,13 +2,12 @@ package dev.lru.autoconfigure;
 
 import static dev.lru.autoconfigure.SettingName.uniform;
 
-import dev.lru.autoconfigure.SettingName.Reading;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 
 /** A name under {@code lru} that is no setting, and the setting that was probably meant. */
 final class Misspelling {
@@ -19,36 +18,40 @@ final class Misspelling {
     // As in LRU_CACHE_MAX_CAPACITY, which does not speak of a cache called "max".
     private static final Set<String> QUALIFIERS = Set.of("max", "maximum", "min", "initial", "default", "total");
 
-    private record Guess(SettingName name, int distance, boolean isSameWord) {}
+    /** What other caches call a setting. These are not accepted, but lead to the right suggestion. */
+    private static final Map<String, List<String>> NAMES_ELSEWHERE = Map.of(
+            "capacity", List.of("size", "max-size", "maximum-size", "max-entries", "limit"),
+            "max-weight", List.of("maximum-weight", "weight", "max-bytes", "max-memory"),
+            "expire-after-write", List.of("ttl", "time-to-live", "expiry", "expiration"),
+            "expire-after-access", List.of("tti", "time-to-idle", "max-idle"),
+            "expire-nulls-after", List.of("null-ttl"),
+            "refresh-after-write", List.of("refresh"));
+
+    private record Guess(SettingName name, int distance, String word) {}
 
     private final WrittenSetting written;
     private final List<Guess> guesses = new ArrayList<>();
 
     Misspelling(WrittenSetting written) {
         this.written = written;
-        List<Reading> readings = new ArrayList<>(SettingName.readings(written.path()));
+        guess(written.path(), 0);
         if (!written.isVariable()) {
             // The group may have been left out altogether.
-            readings.add(new Reading("defaults", "defaults", null, written.path(), Setting.OF_A_CACHE));
-            SettingName.readings("caches." + written.path()).stream()
-                    .filter(reading -> reading.cache() != null)
-                    .forEach(reading -> guess(reading, SLIP + 1));
+            guess("defaults." + written.path(), 0);
+            guess("caches." + written.path(), SLIP + 1);
         }
-        readings.forEach(reading -> guess(reading, 0));
-        guesses.sort(Comparator.comparingInt(Guess::distance));
+        // "max-size" is a better match than "size", which would leave "max" in the cache's name.
+        guesses.sort(Comparator.comparingInt(Guess::distance)
+                .thenComparingInt(guess -> -guess.word().length()));
     }
 
     /** Environment variables are shared with other software, so only those that are clearly ours count. */
-    boolean isMeantForUs() {
-        String group = uniform(written.path().split("\\.", -1)[0]);
-        return !written.isVariable()
-                || group.equals("defaults")
-                || group.equals("caches")
-                || guesses.stream().anyMatch(Misspelling::isSlip);
-    }
-
-    LruSettingsException report() {
-        return new LruSettingsException(written.value().nameAndOrigin() + " is not a setting.", fix());
+    void reportIfMeantForUs() {
+        if (!written.isVariable()
+                || written.path().matches("(defaults|caches)\\b.*")
+                || guesses.stream().anyMatch(Misspelling::isSlip)) {
+            throw new LruSettingsException(written.value().nameAndOrigin() + " is not a setting.", fix());
+        }
     }
 
     private String fix() {
@@ -61,30 +64,27 @@ final class Misspelling {
             String name = best.name().toString();
             return "Did you mean " + (written.isVariable() ? WrittenSetting.variable(name) : name) + "?";
         }
-        return "Remove it, or use one of these: under lru.defaults and lru.caches.<name>, " + keys(Setting.OF_A_CACHE)
-                + "; under lru, " + keys(Setting.OF_THE_STARTER) + ".";
+        return "Remove it, or use one of these: under lru.defaults and lru.caches.<name>, "
+                + String.join(", ", SettingName.OF_A_CACHE.keySet()) + "; under lru, "
+                + String.join(", ", SettingName.OF_THE_STARTER.keySet()) + ".";
     }
 
-    private void guess(Reading reading, int penalty) {
-        int groupDistance = penalty + distance(reading.writtenGroup(), reading.group());
-        for (Setting setting : reading.settings()) {
-            SettingName name = new SettingName(setting, reading.cache());
-            guesses.add(new Guess(name, groupDistance + distance(reading.spelling(), setting.key()), true));
-            if (setting.namesElsewhere().stream().anyMatch(other -> distance(reading.spelling(), other) == 0)) {
-                // "max.size" is a better match than "size", which would leave "max" in the cache's name.
-                int vagueness = reading.spelling().contains(".") ? 0 : 1;
-                guesses.add(new Guess(name, groupDistance + vagueness, false));
-            }
+    private void guess(String path, int penalty) {
+        for (SettingName name : SettingName.candidates(path)) {
+            guesses.add(new Guess(name, penalty + distance(path, name.path()), name.key()));
+            String group =
+                    name.path().substring(0, name.path().length() - name.key().length());
+            NAMES_ELSEWHERE.getOrDefault(name.key(), List.of()).stream()
+                    .filter(word -> uniform(path).endsWith(uniform(word)))
+                    .forEach(word -> guesses.add(new Guess(name, penalty + distance(path, group + word), word)));
         }
     }
 
     private static boolean isSlip(Guess guess) {
-        String cache = guess.name().cache();
-        return guess.isSameWord() && guess.distance() <= SLIP && (cache == null || !QUALIFIERS.contains(cache));
-    }
-
-    private static String keys(List<Setting> settings) {
-        return settings.stream().map(Setting::key).collect(Collectors.joining(", "));
+        SettingName name = guess.name();
+        return guess.word().equals(name.key())
+                && guess.distance() <= SLIP
+                && !QUALIFIERS.contains(String.valueOf(name.cache()));
     }
 
     /** The number of letters to add, drop or change. Spring's own such function is private. */

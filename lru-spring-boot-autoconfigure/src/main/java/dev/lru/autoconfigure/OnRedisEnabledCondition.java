@@ -8,7 +8,6 @@ import org.springframework.boot.autoconfigure.condition.SpringBootCondition;
 import org.springframework.cache.CacheManager;
 import org.springframework.context.annotation.ConditionContext;
 import org.springframework.context.annotation.ConfigurationCondition;
-import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.type.AnnotatedTypeMetadata;
 
 /** Matches when {@code lru.redis.enabled} is on and some cache manager may be ours. */
@@ -21,7 +20,7 @@ final class OnRedisEnabledCondition extends SpringBootCondition implements Confi
 
     @Override
     public ConditionOutcome getMatchOutcome(ConditionContext context, AnnotatedTypeMetadata metadata) {
-        if (!LruProperties.isOn(Setting.REDIS_ENABLED, false, (ConfigurableEnvironment) context.getEnvironment())) {
+        if (!WrittenSettings.flag("redis.enabled", context.getEnvironment()).orElse(false)) {
             return ConditionOutcome.noMatch("lru.redis.enabled is false");
         }
         ConfigurableListableBeanFactory beans = Objects.requireNonNull(context.getBeanFactory());

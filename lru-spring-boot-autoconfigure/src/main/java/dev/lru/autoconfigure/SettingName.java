@@ -1,81 +1,104 @@
 package dev.lru.autoconfigure;
 
+import java.lang.reflect.Parameter;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Stream;
+import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.bind.DataObjectPropertyName;
 
 /**
  * What a name under {@code lru} means.
  *
  * @param cache the cache's name as written, brackets included, for a setting under {@code lru.caches}
+ * @param key such as {@code capacity} or {@code redis.enabled}
  */
-record SettingName(Setting setting, @Nullable String cache) {
+record SettingName(@Nullable String cache, String key) {
 
-    /**
-     * One way to read a path: this group, perhaps a cache, and then the spelling of one of these settings.
-     *
-     * @param group the first word that this reading needs, or empty
-     */
-    record Reading(
-            String group, String writtenGroup, @Nullable String cache, String spelling, List<Setting> settings) {}
-
-    static List<String> fixedNames() {
-        return Stream.of(Setting.values())
-                .map(setting -> new SettingName(setting, null).toString())
-                .toList();
-    }
+    static final Map<String, Parameter> OF_A_CACHE = settingsOf(CacheSettings.class, "");
+    static final Map<String, Parameter> OF_THE_STARTER = settingsOf(LruProperties.class, "");
 
     /** Understands what follows {@code lru.}, in any of Boot's relaxed spellings. */
     static @Nullable SettingName parse(String path) {
-        for (Reading reading : readings(path)) {
-            if (uniform(reading.writtenGroup()).equals(reading.group())) {
-                for (Setting setting : reading.settings()) {
-                    if (spells(reading.spelling(), setting)) {
-                        return new SettingName(setting, reading.cache());
-                    }
-                }
+        String written = uniform(path);
+        for (SettingName name : candidates(path)) {
+            String meant = uniform(name.path());
+            if (written.equals(meant) || (name.isList() && written.matches(meant + "\\d+"))) {
+                return name;
             }
         }
         return null;
     }
 
-    static boolean spells(String spelling, Setting setting) {
-        return uniform(spelling).equals(uniform(setting.key()));
-    }
-
-    static List<Reading> readings(String path) {
-        List<Reading> readings = new ArrayList<>();
-        readings.add(new Reading("", "", null, path, Setting.OF_THE_STARTER));
-        String group = path.split("[.\\[]", -1)[0];
-        String rest = path.substring(group.length()).replaceFirst("^\\.", "");
-        readings.add(new Reading("defaults", group, null, rest, Setting.OF_A_CACHE));
+    /** The names that need no cache, and those of each cache that the path may speak of. */
+    static List<SettingName> candidates(String path) {
+        List<SettingName> names = new ArrayList<>();
+        OF_THE_STARTER.keySet().forEach(key -> names.add(new SettingName(null, key)));
+        OF_A_CACHE.keySet().forEach(key -> names.add(new SettingName(null, key)));
+        String rest = path.replaceFirst("^[^.\\[]*\\.?", "");
         // Both a cache's name and a variable's setting may hold dots, so any dot may be the one between them.
         int firstDot = Math.max(1, rest.lastIndexOf(']'));
         for (int dot = rest.lastIndexOf('.'); dot >= firstDot; dot = rest.lastIndexOf('.', dot - 1)) {
-            readings.add(
-                    new Reading("caches", group, rest.substring(0, dot), rest.substring(dot + 1), Setting.OF_A_CACHE));
+            String cache = rest.substring(0, dot);
+            OF_A_CACHE.keySet().forEach(key -> names.add(new SettingName(cache, key)));
         }
-        return readings;
+        return names;
+    }
+
+    /** How to write a cache's name: in brackets, unless Boot takes it as it is. */
+    static String spelling(String cache) {
+        return cache.matches("\\p{Alnum}[\\w-]*") ? cache : "[" + cache + "]";
     }
 
     /** The form in which relaxed spellings are equal: letters and digits, in lower case. */
     static String uniform(String name) {
         StringBuilder uniform = new StringBuilder();
-        for (char letter : name.toLowerCase(Locale.ROOT).toCharArray()) {
-            if (Character.isLetterOrDigit(letter) || Character.isSurrogate(letter)) {
-                uniform.append(letter);
-            }
-        }
+        name.toLowerCase(Locale.ROOT)
+                .codePoints()
+                .filter(Character::isLetterOrDigit)
+                .forEach(uniform::appendCodePoint);
         return uniform.toString();
+    }
+
+    boolean isOfACache() {
+        return OF_A_CACHE.containsKey(key);
+    }
+
+    boolean isList() {
+        return parameter().getType() == List.class;
+    }
+
+    /** Where the setting is declared. */
+    Parameter parameter() {
+        return Objects.requireNonNull((isOfACache() ? OF_A_CACHE : OF_THE_STARTER).get(key), key);
+    }
+
+    String path() {
+        if (cache != null) {
+            return "caches" + (cache.startsWith("[") ? "" : ".") + cache + "." + key;
+        }
+        return (isOfACache() ? "defaults." : "") + key;
     }
 
     @Override
     public String toString() {
-        if (cache != null) {
-            return "lru.caches" + (cache.startsWith("[") ? "" : ".") + cache + "." + setting.key();
+        return "lru." + path();
+    }
+
+    private static Map<String, Parameter> settingsOf(Class<?> record, String prefix) {
+        Map<String, Parameter> settings = new LinkedHashMap<>();
+        for (Parameter parameter : record.getDeclaredConstructors()[0].getParameters()) {
+            String key = prefix + DataObjectPropertyName.toDashedForm(parameter.getName());
+            Class<?> type = parameter.getType();
+            if (type.getEnclosingClass() == record) {
+                settings.putAll(settingsOf(type, key + "."));
+            } else if (type != CacheSettings.class && type != Map.class) {
+                settings.put(key, parameter);
+            }
         }
-        return (Setting.OF_A_CACHE.contains(setting) ? "lru.defaults." : "lru.") + setting.key();
+        return settings;
     }
 }

@@ -3,7 +3,9 @@ package dev.lru.autoconfigure;
 import java.time.Duration;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
+import org.springframework.boot.convert.DataSizeUnit;
 import org.springframework.boot.convert.DurationStyle;
+import org.springframework.boot.origin.Origin;
 import org.springframework.util.unit.DataSize;
 
 /**
@@ -13,25 +15,66 @@ import org.springframework.util.unit.DataSize;
  * @param text the value, with placeholders resolved and no white space around it
  * @param origin where it was written
  */
-record SettingValue(String name, String text, @Nullable String origin) {
+record SettingValue(String name, String text, @Nullable Origin origin) {
 
-    int asCapacity() {
-        int capacity;
-        try {
-            capacity = Integer.parseInt(text);
-        } catch (NumberFormatException e) {
-            throw rejected(
-                    "is not a whole number up to " + Integer.MAX_VALUE,
-                    "Write a number of entries in plain digits, such as 10000. For bytes, use max-weight.");
+    /** An origin that is only words. */
+    record Place(String words) implements Origin {
+        @Override
+        public String toString() {
+            return words;
         }
-        if (capacity < 0) {
-            throw rejected("is negative", "Capacity counts entries: write 0 or more, or remove the setting.");
-        }
-        return capacity;
     }
 
-    DataSize asBytes() {
-        String fix = "Write a whole number of B, KB, MB, GB or TB, such as 16MB.";
+    /** Returns the value as Boot's converters read it, or stops start-up. */
+    String checkedFor(SettingName setting) {
+        Class<?> type = setting.parameter().getType();
+        if (text.contains("${")) {
+            throw rejected(
+                    "has a placeholder that cannot be resolved", "Define it, or give it a default: ${NAME:value}.");
+        } else if (type == Integer.class) {
+            return String.valueOf(
+                    asCount("Write a number of entries in plain digits, such as 10000. For bytes, use max-weight."));
+        } else if (type == DataSize.class) {
+            return asBytes("").toString();
+        } else if (type == Duration.class) {
+            return (setting.key().equals("redis.max-staleness") ? asPositiveDuration() : asDuration()).toString();
+        } else if (type == Boolean.class || type == boolean.class) {
+            return String.valueOf(asFlag());
+        } else if (type == ShareOrAmount.class) {
+            return asShareOrAmount(setting.parameter().isAnnotationPresent(DataSizeUnit.class));
+        }
+        return text;
+    }
+
+    private int asCount(String fix) {
+        int count;
+        try {
+            count = Integer.parseInt(text);
+        } catch (NumberFormatException e) {
+            throw rejected("is not a whole number up to " + Integer.MAX_VALUE, fix);
+        }
+        if (count < 0) {
+            throw rejected("is negative", "It counts entries: write 0 or more, or remove the setting.");
+        }
+        return count;
+    }
+
+    private String asShareOrAmount(boolean ofBytes) {
+        if (!text.endsWith("%")) {
+            return String.valueOf(
+                    ofBytes
+                            ? asBytes(", or a share of the heap, such as 30%").toBytes()
+                            : asCount("Write a share, such as 10%, or a number of entries."));
+        }
+        String percent = text.substring(0, text.length() - 1).strip();
+        if (!percent.matches("\\d+(\\.\\d+)?") || Double.parseDouble(percent) > 100) {
+            throw rejected("is not a share", "Write 0% to 100%, with a point before any decimals, such as 12.5%.");
+        }
+        return percent + "%";
+    }
+
+    private DataSize asBytes(String orElse) {
+        String fix = "Write a whole number of B, KB, MB, GB or TB, such as 16MB" + orElse + ".";
         DataSize size;
         try {
             size = DataSize.parse(text.toUpperCase(Locale.ROOT));
@@ -61,7 +104,7 @@ record SettingValue(String name, String text, @Nullable String origin) {
         return duration;
     }
 
-    Duration asPositiveDuration() {
+    private Duration asPositiveDuration() {
         Duration duration = asDuration();
         if (duration.isZero()) {
             throw rejected("is zero", "Write a positive duration, such as 5s.");

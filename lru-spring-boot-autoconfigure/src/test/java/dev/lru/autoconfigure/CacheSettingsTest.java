@@ -10,6 +10,8 @@ import dev.lru.core.Lru;
 import dev.lru.test.TestClock;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.LazyInitializationBeanFactoryPostProcessor;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 
@@ -102,12 +104,13 @@ class CacheSettingsTest {
                 .run(context -> assertStopped(context, "lru.caches.a.stale-if-error=1h", "Add expire-after-write"));
     }
 
-    @Test
-    void stopsUnderLazyInitialisationToo() {
-        runner.withPropertyValues("lru.defaults.capacty=1")
+    @ParameterizedTest
+    @ValueSource(strings = {"lru.defaults.capacty", "lru.caches.a.max-load-wait", "lru.redis.max-staleness"})
+    void stopsUnderLazyInitialisationToo(String name) {
+        runner.withPropertyValues(name + "=2")
                 .withInitializer(context ->
                         context.addBeanFactoryPostProcessor(new LazyInitializationBeanFactoryPostProcessor()))
-                .run(context -> assertStopped(context, "lru.defaults.capacty"));
+                .run(context -> assertStopped(context, name));
     }
 
     @Test

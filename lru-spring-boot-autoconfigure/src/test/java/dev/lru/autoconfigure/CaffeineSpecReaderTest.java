@@ -105,6 +105,9 @@ class CaffeineSpecReaderTest {
                 policy.refreshAfterWrite()
                         .map(Policy.FixedRefresh::getRefreshesAfter)
                         .orElse(null),
+                null,
+                null,
+                null,
                 null));
     }
 
@@ -116,7 +119,10 @@ class CaffeineSpecReaderTest {
                 saturated(settings.expireAfterAccess()),
                 settings.expireNullsAfter(),
                 saturated(settings.refreshAfterWrite()),
-                settings.staleIfError());
+                settings.staleIfError(),
+                null,
+                null,
+                null);
     }
 
     private static Duration saturated(Duration duration) {
@@ -129,6 +135,6 @@ class CaffeineSpecReaderTest {
     }
 
     private static CacheSettings read(String spec) {
-        return CacheSettings.of(CaffeineSpecReader.read(new SettingValue("spec", spec, null)));
+        return SettingsBinder.bind(CaffeineSpecReader.read(new SettingValue("spec", spec, null)));
     }
 }

@@ -13,9 +13,11 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.SpringApplication;
+import org.springframework.boot.context.properties.bind.BindHandler;
 import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
 import org.springframework.boot.env.PropertiesPropertySourceLoader;
 import org.springframework.boot.env.PropertySourceLoader;
+import org.springframework.boot.env.SpringApplicationJsonEnvironmentPostProcessor;
 import org.springframework.boot.env.SystemEnvironmentPropertySourceEnvironmentPostProcessor;
 import org.springframework.boot.env.YamlPropertySourceLoader;
 import org.springframework.core.env.CompositePropertySource;
@@ -42,6 +44,9 @@ class LruPropertiesTest {
                 lru.caches.books.expireNullsAfter=PT30S
                 lru.caches.books.refresh_after_write=1m
                 lru.caches.books.stale-if-error=1h
+                lru.caches.books.transactional=false
+                lru.caches.books.max-load-wait=0s
+                lru.caches.books.keep-recent=10%
                 """);
 
         assertThat(settings("books"))
@@ -52,9 +57,13 @@ class LruPropertiesTest {
                         null,
                         Duration.ofSeconds(30),
                         Duration.ofMinutes(1),
-                        Duration.ofHours(1)));
+                        Duration.ofHours(1),
+                        false,
+                        Duration.ZERO,
+                        new ShareOrAmount(0.1, null)));
         assertThat(settings("other"))
-                .isEqualTo(new CacheSettings(7, null, Duration.ofMinutes(5), Duration.ofMinutes(2), null, null, null));
+                .isEqualTo(new CacheSettings(
+                        7, null, Duration.ofMinutes(5), Duration.ofMinutes(2), null, null, null, null, null, null));
     }
 
     @ParameterizedTest
@@ -66,6 +75,9 @@ class LruPropertiesTest {
             a.b:c      | lru.caches.a.b\\:c.capacity=3
             capacity   | lru.caches.capacity.capacity=3
             a.capacity | lru.caches.a.capacity.capacity=3
+            com.example.Book.authors | lru.caches[com.example.Book.authors].capacity=3
+            com.example.Book$Page    | lru.caches[com.example.Book$Page].capacity=3
+            com.example.Book##NaturalId | lru.caches[com.example.Book##NaturalId].capacity=3
             404        | lru.caches.404.capacity=3
             x          | '\uFEFFlru.defaults.capacity=3'
             x          | 'lru.defaults.capacity = 3 \t'
@@ -75,6 +87,7 @@ class LruPropertiesTest {
         properties(line + "\r\n");
 
         assertThat(settings(cache).capacity()).isEqualTo(3);
+        assertThat(read().caches().values()).allMatch(bound -> bound.capacity() == 3);
     }
 
     @Test
@@ -112,7 +125,7 @@ class LruPropertiesTest {
 
         assertThat(settings(cache).maxWeight()).isEqualTo(DataSize.ofKilobytes(2));
         assertThat(settings(cache).capacity()).isEqualTo(5);
-        assertThat(read().unusedCacheNames(List.of(cache))).isEmpty();
+        assertThat(written().unusedCacheNames(List.of(cache))).isEmpty();
     }
 
     @Test
@@ -137,7 +150,7 @@ class LruPropertiesTest {
                 .map(name -> settings(name).capacity())
                 .containsExactly(1, null, 3, null);
         assertThat(settings("users").maxWeight()).isNull();
-        assertThat(read().unusedCacheNames(List.of("users", "ab"))).containsExactly("Users", "a.b");
+        assertThat(written().unusedCacheNames(List.of("users", "ab"))).containsExactly("Users", "a.b");
     }
 
     @Test
@@ -153,19 +166,111 @@ class LruPropertiesTest {
         });
         environment.getPropertySources().addLast(composite);
 
-        assertThat(settings("a")).isEqualTo(new CacheSettings(4, DataSize.ofBytes(9), null, null, null, null, null));
+        assertThat(settings("a"))
+                .isEqualTo(new CacheSettings(4, DataSize.ofBytes(9), null, null, null, null, null, null, null, null));
+    }
+
+    @Test
+    void aRegionsSettingsDoNotReachTheRegionsOfItsCollections() throws IOException {
+        properties("lru.caches[com.example.Book].capacity=1\nlru.caches[com.example.Book.authors].max-weight=2MB");
+
+        assertThat(read().caches()).containsOnlyKeys("com.example.Book", "com.example.Book.authors");
+        assertThat(settings("com.example.Book.authors").capacity()).isNull();
+        assertThat(settings("com.example.Book").maxWeight()).isNull();
+    }
+
+    @Test
+    void aNameIgnoresEmojiButNoLetterOfAnyScript() {
+        map(Map.of("lru.caches.books.capacity", 1, "lru.caches.𠮷.capacity", 2, "lru.caches.🍎.capacity", 3));
+
+        assertThat(SettingName.uniform("📚 My-Books 𝄞𠮷2")).isEqualTo("mybooks𠮷2");
+        assertThat(List.of("📚books", "𠮷", "𠮸", "🍎", "🍐"))
+                .map(name -> settings(name).capacity())
+                .containsExactly(1, 2, null, 3, null);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"a]b", "a[b", "[a]", "a..b", "-", "a b", "a\nb", "_a", "a_b", "0"})
+    void anyNameCanStandInBrackets(String cache) {
+        map(Map.of("lru.caches[" + cache + "].capacity", 3));
+
+        assertThat(settings(cache).capacity()).isEqualTo(3);
+        assertThat(read().defaults().capacity()).isNull();
+    }
+
+    @Test
+    void anEmptyValueLeavesTheNextSourceInForce() throws IOException {
+        variables(Map.of("LRU_DEFAULTS_CAPACITY", "", "LRU_REDIS_CHANNEL", "${UNDEFINED:}"));
+        properties("lru.defaults.capacity=3\nlru.redis.channel=shop");
+
+        assertThat(read().defaults().capacity()).isEqualTo(3);
+        assertThat(read().redis().channel()).isEqualTo("shop");
+    }
+
+    @Test
+    void acceptsEmptyHeadingsInJson() {
+        environment.setProperty("spring.application.json", """
+                {"lru": {"caches": {"a": {}, "b": {"capacity": 3}}, "defaults": {}, "audit": {"ignore": []}}}""");
+        new SpringApplicationJsonEnvironmentPostProcessor().postProcessEnvironment(environment, null);
+
+        assertThat(read().caches()).containsOnlyKeys("b");
+        assertThat(read().audit().ignore()).isEmpty();
+    }
+
+    @Test
+    void aListComesWholeFromTheFirstSourceThatHasIt() throws IOException {
+        load(new YamlPropertySourceLoader(), "lru.audit.ignore: ['a(int,long)', b, c]");
+        assertThat(read().audit().ignore()).containsExactly("a(int,long)", "b", "c");
+
+        environment.setProperty("lru.audit.ignore", "d, e");
+        assertThat(read().audit().ignore()).containsExactly("d", "e");
+
+        environment
+                .getPropertySources()
+                .addFirst(new SystemEnvironmentPropertySource("systemEnvironment", Map.of("LRU_AUDIT_IGNORE_0", "f")));
+        assertThat(read().audit().ignore()).containsExactly("f");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"30%, 0.3,", "12.5 %, 0.125,", "100%, 1,", "2kb, , 2048", "4GB, , 4294967296"})
+    void readsMemoryAsAShareOrAsBytes(String text, Double share, Long bytes) {
+        map(Map.of("lru.memory", text, "lru.defaults.keep-recent", 500));
+
+        assertThat(read().memory()).isEqualTo(new ShareOrAmount(share, bytes));
+        assertThat(settings("any").keepRecent()).isEqualTo(new ShareOrAmount(null, 500L));
+    }
+
+    @Test
+    void knowsWhetherACacheHasABoundFromAnywhere() throws IOException {
+        properties("lru.caches.a.max-weight=1MB\nlru.caches.b.expire-after-write=1m\nlru.caches.c.capacity=none");
+        Map<String, SettingValue> inherited = Map.of("capacity", new SettingValue("maximumSize", "5", null));
+
+        assertThat(List.of("a", "b", "c"))
+                .map(name -> settings(name).hasOwnBound())
+                .containsExactly(true, false, false);
+        assertThat(List.of("a", "b", "c"))
+                .map(name -> SettingsBinder.bind(written().of(name, inherited)).hasOwnBound())
+                .containsExactly(true, true, false);
+    }
+
+    @Test
+    void hibernateIsNeitherOnNorOffUntilItIsSet() {
+        assertThat(read().hibernate().enabled()).isNull();
+
+        variables(Map.of("LRU_HIBERNATE_ENABLED", "off"));
+        assertThat(read().hibernate().enabled()).isFalse();
     }
 
     @Test
     void readsRedisSettings() throws IOException {
-        assertThat(read().getRedis())
+        assertThat(read().redis())
                 .extracting("enabled", "maxStaleness", "channel")
                 .containsExactly(false, Duration.ofSeconds(5), null);
 
         variables(Map.of("LRU_REDIS_MAX_STALENESS", "2 s"));
         properties("lru.redis.enabled=true\nlru.redis.channel=shop");
 
-        assertThat(read().getRedis())
+        assertThat(read().redis())
                 .extracting("enabled", "maxStaleness", "channel")
                 .containsExactly(true, Duration.ofSeconds(2), "shop");
     }
@@ -256,6 +361,15 @@ class LruPropertiesTest {
             lru.defaults.expire-after-write=-5m        | is negative
             lru.defaults.expire-after-write=5min       | is not a duration
             lru.defaults.expire-after-write=5m # five  | is not a duration
+            lru.caches.a.transactional=maybe           | true or false
+            lru.caches.a.max-load-wait=2               | has no unit
+            lru.caches.a.keep-recent=0.1               | such as 10%
+            lru.caches.a.keep-recent=-5                | is negative
+            lru.caches.a.keep-recent=101%              | 0% to 100%
+            lru.memory=12,5%                           | a point
+            lru.memory=-5%                             | 0% to 100%
+            lru.memory=0.3                             | such as 30%
+            lru.hibernate.enabled=auto                 | true or false
             lru.redis.enabled=ture                     | true or false
             """)
     void stopsAtABadValueAndSaysWhereItIs(String line, String words) throws IOException {
@@ -271,12 +385,20 @@ class LruPropertiesTest {
     }
 
     private CacheSettings settings(String cache) {
-        return CacheSettings.of(read().of(cache, Map.of()));
+        return SettingsBinder.bind(written().of(cache, Map.of()));
     }
 
     private LruProperties read() {
+        return SettingsBinder.bind(written(), BindHandler.DEFAULT);
+    }
+
+    private WrittenSettings written() {
         ConfigurationPropertySources.attach(environment);
-        return new LruProperties(environment);
+        return new WrittenSettings(environment);
+    }
+
+    private void map(Map<String, Object> values) {
+        environment.getPropertySources().addLast(new MapPropertySource("map", values));
     }
 
     private void variables(Map<String, Object> variables) {

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
-import java.lang.reflect.RecordComponent;
 import java.net.URL;
 import java.util.HashMap;
 import java.util.Map;
@@ -30,18 +29,10 @@ class PropertyMetadataTest {
     @Test
     void describesEverySettingAndNoOther() {
         assertThat(described.remove("lru.caches").get("type").asText()).contains(CacheSettings.class.getName());
-        assertThat(described.keySet()).containsExactlyInAnyOrderElementsOf(SettingName.fixedNames());
+        assertThat(described.keySet())
+                .containsExactlyInAnyOrderElementsOf(SettingName.candidates("").stream()
+                        .map(SettingName::toString)
+                        .toList());
         assertThat(described.values()).allMatch(property -> property.hasNonNull("description"));
-    }
-
-    @Test
-    void aCachesSettingsHaveTheSameNamesAndTypesEverywhere() {
-        RecordComponent[] components = CacheSettings.class.getRecordComponents();
-
-        assertThat(components).hasSameSizeAs(Setting.OF_A_CACHE).allSatisfy(component -> {
-            SettingName name = SettingName.parse("defaults." + component.getName());
-            assertThat(described.get(String.valueOf(name)).get("type").asText())
-                    .isEqualTo(component.getType().getName());
-        });
     }
 }
