@@ -43,7 +43,7 @@ public final class CacheAdapter {
      * @param put stores a value
      * @param remove removes a key, which may be absent
      * @param size counts the entries
-     * @param oldestFirst lists the keys from the next to be evicted to the newest, and promotes none
+     * @param oldestFirst lists the keys from the least to the most recently used, and promotes none
      */
     public static CacheAdapter of(
             Function<Long, ? extends @Nullable Object> get,

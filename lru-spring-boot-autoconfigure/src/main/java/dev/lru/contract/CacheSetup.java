@@ -2,6 +2,7 @@ package dev.lru.contract;
 
 import java.time.Duration;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.OptionalLong;
 
 /** The cache that the kit needs for one sequence. Only what the contract was told to check is ever present. */
@@ -32,6 +33,11 @@ public final class CacheSetup {
     /** The age since its last hit or write at which an entry is expired. */
     public Optional<Duration> expireAfterAccess() {
         return lifetime(settings.afterAccessNanos());
+    }
+
+    /** How many of the most recently used keys are never evicted. Without it, the oldest key goes first. */
+    public OptionalInt keepRecent() {
+        return settings.isExact() ? OptionalInt.empty() : OptionalInt.of(settings.keepRecent());
     }
 
     /** The clock that an expiring cache must read. Only the kit moves it. */

@@ -18,7 +18,8 @@ final class Checker {
 
     /**
      * A look can make a cache catch up on deferred work, and so hide a fault. A sequence that passes with a look after
-     * every step therefore runs again with one look, at its end.
+     * every step therefore runs again with one look, at its end. Under rule 16 a put
+     * is still followed by a look, which shows its victims.
      */
     Optional<Failure> check(Sequence sequence) {
         if (sequence.settings().capacity() < 0) {

@@ -7,7 +7,8 @@ import java.util.Set;
 enum Feature {
     WEIGHT("withMaxWeight()"),
     EXPIRE_AFTER_WRITE("withExpireAfterWrite()"),
-    EXPIRE_AFTER_ACCESS("withExpireAfterAccess()");
+    EXPIRE_AFTER_ACCESS("withExpireAfterAccess()"),
+    KEEP_RECENT("withKeepRecent()");
 
     /** The call on {@link LruContract} that turns it on. */
     final String call;
@@ -26,6 +27,9 @@ enum Feature {
         }
         if (settings.afterAccessNanos() != Settings.NONE) {
             used.add(EXPIRE_AFTER_ACCESS);
+        }
+        if (!settings.isExact()) {
+            used.add(KEEP_RECENT);
         }
         return used;
     }

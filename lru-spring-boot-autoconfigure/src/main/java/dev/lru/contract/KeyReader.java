@@ -73,7 +73,7 @@ final class KeyReader {
         }
         if (!row.quoted() && OPERATION.matcher(text).matches()) {
             return " is an operation, but the file does not begin with \"" + OperationReader.FORMAT + " "
-                    + OperationReader.VERSION + "\"";
+                    + OperationReader.FIRST_VERSION + "\"";
         }
         if (!row.quoted() && hasColumns(text)) {
             return " has several columns: keep only the keys, or put the key in quotes if this is one key";

@@ -73,6 +73,15 @@ public final class LruContract {
         return this;
     }
 
+    /**
+     * Adds rule 16. The factory must honour {@link CacheSetup#keepRecent()}. The cache still lists its keys by their
+     * last use, and may evict any that is not among that many newest.
+     */
+    public LruContract withKeepRecent() {
+        features.add(Feature.KEEP_RECENT);
+        return this;
+    }
+
     /** Draws other random sequences. The default seed is fixed, so a run gives the same result every time. */
     public LruContract seed(long seed) {
         this.seed = seed;

@@ -26,6 +26,7 @@ final class NamedSequences {
         named.addOrder();
         named.addWeight();
         named.addExpiry();
+        named.addKeepRecent();
         return named.sequences;
     }
 
@@ -64,6 +65,15 @@ final class NamedSequences {
         add("the expired go first", write, put(1), pass(HALF), put(2), get(1), pass(HALF), put(3), get(2));
         add("a hit renews", access, put(1), put(2), pass(LIFETIME - 1), get(1), pass(1), get(2), get(1));
         add("an idle entry expires", access, put(1), pass(HALF), get(1), pass(LIFETIME), get(1));
+    }
+
+    private void addKeepRecent() {
+        Settings two = Settings.ofCapacity(4).withKeepRecent(2);
+        Settings weighted = two.withMaxWeight(10);
+        add("the newest stay", two, put(1), put(2), put(3), get(1), get(2), get(3), put(4), put(5), put(6), get(5));
+        add("a hit makes a key recent", two, put(1), put(2), put(3), put(4), get(1), put(5), get(1), put(6), get(1));
+        add("a removal makes a key recent", two, put(1), put(2), put(3), remove(3), put(4), put(5), put(6), get(5));
+        add("the newest go oldest first", weighted, put(1, 2), put(2, 2), put(3, 2), put(4, 8), put(5, 9), get(5));
     }
 
     private void add(String name, Settings settings, Operation... operations) {

@@ -26,14 +26,25 @@ sealed interface Operation {
         }
     }
 
-    record Put(long key, ContractValue value) implements Operation {
+    record Put(long key, ContractValue value, long loadNanos) implements Operation {
+        static final long UNTIMED = -1;
+
+        Put(long key, ContractValue value) {
+            this(key, value, UNTIMED);
+        }
+
         Put(long key, long id, long weight) {
             this(key, new ContractValue(id, weight));
         }
 
         @Override
         public String toString() {
-            return "put " + key + (value.id() == 0 ? "" : " value=" + value.id()) + weightField(value.weight());
+            return "put " + key + (value.id() == 0 ? "" : " value=" + value.id()) + weightField(value.weight())
+                    + (isTimed() ? " load=" + Durations.format(loadNanos) : "");
+        }
+
+        boolean isTimed() {
+            return loadNanos != UNTIMED;
         }
     }
 

@@ -17,9 +17,13 @@ import org.jspecify.annotations.Nullable;
 final class OperationReader {
 
     static final String FORMAT = "lru-operations";
-    static final int VERSION = 1;
+    static final int FIRST_VERSION = 1;
+
+    /** Adds load times and keep-recent. */
+    static final int SECOND_VERSION = 2;
 
     private final Rows rows;
+    private final boolean secondVersion;
     private final Set<String> settingsSeen = new HashSet<>();
     private Settings settings = Settings.UNBOUNDED;
     private boolean hasOperations;
@@ -35,13 +39,16 @@ final class OperationReader {
         }
         if (header == null) {
             throw rows.malformed(
-                    rows.opening().get(0), "an operation list begins with \"" + FORMAT + " " + VERSION + "\"");
+                    rows.opening().get(0), "an operation list begins with \"" + FORMAT + " " + FIRST_VERSION + "\"");
         }
         Words words = new Words(header.text());
-        if (!words.take(FORMAT) || !words.take(String.valueOf(VERSION))) {
+        boolean named = words.take(FORMAT);
+        secondVersion = words.take(String.valueOf(SECOND_VERSION));
+        if (!named || !(secondVersion || words.take(String.valueOf(FIRST_VERSION)))) {
             throw rows.malformed(
                     header,
-                    Rows.quote(header.text()) + " is not a version that this release reads: it reads " + VERSION);
+                    Rows.quote(header.text()) + " is not a version that this release reads: it reads " + FIRST_VERSION
+                            + " and " + SECOND_VERSION);
         }
         upcoming = read();
     }
@@ -105,11 +112,16 @@ final class OperationReader {
             case "max-weight" -> settings.withMaxWeight(words.number(name, 0, Long.MAX_VALUE));
             case "expire-after-write" -> settings.withAfterWrite(duration(words));
             case "expire-after-access" -> settings.withAfterAccess(duration(words));
+            case "keep-recent" -> {
+                requireSecondVersion(name);
+                yield settings.withKeepRecent((int) words.number(name, 1, Integer.MAX_VALUE));
+            }
             case FORMAT -> throw new IllegalArgumentException("a second list begins here: keep one list in a file");
             default ->
                 throw new IllegalArgumentException(
                         Rows.quote(name) + " is neither an operation (get, put, remove, clear,"
-                                + " advance) nor a setting (capacity, max-weight, expire-after-write, expire-after-access)");
+                                + " advance) nor a setting (capacity, max-weight, expire-after-write,"
+                                + " expire-after-access, keep-recent)");
         };
         if (hasOperations) {
             throw new IllegalArgumentException(name + " must come before the first operation");
@@ -127,8 +139,21 @@ final class OperationReader {
         return new Advance(nanos);
     }
 
-    private static Put put(Words words) {
-        return new Put(words.number("key"), words.take("value") ? words.number("value") : 0, weight(words));
+    private Put put(Words words) {
+        long key = words.number("key");
+        ContractValue value = new ContractValue(words.take("value") ? words.number("value") : 0, weight(words));
+        if (!words.take("load")) {
+            return new Put(key, value);
+        }
+        requireSecondVersion("a load time");
+        return new Put(key, value, duration(words));
+    }
+
+    private void requireSecondVersion(String feature) {
+        if (!secondVersion) {
+            throw new IllegalArgumentException(
+                    feature + " needs a list that begins with \"" + FORMAT + " " + SECOND_VERSION + "\"");
+        }
     }
 
     private static Outcome outcome(Words words) {

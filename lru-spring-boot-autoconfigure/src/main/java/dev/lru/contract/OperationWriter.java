@@ -25,11 +25,29 @@ public final class OperationWriter {
     private final Appendable out;
     private final Set<String> settingsWritten = new HashSet<>();
     private boolean hasOperations;
+    private int version;
 
-    /** Starts a list by writing its format and version. */
+    /** Where the version stands in a {@link StringBuilder}. */
+    private final int versionIndex;
+
+    /**
+     * Starts a list of version 1. In a {@link StringBuilder} the first load time makes it version 2. Any other output
+     * cannot be changed afterwards, and takes load times only through {@link #withLoadTimes}.
+     */
     public OperationWriter(Appendable out) {
+        this(out, OperationReader.FIRST_VERSION);
+    }
+
+    private OperationWriter(Appendable out, int version) {
         this.out = out;
-        line(OperationReader.FORMAT + " " + OperationReader.VERSION);
+        this.version = version;
+        line(OperationReader.FORMAT + " " + version);
+        versionIndex = out instanceof StringBuilder text ? text.length() - 2 : -1;
+    }
+
+    /** Starts a list of version 2, which may hold load times. */
+    public static OperationWriter withLoadTimes(Appendable out) {
+        return new OperationWriter(out, OperationReader.SECOND_VERSION);
     }
 
     /** Adds text that readers skip. It may hold anything: it is made one line, and cut if it is very long. */
@@ -73,6 +91,12 @@ public final class OperationWriter {
         return write(new Put(key, 0, requireNotNegative(weight, "weight")));
     }
 
+    /** Records the fill after a load that took this long. A negative time means that the load was not timed. */
+    public OperationWriter put(long key, long weight, long loadNanos) {
+        ContractValue value = new ContractValue(0, requireNotNegative(weight, "weight"));
+        return write(new Put(key, value, Math.max(Put.UNTIMED, loadNanos)));
+    }
+
     /** Records a removal that the application asked for, whether or not the key was present. */
     public OperationWriter remove(long key) {
         return write(new Remove(key));
@@ -101,12 +125,30 @@ public final class OperationWriter {
         if (settings.afterAccessNanos() != Settings.NONE) {
             setting("expire-after-access", Durations.format(settings.afterAccessNanos()));
         }
+        if (!settings.isExact()) {
+            useSecondVersion();
+            setting("keep-recent", settings.keepRecent());
+        }
         return this;
     }
 
     OperationWriter write(Operation operation) {
+        if (operation instanceof Put put && put.isTimed()) {
+            useSecondVersion();
+        }
         hasOperations = true;
         return line(operation.toString());
+    }
+
+    private void useSecondVersion() {
+        if (version == OperationReader.SECOND_VERSION) {
+            return;
+        }
+        if (!(out instanceof StringBuilder text)) {
+            throw new IllegalStateException("Start this list with OperationWriter.withLoadTimes to record load times");
+        }
+        version = OperationReader.SECOND_VERSION;
+        text.setCharAt(versionIndex, Character.forDigit(version, 10));
     }
 
     private void setting(String name, Object value) {

@@ -47,7 +47,8 @@ final class RandomSequences {
                 capacity,
                 uses(Feature.WEIGHT) ? between(1, 6 * capacity) : Settings.NONE,
                 uses(Feature.EXPIRE_AFTER_WRITE) ? between(1, 20) * SECOND : Settings.NONE,
-                uses(Feature.EXPIRE_AFTER_ACCESS) ? between(1, 20) * SECOND : Settings.NONE);
+                uses(Feature.EXPIRE_AFTER_ACCESS) ? between(1, 20) * SECOND : Settings.NONE,
+                uses(Feature.KEEP_RECENT) ? between(1, between(1, capacity + 1)) : Settings.ALL);
     }
 
     private Operation change(Settings settings, long key, int step) {

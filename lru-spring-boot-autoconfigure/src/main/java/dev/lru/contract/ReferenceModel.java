@@ -1,6 +1,7 @@
 package dev.lru.contract;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +32,11 @@ final class ReferenceModel {
     }
 
     void put(long key, ContractValue value) {
+        put(key, value, List.of());
+    }
+
+    /** Rule 16 leaves the choice of victims to the cache, so the model is told which keys the cache dropped. */
+    void put(long key, ContractValue value, List<Long> dropped) {
         remove(key);
         if (weightOf(value) > settings.maxWeight()) {
             return;
@@ -39,7 +45,7 @@ final class ReferenceModel {
         expire();
         // Unsigned, since two weights that each fit can add up to more than a long holds.
         while (entries.size() > settings.capacity() || Long.compareUnsigned(totalWeight(), settings.maxWeight()) > 0) {
-            entries.remove(0);
+            entries.remove(victim(dropped));
         }
     }
 
@@ -82,6 +88,14 @@ final class ReferenceModel {
                         .filter(entry -> listed.contains(entry.key()))
                         .mapToLong(entry -> weightOf(entry.value()))
                         .sum();
+    }
+
+    /** The lightest goes first: if the cache needed all its victims in some order, it needed them in this one. */
+    private Entry victim(List<Long> dropped) {
+        return entries.subList(0, Math.max(0, entries.size() - settings.keepRecent())).stream()
+                .filter(entry -> dropped.contains(entry.key()))
+                .min(Comparator.comparingLong(entry -> weightOf(entry.value())))
+                .orElse(entries.get(0));
     }
 
     private long totalWeight() {

@@ -1,5 +1,6 @@
 package dev.lru.contract;
 
+import dev.lru.core.internal.order.KeepRecent;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -7,9 +8,10 @@ import java.nio.file.Path;
 import java.util.List;
 
 /**
- * Gives the hit rate that an exact LRU, empty at first, would have on recorded traffic. The file is an operation list
- * or a plain list of keys, one a line, and either may be gzipped. Time grows with the file, and memory only with the
- * entries that the bound holds.
+ * Gives the hit rate and load time that a cache, empty at first, would have on recorded traffic: as an exact LRU, or
+ * with {@code keep-recent}. The file is an operation list or a plain list of keys, one a line, and either may be
+ * gzipped. Time grows with the file. Memory grows with the entries that the bound holds, and with the load times of up
+ * to a million keys.
  *
  * <p>The given bound stands in place of both bounds in the file; lifetimes in the file still apply. A file that cannot
  * be understood throws {@link MalformedListException}.
@@ -28,6 +30,18 @@ public final class Replay {
         return run(file, List.of(new Bound(Integer.MAX_VALUE, maxWeight))).get(0);
     }
 
+    /** Replays a file at a capacity twice: in exact order, and keeping this share, from 0 to 1, of recent entries. */
+    public static ReplayComparison compareAtCapacity(Path file, int capacity, double keepRecentShare)
+            throws IOException {
+        return compare(file, new Bound(capacity, Settings.NONE), keepRecentShare);
+    }
+
+    /** Replays an operation list at a total weight twice, as {@link #compareAtCapacity} does at a capacity. */
+    public static ReplayComparison compareAtMaxWeight(Path file, long maxWeight, double keepRecentShare)
+            throws IOException {
+        return compare(file, new Bound(Integer.MAX_VALUE, maxWeight), keepRecentShare);
+    }
+
     /** Prints the hit rates of a file at the given bounds, as in {@code pages.ops 200 400 16MB}. */
     public static void main(String[] args) {
         System.exit(ReplayCommand.run(List.of(args), System.out, System.err));
@@ -43,17 +57,19 @@ public final class Replay {
 
     static List<ReplayResult> run(Rows rows, List<Bound> bounds) throws IOException {
         List<Simulation> simulations;
+        RecordedLoads loads = new RecordedLoads();
         if (OperationReader.recognizes(rows)) {
             OperationReader reader = new OperationReader(rows);
-            simulations = simulations(reader.settings(), bounds);
+            simulations = simulations(reader.settings(), bounds, loads);
             for (Operation operation = reader.next(); operation != null; operation = reader.next()) {
+                loads.note(operation);
                 for (Simulation simulation : simulations) {
                     simulation.apply(operation);
                 }
             }
         } else {
             KeyReader reader = new KeyReader(rows);
-            simulations = simulations(Settings.UNBOUNDED, bounds);
+            simulations = simulations(Settings.UNBOUNDED, bounds, loads);
             for (String key = reader.next(); key != null; key = reader.next()) {
                 for (Simulation simulation : simulations) {
                     simulation.request(key);
@@ -63,19 +79,32 @@ public final class Replay {
         return simulations.stream().map(Simulation::result).toList();
     }
 
-    private static List<Simulation> simulations(Settings recorded, List<Bound> bounds) {
+    private static ReplayComparison compare(Path file, Bound bound, double share) throws IOException {
+        List<ReplayResult> results = run(file, List.of(bound, bound.keeping(KeepRecent.share(share))));
+        return new ReplayComparison(results.get(0), results.get(1));
+    }
+
+    private static List<Simulation> simulations(Settings recorded, List<Bound> bounds, RecordedLoads loads) {
         return bounds.stream()
-                .map(bound -> new Simulation(bound.inPlaceOf(recorded)))
+                .map(bound -> new Simulation(bound.inPlaceOf(recorded), bound.keepRecent(), loads))
                 .toList();
     }
 
-    /** A bound to replay at. */
-    record Bound(int capacity, long maxWeight) {
+    /** A bound to replay at, and the order in which entries go. */
+    record Bound(int capacity, long maxWeight, KeepRecent keepRecent) {
         Bound {
             if (capacity < 0 || maxWeight < 0) {
                 throw new IllegalArgumentException(
                         "A bound cannot be negative, but is " + Math.min(capacity, maxWeight));
             }
+        }
+
+        Bound(int capacity, long maxWeight) {
+            this(capacity, maxWeight, KeepRecent.ALL);
+        }
+
+        Bound keeping(KeepRecent recent) {
+            return new Bound(capacity, maxWeight, recent);
         }
 
         Settings inPlaceOf(Settings recorded) {

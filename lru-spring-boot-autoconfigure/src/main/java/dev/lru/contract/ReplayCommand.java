@@ -1,11 +1,13 @@
 package dev.lru.contract;
 
 import dev.lru.contract.Replay.Bound;
+import dev.lru.core.internal.order.KeepRecent;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.math.BigInteger;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
@@ -15,14 +17,21 @@ import java.util.regex.Pattern;
 final class ReplayCommand {
 
     private static final String USAGE = """
-            Usage: java -cp JAR dev.lru.contract.Replay FILE BOUND...
-              FILE   an operation list, or a list of keys, one a line; either may be gzipped
-              BOUND  a capacity such as 200, or a weight such as 500B, 64KB, 16MB or 1GB
+            Usage: java -cp JAR dev.lru.contract.Replay FILE BOUND... [--keep-recent RECENT]
+              FILE    an operation list, or a list of keys, one a line; either may be gzipped
+              BOUND   a capacity such as 200, or a weight such as 500B, 64KB, 16MB or 1GB
+              RECENT  a share such as 10%, or a number of entries, to compare with exact order
             """;
     private static final List<String> UNITS = List.of("B", "KB", "MB", "GB", "TB");
     private static final Pattern BOUND = Pattern.compile("([0-9]+) ?(" + String.join("|", UNITS) + ")?");
 
+    private static final String KEEP_RECENT = "--keep-recent";
+    private static final Pattern RECENT = Pattern.compile("([0-9]{1,9})|(100|[0-9]{1,2}(?:\\.[0-9]+)?) ?%");
+    private static final String EXACT = "100%";
+
     private ReplayCommand() {}
+
+    private record Row(String bound, String recent) {}
 
     /** Returns the exit status. */
     static int run(List<String> args, PrintStream out, PrintStream err) {
@@ -30,18 +39,31 @@ final class ReplayCommand {
             out.print(USAGE);
             return 0;
         }
-        if (args.size() < 2) {
+        List<String> words = new ArrayList<>();
+        List<String> recents = new ArrayList<>(List.of(EXACT));
+        for (int i = 0; i < args.size(); i++) {
+            String arg = args.get(i);
+            if (arg.startsWith(KEEP_RECENT + "=")) {
+                recents.add(arg.substring(KEEP_RECENT.length() + 1));
+            } else if (arg.equals(KEEP_RECENT)) {
+                recents.add(++i < args.size() ? args.get(i) : "");
+            } else {
+                words.add(arg);
+            }
+        }
+        if (words.size() < 2) {
             err.print(USAGE);
             return 2;
         }
         try {
-            List<String> bounds = args.subList(1, args.size());
-            print(
-                    bounds,
-                    Replay.run(
-                            file(args.get(0)),
-                            bounds.stream().map(ReplayCommand::bound).toList()),
-                    out);
+            List<Row> rows = words.stream()
+                    .skip(1)
+                    .flatMap(bound -> recents.stream().map(recent -> new Row(bound, recent)))
+                    .toList();
+            List<Bound> bounds = rows.stream()
+                    .map(row -> bound(row.bound()).keeping(keepRecent(row.recent())))
+                    .toList();
+            print(rows, Replay.run(file(words.get(0)), bounds), recents.size() > 1, out);
             return 0;
         } catch (IOException | IllegalArgumentException e) {
             err.println(e.getMessage());
@@ -49,18 +71,34 @@ final class ReplayCommand {
         }
     }
 
-    private static void print(List<String> bounds, List<ReplayResult> results, PrintStream out) {
-        out.printf("%12s %12s %12s %9s%n", "bound", "requests", "hits", "hit rate");
-        for (int i = 0; i < bounds.size(); i++) {
+    private static void print(List<Row> rows, List<ReplayResult> results, boolean compares, PrintStream out) {
+        String format = "%1$12s" + (compares ? " %2$12s" : "") + " %3$12s %4$12s %5$9s"
+                + (results.get(0).loadTime().isPresent() ? " %6$14s" : "") + "%n";
+        out.printf(format, "bound", "keep-recent", "requests", "hits", "hit rate", "load time");
+        for (int i = 0; i < rows.size(); i++) {
             ReplayResult result = results.get(i);
             out.printf(
-                    Locale.ROOT,
-                    "%12s %12d %12d %8.2f%%%n",
-                    bounds.get(i),
+                    format,
+                    rows.get(i).bound(),
+                    rows.get(i).recent(),
                     result.requests(),
                     result.hits(),
-                    100 * result.hitRate());
+                    String.format(Locale.ROOT, "%.2f%%", 100 * result.hitRate()),
+                    result.loadTime()
+                            .map(time -> String.format(Locale.ROOT, "%.3fs", time.toNanos() / 1e9))
+                            .orElse(""));
         }
+    }
+
+    private static KeepRecent keepRecent(String text) {
+        Matcher matcher = RECENT.matcher(text);
+        if (!matcher.matches()) {
+            throw new IllegalArgumentException(Rows.quote(text) + " is not a value for " + KEEP_RECENT
+                    + ": write a share of up to 100% such as 10%, or a number of entries such as 50");
+        }
+        return matcher.group(1) != null
+                ? KeepRecent.entries(Integer.parseInt(matcher.group(1)))
+                : KeepRecent.share(Double.parseDouble(matcher.group(2)) / 100);
     }
 
     private static Path file(String name) {

@@ -1,6 +1,6 @@
 package dev.lru.contract;
 
-/** What a cache must keep to: the numbered rules of the contract, then what holds at every step. */
+/** What a cache must keep to: the numbered rules of the contract, and what holds at every step. */
 public enum Rule {
     /** Rule 1. */
     HIT_PROMOTES("Rule 1: a hit makes its key the newest"),
@@ -35,7 +35,10 @@ public enum Rule {
     /** Asking for the size, the weight or the order has no effect. */
     LOOKING_CHANGES_NOTHING("Looking at a cache changes nothing"),
     /** The cache throws nothing. */
-    NO_EXCEPTION("An operation completes without an exception");
+    NO_EXCEPTION("An operation completes without an exception"),
+    /** Rule 16. */
+    KEEPS_RECENT("Rule 16: with keep-recent, a write evicts only until it fits, and never one of that many most"
+            + " recently used keys while an older key is left");
 
     private final String statement;
 

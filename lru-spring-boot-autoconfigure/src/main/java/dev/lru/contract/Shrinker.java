@@ -28,6 +28,7 @@ final class Shrinker {
     }
 
     private void dropSettings() {
+        adopt(sequence().with(settings().withKeepRecent(Settings.ALL)));
         adopt(sequence().with(settings().withMaxWeight(Settings.NONE)));
         adopt(sequence().with(settings().withAfterWrite(Settings.NONE)));
         adopt(sequence().with(settings().withAfterAccess(Settings.NONE)));

@@ -43,9 +43,16 @@ final class Step {
         if (operation instanceof Get get) {
             ContractValue expected = model.get(get.key());
             checkResult(get.key(), expected, cache.get(get.key()));
-        } else if (operation instanceof Put put) {
+        } else if (operation instanceof Put put && settings.isExact()) {
             model.put(put.key(), put.value());
             cache.put(put.key(), put.value());
+        } else if (operation instanceof Put put) {
+            cache.put(put.key(), put.value());
+            List<Object> held = cache.look().order();
+            model.put(
+                    put.key(),
+                    put.value(),
+                    before.stream().filter(key -> !held.contains(key)).toList());
         } else if (operation instanceof Remove remove) {
             model.remove(remove.key());
             cache.remove(remove.key());
@@ -120,6 +127,9 @@ final class Step {
         }
         if (holdsExpired && !live.containsAll(model.oldestFirst())) {
             return Rule.EXPIRY;
+        }
+        if (!settings.isExact()) {
+            return Rule.KEEPS_RECENT;
         }
         if (settings.isWeighted()) {
             return ruleForWeight();

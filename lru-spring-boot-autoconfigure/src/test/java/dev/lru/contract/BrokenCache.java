@@ -2,6 +2,7 @@ package dev.lru.contract;
 
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
 
@@ -191,6 +192,31 @@ enum BrokenCache {
         @Override
         Entry victim() {
             return entries.get(0);
+        }
+    }),
+    KEEPS_ONE_RECENT_KEY_TOO_FEW(Rule.KEEPS_RECENT, setup -> new SmallCache(setup) {
+        @Override
+        int kept() {
+            return setup.keepRecent().isPresent() ? Math.max(1, super.kept() - 1) : super.kept();
+        }
+    }),
+    KEEPS_THE_LAST_WRITTEN_AND_NOT_THE_LAST_USED(Rule.KEEPS_RECENT, setup -> new SmallCache(setup) {
+        @Override
+        Entry liveVictim() {
+            return setup.keepRecent().isEmpty()
+                    ? super.liveVictim()
+                    : Collections.min(
+                            entries,
+                            Comparator.comparingLong(entry -> entry.value().id()));
+        }
+    }),
+    KEEP_RECENT_EVICTS_MORE_THAN_IT_NEEDS(Rule.KEEPS_RECENT, setup -> new SmallCache(setup) {
+        @Override
+        Entry liveVictim() {
+            if (entries.size() > kept() + 1) {
+                entries.remove(0);
+            }
+            return super.liveVictim();
         }
     }),
     A_HIT_RETURNS_NOTHING(Rule.RETURNS_STORED_VALUE, setup -> new SmallCache(setup) {

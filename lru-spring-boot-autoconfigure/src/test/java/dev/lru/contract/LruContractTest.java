@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -28,6 +29,19 @@ class LruContractTest {
     @Test
     void aRightCachePassesEveryRule() {
         SmallCache.contractFor(SmallCache::new).verify();
+    }
+
+    @Test
+    void withKeepRecentAnyVictimOutsideTheNewestIsRight() {
+        Random random = new Random(1);
+
+        SmallCache.contractFor(setup -> new SmallCache(setup) {
+                    @Override
+                    Entry liveVictim() {
+                        return entries.get(random.nextInt(Math.max(1, entries.size() - kept())));
+                    }
+                })
+                .verify();
     }
 
     @Test
@@ -173,6 +187,7 @@ class LruContractTest {
         assertThat(featuresAskedOf(LruContract::withMaxWeight)).containsOnly("weight");
         assertThat(featuresAskedOf(LruContract::withExpireAfterWrite)).containsOnly("write");
         assertThat(featuresAskedOf(LruContract::withExpireAfterAccess)).containsOnly("access");
+        assertThat(featuresAskedOf(LruContract::withKeepRecent)).containsOnly("recent");
     }
 
     @Test
@@ -263,6 +278,7 @@ class LruContractTest {
             setup.maxWeight().ifPresent(weight -> asked.add("weight"));
             setup.expireAfterWrite().ifPresent(lifetime -> asked.add("write"));
             setup.expireAfterAccess().ifPresent(lifetime -> asked.add("access"));
+            setup.keepRecent().ifPresent(entries -> asked.add("recent"));
             return new SmallCache(setup).adapter();
         });
         options.apply(contract).randomSequences(20, 1).verify();

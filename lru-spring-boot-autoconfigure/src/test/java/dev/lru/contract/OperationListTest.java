@@ -12,6 +12,7 @@ import dev.lru.contract.Operation.Outcome;
 import dev.lru.contract.Operation.Put;
 import dev.lru.contract.Operation.Remove;
 import java.io.IOException;
+import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.nio.file.Files;
@@ -31,7 +32,7 @@ class OperationListTest {
 
         Sequence read = Texts.sequence(Files.readString(frozen));
 
-        assertThat(read.settings()).isEqualTo(new Settings(3, 100, 60_000_000_000L, 30_000_000_000L));
+        assertThat(read.settings()).isEqualTo(new Settings(3, 100, 60_000_000_000L, 30_000_000_000L, Settings.ALL));
         assertThat(read.operations())
                 .containsExactly(
                         new Get(1, Outcome.MISS, 1),
@@ -57,6 +58,60 @@ class OperationListTest {
                         new Advance(Duration.ofDays(3).toNanos()));
         assertThat(Replay.atMaxWeight(frozen, 100)).isEqualTo(new ReplayResult(8, 3));
         SmallCache.contractFor(SmallCache::new).replay(frozen);
+    }
+
+    @Test
+    void versionTwoStaysReadable() throws Exception {
+        Path frozen = Path.of(getClass().getResource("version-2.ops").toURI());
+
+        Sequence read = Texts.sequence(Files.readString(frozen));
+
+        assertThat(read.settings())
+                .isEqualTo(Settings.ofCapacity(2).withMaxWeight(100).withKeepRecent(1));
+        assertThat(read.operations())
+                .containsExactly(
+                        new Get(1, Outcome.MISS, 1),
+                        new Put(1, new ContractValue(7, 40), 3_000_000),
+                        new Get(2, Outcome.MISS, 1),
+                        new Put(2, new ContractValue(0, 1), 250_000),
+                        new Put(3, 0, 1),
+                        new Get(1, Outcome.HIT, 40));
+    }
+
+    @Test
+    void theFirstLoadTimeMakesAListVersionTwo() {
+        StringBuilder text = new StringBuilder("Monday\n");
+        OperationWriter writer = new OperationWriter(text).put(1, 1, -1).put(2, 1, Long.MIN_VALUE);
+        assertThat(text).hasToString("Monday\nlru-operations 1\nput 1\nput 2\n");
+
+        writer.put(7, 30, 3_000_000);
+
+        assertThat(text).hasToString("Monday\nlru-operations 2\nput 1\nput 2\nput 7 weight=30 load=3ms\n");
+    }
+
+    @Test
+    void aStreamMustBeToldOfLoadTimesAtItsStart() {
+        StringWriter stream = new StringWriter();
+
+        OperationWriter.withLoadTimes(stream).put(7, 1, 1500);
+
+        assertThat(stream).hasToString("lru-operations 2\nput 7 load=1500ns\n");
+        assertThatIllegalStateException()
+                .isThrownBy(() -> new OperationWriter(new StringWriter()).put(7, 1, 0))
+                .withMessageContaining("withLoadTimes");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            put 1 load=3    | "3" is not a duration
+            put 1 load=-3ms | "-3ms" is not a duration
+            put 1 load=     | the duration is missing
+            get 1 load=3ms  | "load" does not belong here
+            keep-recent 0   | the keep-recent 0 is too small
+            keep-recent 10% | the keep-recent "10%" is not a whole number
+            """)
+    void aBrokenLineOfVersionTwoIsNamedWithItsCause(String line, String cause) {
+        assertThatThrownBy(() -> Texts.sequence("lru-operations 2\n" + line)).hasMessageContainingAll("line 2", cause);
     }
 
     @Test
@@ -174,6 +229,8 @@ class OperationListTest {
             get 1 hit miss               | 2 | "miss" does not belong here
             put 1 weight=-1              | 2 | the weight -1 is too small
             put 1 value=                 | 2 | the value is missing
+            put 1 load=3ms               | 2 | a load time needs a list that begins with "lru-operations 2"
+            keep-recent 3                | 2 | keep-recent needs a list that begins with "lru-operations 2"
             clear 1                      | 2 | "1" does not belong here
             capacity -2                  | 2 | the capacity -2 is too small
             capacity 2147483648          | 2 | the capacity 2147483648 is too large
@@ -197,9 +254,9 @@ class OperationListTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"lru-operations 2", "lru-operations", "lru-operations,1"})
+    @ValueSource(strings = {"lru-operations 3", "lru-operations", "lru-operations,1"})
     void anUnknownVersionIsRefused(String header) {
         assertThatThrownBy(() -> Texts.sequence(header + "\nget 1\n"))
-                .hasMessage("list, line 1: \"%s\" is not a version that this release reads: it reads 1", header);
+                .hasMessage("list, line 1: \"%s\" is not a version that this release reads: it reads 1 and 2", header);
     }
 }

@@ -32,7 +32,7 @@ class RandomSequencesTest {
         assertThat(sequences.stream()
                         .map(sequence -> Feature.usedBy(sequence.settings()))
                         .distinct())
-                .hasSize(8);
+                .hasSize(16);
         assertThat(share(sequences, Get.class)).isBetween(0.45, 0.65);
         assertThat(share(sequences, Put.class)).isBetween(0.25, 0.4);
         assertThat(share(sequences, Remove.class)).isBetween(0.03, 0.08);

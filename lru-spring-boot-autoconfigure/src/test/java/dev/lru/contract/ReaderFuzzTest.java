@@ -28,6 +28,8 @@ class ReaderFuzzTest {
             "\0",
             "9223372036854775807",
             "weight=",
+            " load=",
+            " load=9223372036854775807ns",
             "\nget ",
             "\nadvance ",
             "\ncapacity ",

@@ -14,6 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ReplayCommandTest {
 
@@ -43,6 +44,30 @@ class ReplayCommandTest {
                         "2 3 1 33.33%",
                         "2047B 3 0 0.00%",
                         "2kb 3 1 33.33%");
+    }
+
+    @Test
+    void printsKeepRecentUnderExactOrderWithLoadTimes() throws IOException {
+        Files.writeString(
+                file, "lru-operations 2\nput 1 load=1s\nput 2 load=1ms\nput 3 load=1ms\nput 4 load=1ms\nget 1");
+
+        assertThat(run(file.toString(), "--keep-recent", "10%", "3", "--keep-recent=3"))
+                .isZero();
+
+        assertThat(out.toString(UTF_8).lines().map(line -> line.strip().replaceAll(" +", " ")))
+                .containsExactly(
+                        "bound keep-recent requests hits hit rate load time",
+                        "3 100% 1 0 0.00% 2.003s",
+                        "3 10% 1 1 100.00% 1.003s",
+                        "3 3 1 0 0.00% 2.003s");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"--keep-recent", "--keep-recent=0.1", "--keep-recent=101%", "--keep-recent=-1"})
+    void namesABadKeepRecent(String option) {
+        assertThat(run(file.toString(), "1", option)).isEqualTo(1);
+
+        assertThat(err.toString(UTF_8)).contains("is not a value for --keep-recent", "such as 10%");
     }
 
     @Test

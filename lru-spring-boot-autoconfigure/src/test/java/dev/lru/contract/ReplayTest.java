@@ -6,9 +6,12 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 
 import dev.lru.diagnostics.Traces;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -75,6 +78,53 @@ class ReplayTest {
             """)
     void fills(String name, int capacity, long hits, String lines) throws IOException {
         assertThat(Texts.replay(list(lines), capacity, NONE).hits()).isEqualTo(hits);
+    }
+
+    @ParameterizedTest(name = "{0}")
+    @CsvSource(delimiter = '|', textBlock = """
+            a fill costs its load             | 2 | 3 | get 1 miss/put 1 load=3ms/get 1 hit
+            a fill that is left out is free   | 2 | 3 | put 1 load=3ms/get 1 miss/put 1 load=5ms
+            a new miss costs the last load    | 1 | 14 | put 1 load=3ms/put 1 load=5ms/put 2 load=1ms/get 1 hit
+            an unknown key costs the mean     | 9 | 9 | get 9 hit/put 1 load=2ms/put 2 load=4ms
+            a put without a load is free      | 2 | 3 | put 1 load=3ms/put 1/put 2
+            """)
+    void loadTimes(String name, int capacity, long millis, String lines) throws IOException {
+        byte[] list = ("lru-operations 2\n" + lines.replace('/', '\n')).getBytes(UTF_8);
+
+        assertThat(Texts.replay(list, capacity, NONE).loadTime()).contains(Duration.ofMillis(millis));
+    }
+
+    @Test
+    void showsWhatKeepRecentWouldSave(@TempDir Path directory) throws IOException {
+        StringBuilder recording = new StringBuilder();
+        OperationWriter writer = new OperationWriter(recording).capacity(50).maxWeight(500);
+        ReferenceModel cache = new ReferenceModel(Settings.ofCapacity(50));
+        Random random = new Random(1);
+        long loadNanos = 0;
+        for (int step = 0; step < 10_000; step++) {
+            long key = random.nextInt(200);
+            if (cache.get(key) != null) {
+                writer.hit(key, 10);
+            } else {
+                long nanos = key < 20 ? 100_000_000 : 1_000_000;
+                cache.put(key, new ContractValue(0, 10));
+                writer.miss(key).put(key, 10, nanos);
+                loadNanos += nanos;
+            }
+        }
+        Path file = Files.writeString(directory.resolve("pages.ops"), recording);
+
+        ReplayComparison comparison = Replay.compareAtCapacity(file, 50, 0.1);
+
+        assertThat(comparison.exact()).isEqualTo(Replay.atCapacity(file, 50));
+        assertThat(comparison.exact().loadTime()).contains(Duration.ofNanos(loadNanos));
+        assertThat(comparison.keepRecent().loadTime().orElseThrow()).isLessThan(Duration.ofNanos(loadNanos / 5));
+        assertThat(Replay.compareAtMaxWeight(file, 500, 0.1)
+                        .keepRecent()
+                        .loadTime()
+                        .orElseThrow())
+                .isLessThan(Duration.ofNanos(loadNanos / 5));
+        assertThat(Replay.compareAtCapacity(file, 50, 1).keepRecent()).isEqualTo(comparison.exact());
     }
 
     @Test

@@ -25,7 +25,8 @@ class SmallCache {
         return LruContract.of(factory.andThen(SmallCache::adapter))
                 .withMaxWeight()
                 .withExpireAfterWrite()
-                .withExpireAfterAccess();
+                .withExpireAfterAccess()
+                .withKeepRecent();
     }
 
     CacheAdapter adapter() {
@@ -114,7 +115,16 @@ class SmallCache {
     }
 
     Entry victim() {
-        return entries.stream().filter(this::isExpired).findFirst().orElse(entries.get(0));
+        return entries.stream().filter(this::isExpired).findFirst().orElseGet(this::liveVictim);
+    }
+
+    /** With keep-recent it takes the newest entry that it may, which is as far from exact order as rule 16 allows. */
+    Entry liveVictim() {
+        return entries.get(Math.max(0, entries.size() - 1 - kept()));
+    }
+
+    int kept() {
+        return setup.keepRecent().orElse(entries.size());
     }
 
     boolean isExpired(Entry entry) {
