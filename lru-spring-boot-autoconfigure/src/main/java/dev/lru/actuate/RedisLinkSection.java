@@ -32,6 +32,8 @@ public final class RedisLinkSection implements LruEndpointSection {
         state.put("messagesRejected", link.count(LinkEvent.MESSAGE_REJECTED));
         state.put("keysSent", link.count(LinkEvent.KEY_SENT));
         state.put("keysReceived", link.count(LinkEvent.KEY_RECEIVED));
+        state.put("tagsSent", link.count(LinkEvent.TAG_SENT));
+        state.put("tagsReceived", link.count(LinkEvent.TAG_RECEIVED));
         state.put("gaps", link.count(LinkEvent.GAP));
         state.put("unstableKeys", link.count(LinkEvent.UNSTABLE_KEY));
         state.put("collapses", link.count(LinkEvent.COLLAPSE));

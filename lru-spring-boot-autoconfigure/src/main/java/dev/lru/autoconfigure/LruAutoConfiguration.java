@@ -1,17 +1,14 @@
 package dev.lru.autoconfigure;
 
 import dev.lru.cache.LruCacheManager;
-import dev.lru.cache.internal.ManagerAttachment;
 import dev.lru.cache.transaction.TransactionWatcher;
 import dev.lru.intercept.LruCacheInterceptor;
 import dev.lru.intercept.ProxyShortcutInstaller;
-import dev.lru.invalidation.SharedCaches;
 import java.util.List;
 import java.util.Objects;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.beans.factory.config.BeanDefinition;
-import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
@@ -71,14 +68,6 @@ public final class LruAutoConfiguration {
     static LruCacheManagerFactory lruCacheManagerFactory(
             WrittenSettings settings, ManagerRegistry managers, ConfigurableListableBeanFactory beans) {
         return new LruCacheManagerFactory(settings, managers, beans);
-    }
-
-    /** As a post-processor, the Redis link misses the managers that are no beans. */
-    @Bean
-    @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
-    static ManagerAttachment lruLinkAttachment(ObjectProvider<SharedCaches> shared) {
-        return manager ->
-                shared.stream().filter(BeanPostProcessor.class::isInstance).forEach(link -> link.add(manager));
     }
 
     /** Also with another provider: choosing one for production must not turn every {@code @Cacheable} off. */

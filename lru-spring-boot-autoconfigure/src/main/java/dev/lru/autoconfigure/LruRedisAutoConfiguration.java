@@ -4,16 +4,18 @@ import dev.lru.actuate.RedisLinkSection;
 import dev.lru.invalidation.InvalidationLink;
 import dev.lru.invalidation.SharedCaches;
 import dev.lru.invalidation.redis.LettuceConnector;
+import dev.lru.invalidation.redis.LettuceHints;
 import dev.lru.metrics.RedisLinkMeterBinder;
 import java.time.Duration;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.BeanDefinition;
-import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Conditional;
+import org.springframework.context.annotation.ImportRuntimeHints;
 import org.springframework.context.annotation.Role;
 import org.springframework.core.env.Environment;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
@@ -25,6 +27,7 @@ import org.springframework.util.StringUtils;
 @AutoConfiguration(after = LruAutoConfiguration.class)
 @ConditionalOnBean(LruProperties.class)
 @Conditional(OnRedisEnabledCondition.class)
+@ImportRuntimeHints(LettuceHints.class)
 public final class LruRedisAutoConfiguration {
 
     private static final Duration SHORTEST_STALENESS = Duration.ofMillis(100);
@@ -33,8 +36,31 @@ public final class LruRedisAutoConfiguration {
 
     @Bean
     @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
-    static SharedCaches lruSharedCaches() {
-        return new SharedCaches();
+    static SharedCaches lruSharedCaches(LruProperties properties) {
+        return new SharedCaches(maxStaleness(properties.redis()));
+    }
+
+    private static Duration maxStaleness(LruProperties.Redis redis) {
+        Duration bound = redis.maxStaleness();
+        if (bound.compareTo(SHORTEST_STALENESS) < 0) {
+            throw new LruSettingsException(
+                    "lru.redis.max-staleness is " + bound.toMillis()
+                            + "ms, which ordinary scheduling delays would break.",
+                    "Set it to " + SHORTEST_STALENESS.toMillis() + "ms or more.");
+        }
+        return bound;
+    }
+
+    @Bean
+    @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+    static LastToClose lruLastToClose() {
+        return new LastToClose();
+    }
+
+    @Bean
+    @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+    static RedisHealthRemover lruRedisHealthRemover(Environment environment) {
+        return new RedisHealthRemover(environment);
     }
 
     @Bean
@@ -47,29 +73,28 @@ public final class LruRedisAutoConfiguration {
     static InvalidationLink lruInvalidationLink(
             SharedCaches caches,
             LruProperties properties,
-            Environment environment,
-            ConfigurableListableBeanFactory beans) {
-        ClassLoader classLoader = beans.getBeanClassLoader();
+            LastToClose lastToClose,
+            ConfigurableApplicationContext context) {
+        ClassLoader classLoader = context.getClassLoader();
         if (!ClassUtils.isPresent("org.springframework.data.redis.connection.RedisConnectionFactory", classLoader)
                 || !ClassUtils.isPresent("io.lettuce.core.RedisClient", classLoader)) {
             throw new LruSettingsException(
                     "lru.redis.enabled is true, but Spring Data Redis or its Lettuce client is not on the class path.",
                     ADD_THE_STARTER);
         }
-        return OverLettuce.link(caches, properties.redis(), environment, beans);
+        InvalidationLink link = OverLettuce.link(caches, properties.redis(), context);
+        lastToClose.add(link::finish);
+        return link;
     }
 
     /** A class of its own, so that nothing links to Spring Data Redis until it is known to be present. */
     private static final class OverLettuce {
 
         static InvalidationLink link(
-                SharedCaches caches,
-                LruProperties.Redis redis,
-                Environment environment,
-                ConfigurableListableBeanFactory beans) {
-            LettuceConnectionFactory factory = lettuceAmong(beans.getBeanProvider(RedisConnectionFactory.class));
-            LettuceConnector connector = new LettuceConnector(factory, channel(redis, environment));
-            return new InvalidationLink(caches, connector, maxStaleness(redis), factory.getPhase() + 1);
+                SharedCaches caches, LruProperties.Redis redis, ConfigurableApplicationContext context) {
+            LettuceConnectionFactory factory = lettuceAmong(context.getBeanProvider(RedisConnectionFactory.class));
+            LettuceConnector connector = new LettuceConnector(factory, channel(redis, context.getEnvironment()));
+            return new InvalidationLink(caches, connector, factory.getPhase() + 1, context::isClosed);
         }
 
         private static LettuceConnectionFactory lettuceAmong(ObjectProvider<RedisConnectionFactory> factories) {
@@ -99,17 +124,6 @@ public final class LruRedisAutoConfiguration {
             }
             String application = environment.getProperty("spring.application.name", "");
             return "lru:" + (StringUtils.hasText(application) ? application.strip() : "application");
-        }
-
-        private static Duration maxStaleness(LruProperties.Redis redis) {
-            Duration bound = redis.maxStaleness();
-            if (bound.compareTo(SHORTEST_STALENESS) < 0) {
-                throw new LruSettingsException(
-                        "lru.redis.max-staleness is " + bound.toMillis()
-                                + "ms, which ordinary scheduling delays would break.",
-                        "Set it to " + SHORTEST_STALENESS.toMillis() + "ms or more.");
-            }
-            return bound;
         }
     }
 

@@ -1,6 +1,7 @@
 package dev.lru.autoconfigure;
 
 import dev.lru.cache.LruCacheManager;
+import java.util.List;
 import java.util.Objects;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.condition.ConditionOutcome;
@@ -30,6 +31,12 @@ final class OnRedisEnabledCondition extends SpringBootCondition implements Confi
             if (declared == null || declared.isAssignableFrom(LruCacheManager.class)) {
                 return ConditionOutcome.match("lru.redis.enabled is true");
             }
+        }
+        // A manager from our factory may be hidden in another manager, or in any bean.
+        if (DeclaredBean.allIn(beans)
+                .filter(bean -> !bean.comesFrom(List.of(getClass().getPackageName() + ".Lru")))
+                .anyMatch(bean -> bean.refersTo(LruCacheManagerFactory.class::equals))) {
+            return ConditionOutcome.match("lru.redis.enabled is true, and a bean may make an LruCacheManager");
         }
         return ConditionOutcome.noMatch("no cache manager is an LruCacheManager");
     }

@@ -8,11 +8,21 @@ public interface Connector {
     /** The channel's name. */
     String channel();
 
-    /** Connects, for however long that takes, or throws. Several threads may call this at once. */
+    /** Connects, or throws within seconds. One thread at a time calls this. */
     Connection connect();
 
-    /** One connection, used by one thread. After any failure it is closed and replaced. */
+    /** Ends the connector's threads, until the next {@link #connect}. */
+    void release();
+
+    /** One connection, used by one thread. It never changes its server: after any failure it is replaced. */
     interface Connection extends AutoCloseable {
+
+        /**
+         * Returns if the server is the one on which every instance meets.
+         *
+         * @throws WrongServerException if it is not, or may not be; the connection can still publish
+         */
+        void verifyServer(Duration timeout);
 
         /** Subscribes to the channel, and throws if that is not confirmed in time. */
         void subscribe(Subscriber subscriber, Duration timeout);
@@ -28,9 +38,22 @@ public interface Connector {
     /** Called in the order of events on the channel. Never blocks. */
     interface Subscriber {
 
-        /** A subscription has begun, or begun again; what was published before it may be lost. */
+        /** The subscription has begun; what was published before it may be lost. */
         void subscribed();
 
         void received(byte[] message);
+
+        /** The subscription has ended, and {@link Connection#publish} will throw. */
+        void disconnected();
+    }
+
+    /** The server answers, and echoes messages, but other instances may be using another. */
+    final class WrongServerException extends RuntimeException {
+
+        private static final long serialVersionUID = 1;
+
+        public WrongServerException(String reason) {
+            super(reason);
+        }
     }
 }

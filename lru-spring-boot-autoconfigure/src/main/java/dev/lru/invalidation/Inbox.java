@@ -8,19 +8,26 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 
 /**
- * Moves the channel's events, in order, from the client's I/O thread to the receiver's. An eviction runs the
- * application's removal listeners, which must not hold up a thread that its other Redis connections share.
+ * Moves the channel's events, in order, from the client's I/O thread to the receiver's. An eviction waits for its
+ * cache's lock, which must not hold up a thread that the sender needs too.
  */
 final class Inbox implements Connector.Subscriber {
 
     static final int MAX_BYTES = 16 << 20;
 
     private static final int BYTES_PER_EVENT = 100;
+    private static final long RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
 
-    private final BlockingQueue<Consumer<Receiver>> events = new LinkedBlockingQueue<>();
+    private record Event(int bytes, Consumer<Receiver> action) {}
+
+    private final BlockingQueue<Event> events = new LinkedBlockingQueue<>();
     private final Semaphore room = new Semaphore(MAX_BYTES);
     private final AtomicBoolean lost = new AtomicBoolean();
-    private volatile long lastEventAtNanos = System.nanoTime();
+    private final Runnable onDisconnect;
+
+    Inbox(Runnable onDisconnect) {
+        this.onDisconnect = onDisconnect;
+    }
 
     @Override
     public void subscribed() {
@@ -35,37 +42,38 @@ final class Inbox implements Connector.Subscriber {
         offer(held.length, receiver -> receiver.receive(held, arrivedAt));
     }
 
-    private void offer(int bytes, Consumer<Receiver> event) {
-        lastEventAtNanos = System.nanoTime();
-        int size = bytes + BYTES_PER_EVENT;
-        if (!room.tryAcquire(size)) {
-            markLoss();
-            return;
+    @Override
+    public void disconnected() {
+        onDisconnect.run();
+    }
+
+    private void offer(int bytes, Consumer<Receiver> action) {
+        Event event = new Event(bytes + BYTES_PER_EVENT, action);
+        if (room.tryAcquire(event.bytes())) {
+            events.add(event);
+        } else {
+            lost.set(true);
         }
-        events.add(receiver -> {
-            room.release(size);
-            event.accept(receiver);
-        });
     }
 
-    /** Notes that an event was dropped or only half applied. */
-    void markLoss() {
-        lost.set(true);
-    }
-
-    /** How long the subscription has delivered nothing, not even this instance's own heartbeat. */
-    long silenceNanos() {
-        return System.nanoTime() - lastEventAtNanos;
-    }
-
-    /** Hands the next event, if one comes in time, to the receiver. */
-    void deliverTo(Receiver receiver, long waitNanos) throws InterruptedException {
-        Consumer<Receiver> event = events.poll(waitNanos, TimeUnit.NANOSECONDS);
-        if (lost.getAndSet(false)) {
-            receiver.lost();
-        }
-        if (event != null) {
-            event.accept(receiver);
+    /** Hands the next event to the receiver, if one comes before the receiver's next check. */
+    void deliverTo(Receiver receiver) throws InterruptedException {
+        try {
+            receiver.check();
+            long waitNanos = Math.min(receiver.nanosToCheck(), lost.get() ? RETRY_NANOS : Long.MAX_VALUE);
+            Event event = events.poll(waitNanos, TimeUnit.NANOSECONDS);
+            if (event != null) {
+                room.release(event.bytes());
+            }
+            if (lost.getAndSet(false)) {
+                receiver.lost();
+            }
+            if (event != null) {
+                event.action().accept(receiver);
+            }
+        } catch (RuntimeException | Error halfApplied) {
+            lost.set(true);
+            throw halfApplied;
         }
     }
 }

@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.UUID;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
@@ -22,16 +23,20 @@ public final class InvalidationLink implements SmartLifecycle {
 
     private final SharedCaches caches;
     private final Connector connector;
-    private final Timing timing;
     private final int phase;
+    private final BooleanSupplier closing;
+    private boolean startedOnce;
     private volatile @Nullable Run run;
 
-    /** The phase must be above that of the connector's client, so that the client outlives the link. */
-    public InvalidationLink(SharedCaches caches, Connector connector, Duration maxStaleness, int phase) {
+    /**
+     * @param phase one in which the connector can connect
+     * @param closing whether the application is closing, so that {@link #finish} will follow a {@link #stop}
+     */
+    public InvalidationLink(SharedCaches caches, Connector connector, int phase, BooleanSupplier closing) {
         this.caches = caches;
         this.connector = connector;
-        this.timing = Timing.of(maxStaleness);
         this.phase = phase;
+        this.closing = closing;
     }
 
     @Override
@@ -39,17 +44,22 @@ public final class InvalidationLink implements SmartLifecycle {
         if (run != null) {
             return;
         }
+        // Nothing has been heard so far, and the receiver counts its patience from the last clear.
+        caches.deadline().clear();
         UUID random = UUID.randomUUID();
         long self = random.getMostSignificantBits() ^ random.getLeastSignificantBits();
         CountDownLatch settled = new CountDownLatch(1);
         LinkThreads threads = new LinkThreads();
-        Inbox inbox = new Inbox();
-        Dialer dialer = new Dialer(connector, threads);
-        Receiver receiver = new Receiver(self, caches, timing, LruClock.SYSTEM, settled::countDown);
-        Sender sender = new Sender(self, dialer, caches.outbox(), inbox, timing, caches.counts(), settled::countDown);
-        threads.start("receiver", () -> receive(inbox, receiver, threads));
-        threads.start("sender", sender);
+        Inbox inbox = new Inbox(caches.outbox()::wake);
+        Receiver receiver = new Receiver(self, caches, LruClock.SYSTEM, settled::countDown);
+        Sender sender = new Sender(self, connector, caches, inbox, receiver::hasConfirmed, settled::countDown);
+        threads.repeat("receiver", () -> {
+            inbox.deliverTo(receiver);
+            return true;
+        });
+        threads.repeat("sender", sender::attempt);
         run = new Run(threads, sender, receiver);
+        startedOnce = true;
         try {
             // Subscribing clears the caches, so let that happen before the application warms them.
             settled.await(GRACE.toNanos(), TimeUnit.NANOSECONDS);
@@ -58,28 +68,38 @@ public final class InvalidationLink implements SmartLifecycle {
         }
     }
 
-    private static void receive(Inbox inbox, Receiver receiver, LinkThreads threads) {
-        while (!threads.isEnded()) {
-            try {
-                receiver.check();
-                inbox.deliverTo(receiver, receiver.nanosToCheck());
-            } catch (InterruptedException interrupted) {
-                logger.trace("The receiver was interrupted", interrupted);
-            } catch (RuntimeException | Error failure) {
-                // The staleness bound rests on this thread, so it must outlive even a lack of memory.
-                inbox.markLoss();
-                logger.error("Applying another instance's evictions failed; clearing every cache", failure);
-            }
+    /** Does nothing while the application closes, since its beans may write until they have been destroyed. */
+    @Override
+    public void stop() {
+        if (!closing.getAsBoolean()) {
+            leave();
         }
     }
 
-    @Override
-    public synchronized void stop() {
+    /** Sends what waits, even if the link had been stopped, and stops it. */
+    public synchronized void finish() {
+        if (startedOnce && waiting() > 0) {
+            start();
+        }
+        leave();
+    }
+
+    private synchronized void leave() {
         Run ending = run;
-        if (ending != null) {
-            ending.sender().leave(GRACE);
-            ending.threads().end(GRACE);
-            run = null;
+        if (ending == null) {
+            return;
+        }
+        ending.sender().leave(GRACE);
+        ending.threads().end(GRACE);
+        connector.release();
+        run = null;
+        int unconfirmed = ending.sender().waiting();
+        if (unconfirmed > 0) {
+            logger.warn("Stopping with " + unconfirmed + " cache evictions that Redis has not confirmed");
+        }
+        if (ending.sender().hasTakenUnconfirmed()) {
+            // They end with their sender, so a later start must make them good.
+            caches.outbox().clearAll();
         }
     }
 
@@ -97,7 +117,7 @@ public final class InvalidationLink implements SmartLifecycle {
         return connector.channel();
     }
 
-    /** Whether this instance is connected, and its own messages come back in time. */
+    /** Whether this instance is connected to the right server, and its own heartbeats come back in time. */
     public boolean isUp() {
         Run current = run;
         return current != null
@@ -105,7 +125,7 @@ public final class InvalidationLink implements SmartLifecycle {
                 && current.receiver().isInTouch();
     }
 
-    /** The last message's way through Redis and back, or, while out of touch, the time since one came back. */
+    /** The last message's way through Redis and back, or, while out of touch, the time since it was last in touch. */
     public Duration lag() {
         Run current = run;
         return Duration.ofNanos(current == null ? 0 : current.receiver().lagNanos());

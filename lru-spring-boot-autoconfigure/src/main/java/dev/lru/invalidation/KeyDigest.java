@@ -1,6 +1,7 @@
 package dev.lru.invalidation;
 
 import dev.lru.cache.internal.SimpleKeys;
+import dev.lru.freshness.Peers;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.math.BigDecimal;
@@ -36,18 +37,18 @@ import org.springframework.util.ClassUtils;
  *
  * <p>A digest reads only what {@code equals} compares. Two keys that share a digest cost an extra miss, whereas equal
  * keys with different digests would leave a stale value, so a type whose {@code equals} we do not know has no digest.
- * Digests are part of the wire format: changing one needs a new {@link MessageFormat#VERSION}.
+ * Digests are part of the wire format: changing one needs a new {@link MessageFormat}.
  */
 final class KeyDigest {
 
     /** The digest of a key with no stable form. */
-    static final long NONE = 0;
+    static final long NONE = Peers.NO_DIGEST;
 
     // Equal keys have the same depth and number of parts, so they agree on passing these limits. Cycles pass them too.
     static final int MAX_DEPTH = 32;
     static final int MAX_PARTS = 100_000;
 
-    private static final boolean SPRING_DATA_PRESENT =
+    static final boolean SPRING_DATA_PRESENT =
             ClassUtils.isPresent("org.springframework.data.domain.Pageable", KeyDigest.class.getClassLoader());
 
     // Each kind of value starts from its own seed, so that 1, 1L and "1" differ.
@@ -111,7 +112,8 @@ final class KeyDigest {
 
     private long composite(Object value) throws IllegalAccessException {
         if (value instanceof SimpleKey key) {
-            return array(SIMPLE_KEY, SimpleKeys.argumentsOf(key));
+            Object arguments = SimpleKeys.argumentsOf(key);
+            return arguments == null ? unstable() : array(SIMPLE_KEY, arguments);
         } else if (value instanceof UUID id) {
             return mix(mix(seed(UUID.class), id.getMostSignificantBits()), id.getLeastSignificantBits());
         } else if (value instanceof Number number) {

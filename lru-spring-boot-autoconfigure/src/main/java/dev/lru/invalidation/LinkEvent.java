@@ -6,17 +6,21 @@ public enum LinkEvent {
     MESSAGE_SENT,
     /** A message came from another instance, heartbeats included. */
     MESSAGE_RECEIVED,
-    /** A message was malformed, oversized or of an unknown version. */
+    /** A message was malformed, oversized or of an unknown format. */
     MESSAGE_REJECTED,
     /** Redis accepted the eviction of one key. */
     KEY_SENT,
     /** Another instance's eviction of one key was applied. */
     KEY_RECEIVED,
+    /** Redis accepted the eviction of one tag. */
+    TAG_SENT,
+    /** Another instance's eviction of one tag was applied. */
+    TAG_RECEIVED,
     /** Messages went missing. */
     GAP,
-    /** A written key had no stable form, so the others were told to clear its cache. */
+    /** A written key or an evicted tag had no stable form, so the others were told to clear. */
     UNSTABLE_KEY,
-    /** The outbound queue was full, so one cache's evictions became a clear. */
+    /** The outbound queue was full, so one cache's keys, or the tags, became a clear. */
     COLLAPSE,
     /** Every local cache was cleared, because an eviction may have been missed. */
     SAFETY_CLEAR

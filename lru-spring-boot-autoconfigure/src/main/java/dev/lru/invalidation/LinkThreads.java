@@ -4,41 +4,59 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
 
-/** Starts the link's threads, and ends them all. */
+/** Starts the link's threads, keeps them running through any failure, and ends them all. */
 final class LinkThreads {
+
+    private static final Log logger = LogFactory.getLog(LinkThreads.class);
+
+    /** One round of a thread's work. */
+    interface Step {
+
+        /** Returns whether to go on. */
+        boolean run() throws InterruptedException;
+    }
 
     private final List<Thread> threads = new ArrayList<>();
     private volatile boolean ended;
 
-    /** Runs a task on a new daemon thread, unless the threads have been ended. */
-    synchronized void start(String role, Runnable task) {
-        if (ended) {
-            return;
-        }
-        threads.removeIf(thread -> !thread.isAlive());
-        Thread thread = new Thread(task, "lru-redis-" + role);
+    /** Repeats the step on a new daemon thread. */
+    void repeat(String role, Step step) {
+        Thread thread = new Thread(() -> repeat(step), "lru-redis-" + role);
         thread.setDaemon(true);
         threads.add(thread);
         thread.start();
     }
 
-    /** Loops check this too, since a removal listener may swallow an interrupt. */
-    boolean isEnded() {
-        return ended;
+    private void repeat(Step step) {
+        boolean goOn = true;
+        while (goOn && !ended) {
+            try {
+                goOn = runAndLog(step);
+            } catch (InterruptedException | RuntimeException | Error unlogged) {
+                // The staleness bound rests on these threads, so they outlive a lack of memory even in the log.
+            }
+        }
+    }
+
+    private static boolean runAndLog(Step step) throws InterruptedException {
+        try {
+            return step.run();
+        } catch (RuntimeException | Error failure) {
+            logger.error("Cache invalidation met a failure, and goes on", failure);
+            return true;
+        }
     }
 
     /** Interrupts every thread, and waits for them to finish. */
     void end(Duration timeout) {
-        List<Thread> running;
-        synchronized (this) {
-            ended = true;
-            running = List.copyOf(threads);
-        }
-        running.forEach(Thread::interrupt);
+        ended = true;
+        threads.forEach(Thread::interrupt);
         long deadline = System.nanoTime() + timeout.toNanos();
         try {
-            for (Thread thread : running) {
+            for (Thread thread : threads) {
                 TimeUnit.NANOSECONDS.timedJoin(thread, deadline - System.nanoTime());
             }
         } catch (InterruptedException interrupted) {

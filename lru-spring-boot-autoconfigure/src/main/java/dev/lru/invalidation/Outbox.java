@@ -1,87 +1,160 @@
 package dev.lru.invalidation;
 
+import dev.lru.freshness.Peers;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 
-/** The writes that wait to be sent. Writers never wait for room: past the limit, keys give way to a clear. */
+/**
+ * The writes that wait to be sent. Writers never wait for room: past the limit, keys give way to a clear of their
+ * cache, and tags to a clear of every cache. A waiting clear reaches the others after later writes, so it covers them.
+ */
 final class Outbox {
 
-    /** Over two seconds of 100,000 writes a second, in 2 MB. */
-    static final int MAX_KEYS = 1 << 18;
+    /** Keys and tags. Over two seconds of 100,000 writes a second, in 8 to 16 MB. */
+    static final int MAX_DIGESTS = 1 << 18;
+
+    /** Tags wait as the keys of this cache, since no cache's name has this digest. */
+    private static final long TAGS = Peers.NO_DIGEST;
+
+    /** What {@link #take} returns. If {@code clearAll} is set, the batch is empty. */
+    record Taken(Batch batch, boolean clearAll) {}
 
     private final Counts counts;
     private final ReentrantLock lock = new ReentrantLock();
     private final Condition wanted = lock.newCondition();
-    private Map<Long, Pending> caches = new HashMap<>();
-    private int keys;
+    private Map<Long, PendingKeys> keys = new HashMap<>();
+    private Set<Long> clears = new HashSet<>();
+    private boolean clearAll;
+    private int digests;
     private boolean woken;
 
     Outbox(Counts counts) {
         this.counts = counts;
     }
 
-    void evict(long cache, long key) {
-        lock.lock();
-        try {
-            Pending pending = pendingFor(cache);
-            if (keys == MAX_KEYS && !pending.cleared) {
-                keys -= Collections.max(caches.values(), Comparator.comparingInt(each -> each.count))
-                        .collapse();
+    /** Queues a key, and the digest of a value whose copies may stay, or {@link Peers#NO_DIGEST}. */
+    void evict(long cache, long key, long value) {
+        add(() -> {
+            if (digests == MAX_DIGESTS && needsRoom(cache, key)) {
+                collapse(Collections.max(
+                        keys.keySet(),
+                        Comparator.comparingInt(each -> keysOf(each).size())));
                 counts.add(LinkEvent.COLLAPSE);
             }
-            // A waiting clear reaches the others after this write, so it covers it.
-            if (!pending.cleared) {
-                pending.add(key);
-                keys++;
+            if (!isCleared(cache)) {
+                PendingKeys pending = keysOf(cache);
+                int before = pending.size();
+                pending.add(key, value);
+                digests += pending.size() - before;
             }
-        } finally {
-            lock.unlock();
-        }
+        });
+    }
+
+    void evictTag(long tag) {
+        evict(TAGS, tag, Peers.NO_DIGEST);
     }
 
     void clear(long cache) {
+        add(() -> collapse(cache));
+    }
+
+    void clearAll() {
+        add(this::collapseAll);
+    }
+
+    private void add(Runnable write) {
         lock.lock();
         try {
-            keys -= pendingFor(cache).collapse();
+            if (isEmpty()) {
+                wanted.signal();
+            }
+            write.run();
+        } catch (Error noMemory) {
+            // The write has taken effect here, so the others must still hear of it.
+            collapseAll();
+            throw noMemory;
         } finally {
             lock.unlock();
         }
     }
 
-    private Pending pendingFor(long cache) {
-        if (caches.isEmpty()) {
-            wanted.signal();
+    private boolean needsRoom(long cache, long key) {
+        return !isCleared(cache) && !keysOf(cache).contains(key);
+    }
+
+    private boolean isCleared(long cache) {
+        return clearAll || clears.contains(cache);
+    }
+
+    private PendingKeys keysOf(long cache) {
+        return keys.computeIfAbsent(cache, unused -> new PendingKeys());
+    }
+
+    private void collapse(long cache) {
+        if (cache == TAGS) {
+            collapseAll();
+        } else if (!clearAll) {
+            clears.add(cache);
+            PendingKeys freed = keys.remove(cache);
+            digests -= freed == null ? 0 : freed.size();
         }
-        return caches.computeIfAbsent(cache, unused -> new Pending());
+    }
+
+    private void collapseAll() {
+        clearAll = true;
+        keys.clear();
+        clears.clear();
+        digests = 0;
+    }
+
+    private boolean isEmpty() {
+        return digests == 0 && clears.isEmpty() && !clearAll;
     }
 
     /** Takes everything as soon as there is anything. Returns nothing once the time is up, or on {@link #wake}. */
-    List<Eviction> take(long waitNanos) throws InterruptedException {
-        Map<Long, Pending> taken;
+    Taken take(long waitNanos) throws InterruptedException {
+        Map<Long, PendingKeys> takenKeys;
+        Set<Long> takenClears;
+        boolean takenClearAll;
         lock.lock();
         try {
             long left = waitNanos;
-            while (caches.isEmpty() && !woken && left > 0) {
+            while (isEmpty() && !woken && left > 0) {
                 left = wanted.awaitNanos(left);
             }
-            taken = caches;
-            caches = new HashMap<>();
-            keys = 0;
+            takenKeys = keys;
+            takenClears = clears;
+            takenClearAll = clearAll;
+            keys = new HashMap<>();
+            clears = new HashSet<>();
+            clearAll = false;
+            digests = 0;
             woken = false;
         } finally {
             lock.unlock();
         }
-        List<Eviction> evictions = new ArrayList<>(taken.size());
-        taken.forEach(
-                (cache, pending) -> evictions.add(new Eviction(cache, Arrays.copyOf(pending.keys, pending.count))));
-        return evictions;
+        return new Taken(batchOf(takenKeys, takenClears), takenClearAll);
+    }
+
+    private static Batch batchOf(Map<Long, PendingKeys> keys, Set<Long> clears) {
+        PendingKeys tags = keys.remove(TAGS);
+        List<Eviction> evictions = new ArrayList<>();
+        keys.forEach((cache, pending) -> {
+            evictions.add(Eviction.of(cache, pending.keysWithoutValue()));
+            evictions.add(new Eviction(cache, pending.keysWithValue(), pending.values()));
+        });
+        // With no keys, one of the above would read as a clear.
+        evictions.removeIf(Eviction::isClear);
+        clears.forEach(cache -> evictions.add(Eviction.clear(cache)));
+        return tags == null ? Batch.of(evictions) : new Batch(evictions, tags.keysWithoutValue());
     }
 
     /** Ends the wait of the present or next {@link #take}. */
@@ -95,39 +168,13 @@ final class Outbox {
         }
     }
 
-    /** The number of waiting keys and clears. */
+    /** The number of waiting keys, tags and clears. */
     int size() {
         lock.lock();
         try {
-            return keys
-                    + (int) caches.values().stream()
-                            .filter(each -> each.cleared)
-                            .count();
+            return digests + clears.size() + (clearAll ? 1 : 0);
         } finally {
             lock.unlock();
-        }
-    }
-
-    private static final class Pending {
-
-        long[] keys = new long[4];
-        int count;
-        boolean cleared;
-
-        void add(long key) {
-            if (count == keys.length) {
-                keys = Arrays.copyOf(keys, 2 * count);
-            }
-            keys[count++] = key;
-        }
-
-        /** Turns into a clear, and returns the number of keys that this frees. */
-        int collapse() {
-            int freed = count;
-            keys = new long[0];
-            count = 0;
-            cleared = true;
-            return freed;
         }
     }
 }

@@ -1,34 +1,37 @@
 package dev.lru.invalidation;
 
 import dev.lru.core.LruClock;
+import dev.lru.freshness.Replica;
 import java.util.HashMap;
 import java.util.Map;
-import org.apache.commons.logging.Log;
-import org.apache.commons.logging.LogFactory;
 
 /**
  * Applies the other instances' evictions, and clears every cache whenever one may have been missed.
  *
- * <p>Redis delivers a channel's messages in one order. So when this instance's own message comes back, everything
- * published before it has been applied, or else the subscription was renewed in between, which clears. A clear settles
- * every write before it, heard or not. The staleness bound holds as long as one of the two happens often enough.
+ * <p>One server delivers a channel's messages in one order, and the {@link Sender} has each heartbeat's server verified
+ * as the one that all instances use. So when this instance's own heartbeat comes back, everything published before it
+ * has been applied, or else the subscription was renewed in between, which clears. A clear settles every write before
+ * it, heard or not. The staleness bound holds as long as one of the two happens often enough.
  *
  * <p>One thread drives a receiver; any may read its state.
  */
 final class Receiver {
 
-    private static final Log logger = LogFactory.getLog(Receiver.class);
-
-    private record Peer(long sequence, long heardAtNanos) {}
+    /**
+     * Another instance, by its last message.
+     *
+     * @param publishedAfterNanos a moment before that message, which may have waited long in a socket to be heard
+     */
+    private record Peer(long sequence, long heardAtNanos, long publishedAfterNanos) {}
 
     private final long self;
-    private final SharedCaches caches;
+    private final Replica caches;
+    private final StalenessDeadline deadline;
     private final Timing timing;
     private final Counts counts;
     private final LruClock clock;
     private final Runnable onEcho;
     private final Map<Long, Peer> peers = new HashMap<>();
-    private long clearedAtNanos;
     private long checkedAtNanos;
     private boolean subscribedBefore;
     private volatile long confirmedAtNanos;
@@ -36,61 +39,70 @@ final class Receiver {
     private volatile long roundTripNanos;
     private volatile int peerCount;
 
-    Receiver(long self, SharedCaches caches, Timing timing, LruClock clock, Runnable onEcho) {
+    Receiver(long self, SharedCaches shared, LruClock clock, Runnable onEcho) {
         this.self = self;
-        this.caches = caches;
-        this.timing = timing;
-        this.counts = caches.counts();
+        this.caches = shared.replicas();
+        this.deadline = shared.deadline();
+        this.timing = shared.timing();
+        this.counts = shared.counts();
         this.clock = clock;
         this.onEcho = onEcho;
-        long now = clock.nanoTime();
-        this.clearedAtNanos = now;
-        this.checkedAtNanos = now;
-        this.confirmedAtNanos = now;
+        this.checkedAtNanos = clock.nanoTime();
+        this.confirmedAtNanos = deadline.clearedAtNanos();
     }
 
     void subscribed() {
         if (subscribedBefore) {
-            clear("the subscription was renewed");
+            deadline.clearForSafety("the subscription was renewed");
         } else {
             // Routine at each start, and the caches are usually empty, so it is not counted as a fault.
             subscribedBefore = true;
-            clearedAtNanos = clock.nanoTime();
-            caches.clearAll();
+            deadline.clear();
         }
     }
 
     void lost() {
+        deadline.clearForSafety("messages arrived but could not be applied");
         counts.add(LinkEvent.GAP);
-        clear("messages arrived but could not be applied");
     }
 
     void receive(byte[] bytes, long arrivedAtNanos) {
         Message message = MessageFormat.read(bytes);
         if (message == null) {
             counts.add(LinkEvent.MESSAGE_REJECTED);
-            if (arrivedAtNanos - clearedAtNanos >= 0) {
-                clear("a message could not be read");
+            if (arrivedAtNanos - deadline.clearedAtNanos() >= 0) {
+                deadline.clearForSafety("a message could not be read");
             }
         } else if (message.sender() == self) {
-            confirm(message.madeAtNanos());
+            echoed(message);
         } else {
             counts.add(LinkEvent.MESSAGE_RECEIVED);
             follow(message, arrivedAtNanos);
-            for (Eviction eviction : message.evictions()) {
-                caches.apply(eviction);
-                counts.add(LinkEvent.KEY_RECEIVED, eviction.keys().length);
-            }
+            message.batch().applyTo(caches);
+            counts.add(LinkEvent.KEY_RECEIVED, message.batch().keyCount());
+            counts.add(LinkEvent.TAG_RECEIVED, message.batch().tags().length);
         }
     }
 
-    private void confirm(long madeAtNanos) {
-        roundTripNanos = clock.nanoTime() - madeAtNanos;
-        if (madeAtNanos - confirmedAtNanos > 0) {
-            confirmedAtNanos = madeAtNanos;
+    private void echoed(Message message) {
+        roundTripNanos = clock.nanoTime() - message.madeAtNanos();
+        if (message.isHeartbeat() && message.madeAtNanos() - confirmedAtNanos >= 0) {
+            confirmedAtNanos = message.madeAtNanos();
+            confirmedOnce = true;
+            moveDeadline();
+            onEcho.run();
         }
-        confirmedOnce = true;
-        onEcho.run();
+    }
+
+    /** Any peer may have died just after its last message, with writes unsent. */
+    private void moveDeadline() {
+        long settled = confirmedAtNanos;
+        for (Peer peer : peers.values()) {
+            if (peer.publishedAfterNanos() - settled < 0) {
+                settled = peer.publishedAfterNanos();
+            }
+        }
+        deadline.settledUntil(settled);
     }
 
     private void follow(Message message, long arrivedAtNanos) {
@@ -99,18 +111,18 @@ final class Receiver {
         if (message.leaving()) {
             peers.remove(message.sender());
         } else {
-            peers.put(message.sender(), new Peer(Math.max(seen, message.sequence()), arrivedAtNanos));
+            peers.put(message.sender(), new Peer(Math.max(seen, message.sequence()), arrivedAtNanos, confirmedAtNanos));
         }
         peerCount = peers.size();
         if (message.earlier() > seen) {
             // What a peer wrote before our last clear, as before we started, cannot have left anything stale.
             long missedAge = message.madeAtNanos() - message.earlierAtNanos();
-            boolean sinceClear = missedAge <= arrivedAtNanos - clearedAtNanos;
+            boolean sinceClear = missedAge <= arrivedAtNanos - deadline.clearedAtNanos();
             if (sinceClear || known != null) {
                 counts.add(LinkEvent.GAP);
             }
             if (sinceClear) {
-                clear("messages from another instance are missing");
+                deadline.clearForSafety("messages from another instance are missing");
             }
         }
     }
@@ -122,16 +134,17 @@ final class Receiver {
             return;
         }
         checkedAtNanos = now;
+        moveDeadline();
         long patience = timing.patienceNanos();
-        if (now - clearedAtNanos < patience) {
+        if (now - deadline.clearedAtNanos() < patience) {
             return;
         }
         if (now - confirmedAtNanos >= patience) {
-            clear("this instance is out of touch");
+            deadline.clearForSafety("this instance is out of touch");
         } else if (peers.values().removeIf(peer -> now - peer.heardAtNanos() >= patience)) {
             // It may have died with writes unsent. If it is only cut off, it sends its later ones when it returns.
             peerCount = peers.size();
-            clear("another instance fell silent");
+            deadline.clearForSafety("another instance fell silent");
         }
     }
 
@@ -140,18 +153,16 @@ final class Receiver {
         return timing.checkNanos() - (clock.nanoTime() - checkedAtNanos);
     }
 
-    private void clear(String reason) {
-        logger.debug("Clearing every cache, because " + reason);
-        clearedAtNanos = clock.nanoTime();
-        caches.clearAll();
-        counts.add(LinkEvent.SAFETY_CLEAR);
+    /** Whether the heartbeat made at that moment, or a later one, has come back. */
+    boolean hasConfirmed(long madeAtNanos) {
+        return confirmedAtNanos - madeAtNanos >= 0;
     }
 
     boolean isInTouch() {
         return confirmedOnce && unconfirmedNanos() < timing.patienceNanos();
     }
 
-    /** The last message's way through Redis and back, or, while out of touch, the time since one came back. */
+    /** The last message's way through Redis and back, or, while out of touch, the time since it was last in touch. */
     long lagNanos() {
         return isInTouch() ? roundTripNanos : unconfirmedNanos();
     }

@@ -1,88 +1,83 @@
 package dev.lru.invalidation;
 
 import dev.lru.invalidation.Connector.Connection;
+import dev.lru.invalidation.Connector.WrongServerException;
 import java.time.Duration;
-import java.util.ArrayDeque;
-import java.util.List;
-import java.util.Queue;
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.LongPredicate;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.springframework.core.NestedExceptionUtils;
 
 /**
- * Keeps a connection open and empties the outbox into it.
+ * Keeps a connection to the right server open, and empties the backlog into it.
  *
  * <p>A write goes out at once when no message is in flight. Those that come meanwhile share the next message, so
- * batches grow with the load and no timer delays them. A message is kept, and sent again, until Redis confirms it.
+ * batches grow with the load and no timer delays them. Heartbeats go out whether or not there are writes, and the
+ * server is verified between the making of each and its sending. So its echo proves touch as of its making.
  */
-final class Sender implements Runnable {
+final class Sender {
 
     private static final Log logger = LogFactory.getLog(Sender.class);
 
     private static final long MAX_RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
 
-    private final long self;
-    private final Dialer dialer;
+    private final Connector connector;
+    private final Backlog backlog;
     private final Outbox outbox;
     private final Inbox inbox;
     private final Timing timing;
     private final Counts counts;
+    private final LongPredicate echoed;
     private final Runnable onFailure;
     private final Duration timeout;
-    private final Queue<Message> unsent = new ArrayDeque<>();
     private final CountDownLatch leaving = new CountDownLatch(1);
     private final CountDownLatch finished = new CountDownLatch(1);
-    private long sequence;
-    private long sequenceAtNanos = System.nanoTime();
+    private long retryAtNanos = System.nanoTime();
     private boolean failing;
-    private final AtomicInteger unconfirmed = new AtomicInteger();
     private volatile boolean connected;
 
-    Sender(long self, Dialer dialer, Outbox outbox, Inbox inbox, Timing timing, Counts counts, Runnable onFailure) {
-        this.self = self;
-        this.dialer = dialer;
-        this.outbox = outbox;
+    /** {@code echoed} tells whether the heartbeat made at a given moment has come back. */
+    Sender(long self, Connector connector, SharedCaches shared, Inbox inbox, LongPredicate echoed, Runnable onFailure) {
+        this.connector = connector;
+        this.outbox = shared.outbox();
+        this.backlog = new Backlog(self, outbox);
         this.inbox = inbox;
-        this.timing = timing;
-        this.counts = counts;
+        this.timing = shared.timing();
+        this.counts = shared.counts();
+        this.echoed = echoed;
         this.onFailure = onFailure;
         this.timeout = Duration.ofNanos(timing.patienceNanos());
     }
 
-    @Override
-    public void run() {
+    /** Connects, and sends until the connection fails. Returns false once there is nothing more to try. */
+    boolean attempt() throws InterruptedException {
+        boolean lastTry = leaving.await(retryAtNanos - System.nanoTime(), TimeUnit.NANOSECONDS);
+        retryAtNanos = System.nanoTime() + Math.min(timing.heartbeatNanos(), MAX_RETRY_NANOS);
+        boolean done = lastTry;
         try {
-            boolean lastTry;
-            do {
-                lastTry = isLeaving();
-                if (connectAndSend()) {
-                    return;
-                }
-            } while (!lastTry && (!pauseUntilLeaving() || waiting() > 0));
-        } catch (InterruptedException stopped) {
-            Thread.currentThread().interrupt();
+            if (!lastTry || waiting() > 0) {
+                done |= connectAndSend();
+            }
         } finally {
-            finished.countDown();
+            if (done) {
+                finished.countDown();
+            }
         }
-    }
-
-    private boolean pauseUntilLeaving() throws InterruptedException {
-        return leaving.await(Math.min(timing.heartbeatNanos(), MAX_RETRY_NANOS), TimeUnit.NANOSECONDS);
+        return !done;
     }
 
     /** Returns true once this instance has left, and false when the connection fails. */
     private boolean connectAndSend() throws InterruptedException {
-        try (Connection connection = dialer.dial()) {
+        try (Connection connection = connector.connect()) {
+            verifyBeforeSubscribing(connection);
             connection.subscribe(inbox, timeout);
             connected = true;
             sendUntilLeaving(connection);
             return true;
-        } catch (ExecutionException | TimeoutException | RuntimeException failure) {
+        } catch (TimeoutException | RuntimeException | Error failure) {
             if (Thread.interrupted()) {
                 throw new InterruptedException();
             }
@@ -93,85 +88,87 @@ final class Sender implements Runnable {
         }
     }
 
+    private void verifyBeforeSubscribing(Connection connection) throws InterruptedException {
+        try {
+            connection.verifyServer(timeout);
+        } catch (WrongServerException wrong) {
+            // An instance of an older release may be listening there, and believes that it is in touch.
+            sendWrites(connection, 0);
+            publish(connection, backlog.heartbeat(false));
+            throw wrong;
+        }
+    }
+
     private void sendUntilLeaving(Connection connection) throws InterruptedException, TimeoutException {
-        long subscribedAt = System.nanoTime();
-        flush(connection);
-        long waitNanos = 0;
-        while (!isLeaving()) {
-            if (!sendWrites(connection, waitNanos)) {
-                publish(connection, next(List.of(), false));
+        sendWrites(connection, 0);
+        long awaited = sendHeartbeat(connection, false);
+        long last = awaited;
+        while (leaving.getCount() > 0) {
+            sendWritesUntil(connection, last + timing.heartbeatNanos());
+            boolean answered = echoed.test(awaited);
+            if (!answered && System.nanoTime() - awaited > timing.patienceNanos()) {
+                throw new TimeoutException("This instance's heartbeats do not come back");
             }
-            if (Math.min(inbox.silenceNanos(), System.nanoTime() - subscribedAt) > timing.patienceNanos()) {
-                throw new TimeoutException("The subscription delivers nothing");
-            }
-            if (failing) {
+            if (answered && failing) {
                 failing = false;
                 logger.info("Cache invalidation is in touch with Redis again");
             }
-            waitNanos = timing.heartbeatNanos();
+            last = sendHeartbeat(connection, false);
+            awaited = answered ? last : awaited;
         }
         sendWrites(connection, 0);
-        publish(connection, next(List.of(), true));
+        sendHeartbeat(connection, true);
+    }
+
+    private void sendWritesUntil(Connection connection, long endNanos) throws InterruptedException {
+        boolean sent;
+        do {
+            sent = sendWrites(connection, endNanos - System.nanoTime());
+        } while (sent && endNanos - System.nanoTime() > 0 && leaving.getCount() > 0);
     }
 
     private boolean sendWrites(Connection connection, long waitNanos) throws InterruptedException {
-        List<Eviction> evictions = outbox.take(waitNanos);
-        for (List<Eviction> group : MessageFormat.split(evictions)) {
-            unsent.add(next(group, false));
-            unconfirmed.addAndGet(writesIn(group));
-        }
+        // First what a failed connection left, so that the backlog never holds more than one outbox.
         flush(connection);
-        return !evictions.isEmpty();
+        boolean any = backlog.fill(waitNanos);
+        flush(connection);
+        return any;
     }
 
     private void flush(Connection connection) {
-        for (Message message = unsent.peek(); message != null; message = unsent.peek()) {
+        for (Message message = backlog.oldest(); message != null; message = backlog.oldest()) {
             publish(connection, message);
-            unsent.remove();
-            unconfirmed.addAndGet(-writesIn(message.evictions()));
+            backlog.confirmOldest();
         }
     }
 
-    private static int writesIn(List<Eviction> evictions) {
-        int writes = 0;
-        for (Eviction eviction : evictions) {
-            writes += eviction.isClear() ? 1 : eviction.keys().length;
-        }
-        return writes;
-    }
-
-    private Message next(List<Eviction> evictions, boolean last) {
-        long now = System.nanoTime();
-        Message message = new Message(self, sequence, now, sequenceAtNanos, last, evictions);
-        if (!evictions.isEmpty()) {
-            sequence++;
-            sequenceAtNanos = now;
-        }
-        return message;
+    /** Returns when the heartbeat was made. */
+    private long sendHeartbeat(Connection connection, boolean last) {
+        Message heartbeat = backlog.heartbeat(last);
+        connection.verifyServer(timeout);
+        publish(connection, heartbeat);
+        backlog.confirmHeartbeat();
+        return heartbeat.madeAtNanos();
     }
 
     private void publish(Connection connection, Message message) {
         connection.publish(MessageFormat.write(message), timeout);
         counts.add(LinkEvent.MESSAGE_SENT);
-        for (Eviction eviction : message.evictions()) {
-            counts.add(LinkEvent.KEY_SENT, eviction.keys().length);
-        }
+        counts.add(LinkEvent.KEY_SENT, message.batch().keyCount());
+        counts.add(LinkEvent.TAG_SENT, message.batch().tags().length);
     }
 
-    private void report(Exception failure) {
+    private void report(Throwable failure) {
         if (!failing) {
             failing = true;
+            Throwable cause = NestedExceptionUtils.getMostSpecificCause(failure);
             logger.warn("Cache invalidation is out of touch with Redis ("
-                    + NestedExceptionUtils.getMostSpecificCause(failure)
+                    + (cause instanceof WrongServerException ? cause.getMessage() : cause)
                     + "). Until it reconnects, the caches are cleared every " + timeout.toMillis()
-                    + " ms and evictions wait to be sent.");
+                    + " ms and the other instances may not hear of evictions.");
         }
         logger.debug("The connection for cache invalidation failed", failure);
         onFailure.run();
-    }
-
-    private boolean isLeaving() {
-        return leaving.getCount() == 0;
     }
 
     /** Sends what waits and tells the others that this instance is leaving, as far as the time allows. */
@@ -185,18 +182,19 @@ final class Sender implements Runnable {
         } catch (InterruptedException interrupted) {
             Thread.currentThread().interrupt();
         }
-        int lost = waiting();
-        if (lost > 0) {
-            logger.warn("Stopping with " + lost + " cache evictions that Redis has not confirmed");
-        }
     }
 
     boolean isConnected() {
         return connected;
     }
 
-    /** The keys and clears that Redis has not yet confirmed. */
+    /** The writes that Redis has not confirmed. Out of touch, also those that the wrong server may have confirmed. */
     int waiting() {
-        return outbox.size() + unconfirmed.get();
+        return outbox.size() + backlog.unsent() + (connected ? 0 : backlog.unverified());
+    }
+
+    /** Whether any such write has left the outbox. */
+    boolean hasTakenUnconfirmed() {
+        return backlog.unsent() + backlog.unverified() > 0;
     }
 }

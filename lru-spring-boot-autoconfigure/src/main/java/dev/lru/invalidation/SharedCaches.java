@@ -1,77 +1,94 @@
 package dev.lru.invalidation;
 
-import dev.lru.cache.LruCache;
 import dev.lru.cache.LruCacheManager;
-import dev.lru.core.internal.Engine;
-import dev.lru.core.internal.WriteListener;
-import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CopyOnWriteArrayList;
-import org.springframework.beans.factory.config.BeanPostProcessor;
+import dev.lru.cache.internal.ManagerAttachment;
+import dev.lru.core.LruClock;
+import dev.lru.freshness.Peers;
+import dev.lru.freshness.Replica;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The caches whose writes travel. As a post-processor it joins each {@link LruCacheManager} before any bean can use it,
- * so even a write made during start-up waits in the outbox for the {@link InvalidationLink}.
+ * The caches whose writes travel. It joins each manager before any bean can use it, and needs no Redis, so even a write
+ * made during start-up waits in the outbox for the {@link InvalidationLink}.
  */
-public final class SharedCaches implements BeanPostProcessor {
+public final class SharedCaches implements ManagerAttachment, Peers {
 
     private final Counts counts = new Counts();
     private final Outbox outbox = new Outbox(counts);
-    // A list, because two managers may each have a cache of one name.
-    private final Map<Long, List<Engine<Object, Object>>> engines = new ConcurrentHashMap<>();
+    private final Replicas replicas = new Replicas();
+    private final Timing timing;
+    private final StalenessDeadline deadline;
+
+    public SharedCaches(Duration maxStaleness) {
+        this(maxStaleness, LruClock.SYSTEM);
+    }
+
+    SharedCaches(Duration maxStaleness, LruClock clock) {
+        this.timing = Timing.of(maxStaleness);
+        this.deadline = new StalenessDeadline(replicas, timing, counts, clock);
+    }
 
     @Override
-    public Object postProcessBeforeInitialization(Object bean, String beanName) {
-        if (bean instanceof LruCacheManager manager) {
-            add(manager);
-        }
-        return bean;
+    public void attach(LruCacheManager manager) {
+        add(new EngineReplica(manager, this));
     }
 
-    /** Shares the manager's present and future caches. */
-    public void add(LruCacheManager manager) {
-        manager.forEachCache(this::add);
+    /** From now on, applies the other instances' writes to these caches too. */
+    public void add(Replica replica) {
+        replicas.add(replica);
     }
 
-    private void add(LruCache cache) {
-        long name = KeyDigest.of(cache.getName());
-        Engine<Object, Object> engine = Engine.of(cache.getNativeCache());
-        engines.computeIfAbsent(name, unused -> new CopyOnWriteArrayList<>()).add(engine);
-        // Sharing begins with a clear, which covers evictions dropped so far: a running transaction may hold their
-        // rows.
-        engine.share(KeyDigest::of, new WriteListener() {
-            @Override
-            public void written(long key) {
-                if (key == KeyDigest.NONE) {
-                    counts.add(LinkEvent.UNSTABLE_KEY);
-                    outbox.clear(name);
-                } else {
-                    outbox.evict(name, key);
-                }
-            }
-
-            @Override
-            public void cleared() {
-                outbox.clear(name);
-            }
-        });
+    @Override
+    public long digest(Object key) {
+        return KeyDigest.of(key);
     }
 
-    /** A cache that this instance has not made holds nothing, so its evictions are dropped. */
-    void apply(Eviction eviction) {
-        for (Engine<Object, Object> engine : engines.getOrDefault(eviction.cache(), List.of())) {
-            if (eviction.isClear()) {
-                engine.clearRemotely();
-            }
-            for (long key : eviction.keys()) {
-                engine.removeRemotely(key);
-            }
+    @Override
+    public long digestOfValue(@Nullable Object value) {
+        return ValueDigest.of(value);
+    }
+
+    @Override
+    public void written(long cache, long key, long value) {
+        if (key == NO_DIGEST) {
+            counts.add(LinkEvent.UNSTABLE_KEY);
+            outbox.clear(cache);
+        } else {
+            outbox.evict(cache, key, value);
         }
     }
 
-    void clearAll() {
-        engines.values().forEach(named -> named.forEach(Engine::clearRemotely));
+    @Override
+    public void cleared(long cache) {
+        outbox.clear(cache);
+    }
+
+    @Override
+    public void tagEvicted(long tag) {
+        if (tag == NO_DIGEST) {
+            counts.add(LinkEvent.UNSTABLE_KEY);
+            outbox.clearAll();
+        } else {
+            outbox.evictTag(tag);
+        }
+    }
+
+    @Override
+    public void beforeLookup() {
+        deadline.beforeLookup();
+    }
+
+    Replica replicas() {
+        return replicas;
+    }
+
+    StalenessDeadline deadline() {
+        return deadline;
+    }
+
+    Timing timing() {
+        return timing;
     }
 
     Outbox outbox() {

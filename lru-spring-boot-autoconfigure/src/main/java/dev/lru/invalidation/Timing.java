@@ -10,7 +10,7 @@ record Timing(long maxStalenessNanos) {
         return new Timing(TimeUnit.NANOSECONDS.convert(maxStaleness));
     }
 
-    /** The longest that a sender stays quiet. */
+    /** The time between two heartbeats. */
     long heartbeatNanos() {
         return maxStalenessNanos / 5;
     }
@@ -18,6 +18,11 @@ record Timing(long maxStalenessNanos) {
     /** The silence that counts as lost touch. The rest of the bound is for a message in flight and for clearing. */
     long patienceNanos() {
         return 3 * heartbeatNanos();
+    }
+
+    /** The time without proof of touch after which a lookup clears. The rest is for a message in flight. */
+    long deadlineNanos() {
+        return 4 * heartbeatNanos();
     }
 
     /** How often the receiver looks for such silence. */

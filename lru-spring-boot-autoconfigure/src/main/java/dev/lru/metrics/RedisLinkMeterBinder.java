@@ -14,6 +14,7 @@ public final class RedisLinkMeterBinder implements MeterBinder {
 
     private static final String MESSAGES = "Invalidation messages, heartbeats included";
     private static final String KEYS = "Evictions of single keys";
+    private static final String TAGS = "Evictions of tags";
 
     private final InvalidationLink link;
 
@@ -37,7 +38,8 @@ public final class RedisLinkMeterBinder implements MeterBinder {
                         link,
                         TimeUnit.NANOSECONDS,
                         each -> each.lag().toNanos())
-                .description("The last message's round trip or, while out of touch, the time since one came back")
+                .description(
+                        "The last message's round trip or, while out of touch, the time since it was last in touch")
                 .register(registry);
 
         counter("messages", LinkEvent.MESSAGE_SENT, MESSAGES, "result", "sent").register(registry);
@@ -47,6 +49,8 @@ public final class RedisLinkMeterBinder implements MeterBinder {
                 .register(registry);
         counter("keys", LinkEvent.KEY_SENT, KEYS, "result", "sent").register(registry);
         counter("keys", LinkEvent.KEY_RECEIVED, KEYS, "result", "received").register(registry);
+        counter("tags", LinkEvent.TAG_SENT, TAGS, "result", "sent").register(registry);
+        counter("tags", LinkEvent.TAG_RECEIVED, TAGS, "result", "received").register(registry);
         counter("gaps", LinkEvent.GAP, "Times that messages went missing").register(registry);
         counter("unstable.keys", LinkEvent.UNSTABLE_KEY, "Writes sent as a clear, as their key has no stable form")
                 .register(registry);

@@ -2,13 +2,9 @@ package dev.lru.invalidation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.lru.cache.LruCache;
-import dev.lru.cache.LruCacheManager;
 import java.time.Duration;
 import java.util.List;
 import java.util.Random;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -18,24 +14,18 @@ class ReceiverTest {
     private static final long SELF = 1;
     private static final long SECOND = 1_000_000_000;
 
-    private final LruCacheManager manager = new LruCacheManager();
-    private final LruCache books = manager.getCache("books");
-    private final SharedCaches caches = new SharedCaches();
     // Starts just short of the wrap-around, which nanoTime() is allowed to pass.
     private long now = Long.MAX_VALUE - 2 * SECOND;
-    private final Receiver receiver = new Receiver(SELF, caches, Timing.of(Duration.ofSeconds(5)), () -> now, () -> {});
+    private final SharedCaches caches = new SharedCaches(Duration.ofSeconds(5), () -> now);
+    private final MemoryReplica books = new MemoryReplica(caches);
+    private final Receiver receiver = new Receiver(SELF, caches, () -> now, () -> {});
 
     @BeforeEach
     void subscribeAndFill() {
-        caches.add(manager);
+        caches.add(books);
         receiver.subscribed();
         passInTouch(1);
         fill();
-    }
-
-    @AfterEach
-    void close() {
-        manager.close();
     }
 
     @Test
@@ -53,11 +43,53 @@ class ReceiverTest {
     }
 
     @Test
-    void anEvictionForACacheNotYetMadeMakesNone() {
+    void anEvictionFromAnotherCacheSparesTheSameKeyHere() {
         deliver(new Message(2, 0, now, now, false, evictionOf("authors", "a")));
 
-        assertThat(manager.getCacheNames()).containsExactly("books");
         assertThat(keys()).hasSize(3);
+    }
+
+    @Test
+    void anEchoOfWritesProvesNoTouchSinceTheirServerWasNotVerified() {
+        for (int second = 0; second < 3; second++) {
+            now += SECOND;
+            deliver(new Message(SELF, second, now, now, false, evictionOf("books", "x")));
+            receiver.check();
+        }
+
+        assertThat(receiver.isInTouch()).isFalse();
+        assertThat(keys()).isEmpty();
+    }
+
+    @Test
+    void inTouchNoLookupClears() {
+        Peer peer = new Peer();
+        for (int second = 0; second < 60; second++) {
+            deliver(peer.heartbeat());
+            passInTouch(1);
+            assertThat(books.lookUp("a")).isTrue();
+        }
+    }
+
+    @Test
+    void whatWaitedInTheSocketDuringAPauseLetsNoLookupPass() {
+        Message beforeThePause = new Message(SELF, 0, now, now, false, Batch.EMPTY);
+        now += 5 * SECOND;
+
+        deliver(beforeThePause);
+        deliver(new Peer().heartbeat());
+
+        assertThat(books.lookUp("a")).isFalse();
+    }
+
+    @Test
+    void aPauseDoesNotHideAPeerThatDiedJustBeforeIt() {
+        deliver(new Peer().heartbeat());
+        passInTouch(2);
+
+        now += 3 * SECOND;
+
+        assertThat(books.lookUp("a")).isFalse();
     }
 
     @Test
@@ -126,7 +158,7 @@ class ReceiverTest {
     void aPeerThatLeavesClearsNothing() {
         Peer peer = new Peer();
         deliver(peer.heartbeat());
-        deliver(peer.next(true, List.of()));
+        deliver(peer.next(true, Batch.EMPTY));
         passInTouch(60);
 
         assertThat(keys()).hasSize(3);
@@ -176,7 +208,7 @@ class ReceiverTest {
         for (int beat = 1; beat <= 8; beat++) {
             now += SECOND;
             long madeAt = first + beat * SECOND / 2;
-            deliver(new Message(SELF, 0, madeAt, madeAt, false, List.of()));
+            deliver(new Message(SELF, 0, madeAt, madeAt, false, Batch.EMPTY));
             receiver.check();
         }
 
@@ -200,24 +232,25 @@ class ReceiverTest {
 
     @Test
     void anOverflowingInboxClears() throws InterruptedException {
-        Inbox inbox = new Inbox();
-        byte[] full = MessageFormat.write(new Message(2, 0, now, now, false, List.of(new Eviction(1, new long[8000]))));
+        Inbox inbox = new Inbox(() -> {});
+        byte[] full = MessageFormat.write(
+                new Message(2, 0, now, now, false, Batch.of(List.of(Eviction.of(1, new long[8000])))));
         for (int held = 0; held <= Inbox.MAX_BYTES; held += full.length) {
             inbox.received(full);
         }
 
-        inbox.deliverTo(receiver, 0);
+        inbox.deliverTo(receiver);
 
         assertThat(keys()).isEmpty();
         assertThat(caches.counts().get(LinkEvent.GAP)).isOne();
     }
 
     private void fill() {
-        Stream.of("a", "b", "c").forEach(key -> books.get(key, () -> "value"));
+        books.fillAll("a", "b", "c");
     }
 
-    private List<Object> keys() {
-        return books.getNativeCache().oldestFirst();
+    private List<String> keys() {
+        return books.keys();
     }
 
     private void deliver(Message message) {
@@ -227,13 +260,13 @@ class ReceiverTest {
     private void passInTouch(int seconds) {
         for (int second = 0; second < seconds; second++) {
             now += SECOND;
-            deliver(new Message(SELF, 0, now, now, false, List.of()));
+            deliver(new Message(SELF, 0, now, now, false, Batch.EMPTY));
             receiver.check();
         }
     }
 
-    private static List<Eviction> evictionOf(String cache, String key) {
-        return List.of(new Eviction(KeyDigest.of(cache), new long[] {KeyDigest.of(key)}));
+    private static Batch evictionOf(String cache, String key) {
+        return Batch.of(List.of(Eviction.of(KeyDigest.of(cache), KeyDigest.of(key))));
     }
 
     /** Another instance, whose clock has a different origin. */
@@ -245,7 +278,7 @@ class ReceiverTest {
         private long sequenceAt = now + OFFSET;
 
         Message heartbeat() {
-            return next(false, List.of());
+            return next(false, Batch.EMPTY);
         }
 
         Message evict(String key) {
@@ -255,8 +288,8 @@ class ReceiverTest {
             return message;
         }
 
-        Message next(boolean leaving, List<Eviction> evictions) {
-            return new Message(2, sequence, now + OFFSET, sequenceAt, leaving, evictions);
+        Message next(boolean leaving, Batch batch) {
+            return new Message(2, sequence, now + OFFSET, sequenceAt, leaving, batch);
         }
     }
 }

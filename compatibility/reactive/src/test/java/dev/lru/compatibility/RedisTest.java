@@ -10,7 +10,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.springframework.boot.SpringApplication;
+import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.cache.Cache;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.test.util.TestSocketUtils;
@@ -39,9 +39,12 @@ class RedisTest {
     }
 
     @Test
-    void anEvictReachesTheOtherInstanceAndSparesOtherKeys() {
+    void anEvictReachesTheOtherInstanceAndSparesOtherKeysAndRedisCountsForHealthOnlyIfAsked() {
         try (ConfigurableApplicationContext here = start();
-                ConfigurableApplicationContext there = start()) {
+                ConfigurableApplicationContext there = start("management.health.redis.enabled=true")) {
+            assertThat(here.containsBean("redisHealthContributor")).isFalse();
+            assertThat(there.containsBean("redisHealthContributor")).isTrue();
+
             Cache remote = there.getBean(LruCacheManager.class).getCache("quotes");
             // An instance empties its caches when it joins, so the first tries may lose both keys.
             await().atMost(Duration.ofSeconds(60)).untilAsserted(() -> {
@@ -56,12 +59,13 @@ class RedisTest {
         }
     }
 
-    private ConfigurableApplicationContext start() {
-        return SpringApplication.run(
-                ReactiveApplication.class,
-                "--spring.main.web-application-type=none",
-                "--lru.redis.enabled=true",
-                "--spring.data.redis.host=127.0.0.1",
-                "--spring.data.redis.port=" + port);
+    private ConfigurableApplicationContext start(String... settings) {
+        return new SpringApplicationBuilder(ReactiveApplication.class)
+                .properties(settings)
+                .run(
+                        "--spring.main.web-application-type=none",
+                        "--lru.redis.enabled=true",
+                        "--spring.data.redis.host=127.0.0.1",
+                        "--spring.data.redis.port=" + port);
     }
 }

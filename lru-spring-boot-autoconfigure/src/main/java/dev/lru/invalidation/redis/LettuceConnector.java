@@ -2,29 +2,32 @@ package dev.lru.invalidation.redis;
 
 import dev.lru.invalidation.Connector;
 import io.lettuce.core.AbstractRedisClient;
-import io.lettuce.core.LettuceFutures;
-import io.lettuce.core.RedisClient;
-import io.lettuce.core.RedisFuture;
+import io.lettuce.core.RedisURI;
 import io.lettuce.core.cluster.RedisClusterClient;
-import io.lettuce.core.codec.ByteArrayCodec;
-import io.lettuce.core.pubsub.RedisPubSubAdapter;
-import io.lettuce.core.pubsub.StatefulRedisPubSubConnection;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
-import java.util.concurrent.TimeUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.DirectFieldAccessor;
 import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
 
-/**
- * Connects through the client that Spring Data Redis built from the application's settings.
- *
- * <p>The sockets are our own. The factory's shared one cannot be replaced when it goes silent, and Lettuce waits up to
- * 30 seconds between attempts to reopen it; its pool would hand a silent one back to us.
- */
+/** Connects as the client that Spring Data Redis built from the application's settings would. */
 public final class LettuceConnector implements Connector {
+
+    // Lettuce has no accessor for a client's addresses. Spring Data Redis reads the first field in the same way.
+    static final String ADDRESS_FIELD = "redisURI";
+    static final String CLUSTER_ADDRESSES_FIELD = "initialUris";
+
+    private static final Duration HELLO_TIMEOUT = Duration.ofSeconds(3);
 
     private final LettuceConnectionFactory factory;
     private final String channel;
     private final byte[] channelBytes;
+    private @Nullable AbstractRedisClient model;
+    private @Nullable LinkClient client;
+    private @Nullable Topology topology;
 
     public LettuceConnector(LettuceConnectionFactory factory, String channel) {
         this.factory = factory;
@@ -38,68 +41,53 @@ public final class LettuceConnector implements Connector {
     }
 
     @Override
-    public Connection connect() {
-        // Two sockets, because under the RESP2 protocol one that has subscribed cannot publish.
-        StatefulRedisPubSubConnection<byte[], byte[]> inbound = open();
+    public synchronized Connection connect() {
+        if (client == null || topology == null) {
+            // A factory that is started again has a new client, and one that has stopped has none.
+            model = model == null || factory.isRunning() ? factory.getRequiredNativeClient() : model;
+            client = client == null ? new LinkClient(model) : client;
+            topology = topologyOf(model, client);
+        }
+        Server server = topology.open();
+        if (topology instanceof Standalone && isClusterNode(server)) {
+            // Pub/sub needs no key, so an application can get by without telling Spring that it has a cluster.
+            server.close();
+            topology = new Cluster(client, List.of(server.address()), channelBytes);
+            server = topology.open();
+        }
+        return new LinkConnection(client, topology, server, channelBytes);
+    }
+
+    private static boolean isClusterNode(Server server) {
         try {
-            return new Sockets(inbound, open());
-        } catch (RuntimeException failure) {
-            inbound.close();
+            return "cluster".equals(server.hello("mode", HELLO_TIMEOUT));
+        } catch (RuntimeException | Error failure) {
+            server.close();
             throw failure;
         }
     }
 
-    private StatefulRedisPubSubConnection<byte[], byte[]> open() {
-        // A factory that is stopped and started again has a new client.
-        AbstractRedisClient client = factory.getRequiredNativeClient();
-        return client instanceof RedisClusterClient cluster
-                ? cluster.connectPubSub(ByteArrayCodec.INSTANCE)
-                : ((RedisClient) client).connectPubSub(ByteArrayCodec.INSTANCE);
+    private Topology topologyOf(AbstractRedisClient model, LinkClient client) {
+        if (model instanceof RedisClusterClient) {
+            List<RedisURI> seeds = new ArrayList<>();
+            ((Iterable<?>) read(model, CLUSTER_ADDRESSES_FIELD)).forEach(seed -> seeds.add((RedisURI) seed));
+            return new Cluster(client, seeds, channelBytes);
+        }
+        RedisURI address = (RedisURI) read(model, ADDRESS_FIELD);
+        return address.getSentinels().isEmpty() ? new Standalone(client, address) : new Sentinels(client, address);
     }
 
-    private static void await(RedisFuture<?> reply, Duration timeout) {
-        LettuceFutures.awaitOrCancel(reply, timeout.toNanos(), TimeUnit.NANOSECONDS);
+    private static Object read(AbstractRedisClient model, String field) {
+        return Objects.requireNonNull(new DirectFieldAccessor(model).getPropertyValue(field), field);
     }
 
-    private final class Sockets implements Connection {
-
-        private final StatefulRedisPubSubConnection<byte[], byte[]> inbound;
-        private final StatefulRedisPubSubConnection<byte[], byte[]> outbound;
-
-        Sockets(
-                StatefulRedisPubSubConnection<byte[], byte[]> inbound,
-                StatefulRedisPubSubConnection<byte[], byte[]> outbound) {
-            this.inbound = inbound;
-            this.outbound = outbound;
+    @Override
+    public synchronized void release() {
+        if (client != null) {
+            // That closes its sockets too.
+            client.close();
         }
-
-        @Override
-        public void subscribe(Subscriber subscriber, Duration timeout) {
-            inbound.addListener(new RedisPubSubAdapter<>() {
-                // Also called when Lettuce reconnects and subscribes again by itself.
-                @Override
-                public void subscribed(byte[] name, long count) {
-                    subscriber.subscribed();
-                }
-
-                @Override
-                public void message(byte[] name, byte[] message) {
-                    subscriber.received(message);
-                }
-            });
-            await(inbound.async().subscribe(new byte[][] {channelBytes}), timeout);
-        }
-
-        @Override
-        public void publish(byte[] message, Duration timeout) {
-            await(outbound.async().publish(channelBytes, message), timeout);
-        }
-
-        // Not closeAsync(): the client's shutdown, which may come next, warns of a socket that is still closing.
-        @Override
-        public void close() {
-            inbound.close();
-            outbound.close();
-        }
+        client = null;
+        topology = null;
     }
 }

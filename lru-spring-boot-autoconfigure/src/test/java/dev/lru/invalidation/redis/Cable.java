@@ -29,16 +29,18 @@ final class Cable implements AutoCloseable {
     private final List<Relay> relays = new CopyOnWriteArrayList<>();
     private final ByteArrayOutputStream sent = new ByteArrayOutputStream();
     private boolean cut;
+    private int redisPort;
 
     Cable(int redisPort) throws IOException {
+        this.redisPort = redisPort;
         threads.submit((Callable<Void>) () -> {
             while (true) {
-                relay(entrance.accept(), redisPort);
+                relay(entrance.accept());
             }
         });
     }
 
-    private synchronized void relay(Socket client, int redisPort) throws IOException {
+    private synchronized void relay(Socket client) throws IOException {
         sockets.add(client);
         Socket server;
         try {
@@ -94,6 +96,18 @@ final class Cable implements AutoCloseable {
                 .forEach(relay -> relay.dead().set(true));
     }
 
+    /** Leads new sockets to another server and leaves the open ones alone, as a change in DNS does. */
+    synchronized void switchTo(RedisServer redis) {
+        redisPort = redis.port();
+    }
+
+    /** Closes the open sockets, so that both ends know. */
+    synchronized void dropSockets() throws IOException {
+        for (Closeable socket : sockets) {
+            socket.close();
+        }
+    }
+
     synchronized void mend() {
         cut = false;
     }
@@ -106,9 +120,7 @@ final class Cable implements AutoCloseable {
     @Override
     public synchronized void close() throws IOException {
         entrance.close();
-        for (Closeable socket : sockets) {
-            socket.close();
-        }
+        dropSockets();
         threads.shutdownNow();
     }
 }

@@ -1,7 +1,9 @@
 package dev.lru.invalidation.redis;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.lru.invalidation.MemoryReplica;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,6 +14,8 @@ import java.util.List;
 import org.awaitility.core.ThrowingRunnable;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
+import org.springframework.data.redis.connection.RedisConfiguration;
+import org.springframework.data.redis.connection.RedisStandaloneConfiguration;
 import org.springframework.util.FileSystemUtils;
 
 /** Starts a test's servers and instances, and closes them in reverse order. */
@@ -38,6 +42,39 @@ final class Deployment implements AfterEachCallback {
         return redis;
     }
 
+    /** A master that sends its data to a new replica at once. */
+    RedisServer master(String... options) throws IOException {
+        RedisServer master = redis(options);
+        assertThat(master.command("CONFIG SET repl-diskless-sync no")).isEqualTo("+OK");
+        return master;
+    }
+
+    RedisServer replicaOf(RedisServer master, String... options) throws IOException {
+        RedisServer replica = redis(options);
+        assertThat(replica.command("REPLICAOF " + ReservedPort.HOST + " " + master.port()))
+                .isEqualTo("+OK");
+        replica.awaitReply("INFO replication", "master_link_status:up");
+        return replica;
+    }
+
+    RedisServer clusterNode() throws IOException {
+        int busPort;
+        try (ReservedPort free = new ReservedPort()) {
+            busPort = free.number();
+        }
+        return redis(("--cluster-enabled yes --cluster-node-timeout 1000 --enable-debug-command yes --cluster-port "
+                        + busPort + " --cluster-announce-ip " + ReservedPort.HOST)
+                .split(" "));
+    }
+
+    Node node(int port, Duration maxStaleness) {
+        return node(new RedisStandaloneConfiguration(ReservedPort.HOST, port), maxStaleness);
+    }
+
+    Node node(RedisConfiguration redis, Duration maxStaleness) {
+        return own(Node.start(redis, maxStaleness, MemoryReplica::new, connector -> connector));
+    }
+
     Cable cableTo(RedisServer redis) throws IOException {
         return own(new Cable(redis.port()));
     }
@@ -58,6 +95,10 @@ final class Deployment implements AfterEachCallback {
 
     @Override
     public void afterEach(ExtensionContext context) throws Exception {
+        close();
+    }
+
+    void close() throws Exception {
         while (!parts.isEmpty()) {
             parts.pop().close();
         }

@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 
 /** A redis-server process on a free loopback port, which stays reserved while the server is down. */
 final class RedisServer implements AutoCloseable {
@@ -74,13 +75,27 @@ final class RedisServer implements AutoCloseable {
                 .isZero();
     }
 
-    /** Runs a command, and returns the first line of the reply. */
+    String address() {
+        return ReservedPort.HOST + ":" + port;
+    }
+
+    /** Runs a command, and returns the reply as Redis wrote it. */
     String command(String line) throws IOException {
         try (Socket socket = new Socket(ReservedPort.HOST, port)) {
-            socket.getOutputStream().write((line + "\r\n").getBytes(StandardCharsets.UTF_8));
+            socket.getOutputStream().write((line + "\r\nTHIS-ENDS-THE-REPLY\r\n").getBytes(StandardCharsets.UTF_8));
             return new BufferedReader(new InputStreamReader(socket.getInputStream(), StandardCharsets.UTF_8))
-                    .readLine();
+                    .lines()
+                    .takeWhile(text -> !text.contains("ENDS-THE-REPLY"))
+                    .collect(Collectors.joining("\n"));
         }
+    }
+
+    void awaitReply(String line, String... parts) {
+        eventually(() -> assertThat(command(line)).contains(parts));
+    }
+
+    void awaitSubscribers(int count) {
+        eventually(() -> assertThat(command("PUBSUB NUMSUB " + Node.CHANNEL)).endsWith(":" + count));
     }
 
     String log() throws IOException {

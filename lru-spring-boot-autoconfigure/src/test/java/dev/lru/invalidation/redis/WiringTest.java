@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lru.actuate.LruEndpointSection;
 import dev.lru.autoconfigure.LruAutoConfiguration;
+import dev.lru.autoconfigure.LruCacheManagerFactory;
 import dev.lru.autoconfigure.LruRedisAutoConfiguration;
 import dev.lru.cache.LruCacheManager;
 import dev.lru.invalidation.InvalidationLink;
@@ -16,7 +17,9 @@ import io.lettuce.core.RedisClient;
 import io.lettuce.core.protocol.ProtocolVersion;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import jakarta.annotation.PreDestroy;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -25,6 +28,9 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.beans.factory.InitializingBean;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.SmartInitializingSingleton;
+import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.boot.LazyInitializationBeanFactoryPostProcessor;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.autoconfigure.cache.CacheAutoConfiguration;
@@ -34,7 +40,9 @@ import org.springframework.boot.test.context.FilteredClassLoader;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
+import org.springframework.cache.Cache;
 import org.springframework.cache.CacheManager;
+import org.springframework.cache.support.CompositeCacheManager;
 import org.springframework.context.annotation.Bean;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
 import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
@@ -126,25 +134,83 @@ class WiringTest {
 
     @Test
     void worksOnARedisCluster() throws IOException {
-        int busPort;
-        try (ReservedPort free = new ReservedPort()) {
-            busPort = free.number();
-        }
-        RedisServer redis = deployment.redis(
-                "--cluster-enabled", "yes", "--cluster-port", "" + busPort, "--cluster-announce-ip", ReservedPort.HOST);
+        RedisServer redis = deployment.clusterNode();
         assertThat(redis.command("CLUSTER ADDSLOTSRANGE 0 16383")).isEqualTo("+OK");
-        String nodes = "spring.data.redis.cluster.nodes=" + ReservedPort.HOST + ":" + redis.port();
 
-        assertEvictsTravel(PATIENT, nodes);
+        assertEvictsTravel(PATIENT, "spring.data.redis.cluster.nodes=" + redis.address());
     }
 
     @Test
-    void worksThroughASentinel() throws IOException {
-        int master = deployment.redis().port();
-        RedisServer sentinel = deployment.redis("--sentinel", "monitor", "main", ReservedPort.HOST, "" + master, "1");
-        String nodes = "spring.data.redis.sentinel.nodes=" + ReservedPort.HOST + ":" + sentinel.port();
+    void worksThroughASentinelWithItsOwnPassword() throws IOException {
+        int master = deployment.redis("--requirepass", "master-word").port();
+        RedisServer sentinel = deployment.redis(
+                "--requirepass", "sentinel-word", "--sentinel", "monitor", "main", ReservedPort.HOST, "" + master, "1");
 
-        assertEvictsTravel(PATIENT, nodes, "spring.data.redis.sentinel.master=main");
+        assertEvictsTravel(
+                PATIENT,
+                "spring.data.redis.password=master-word",
+                "spring.data.redis.sentinel.password=sentinel-word",
+                "spring.data.redis.sentinel.nodes=" + sentinel.address(),
+                "spring.data.redis.sentinel.master=main");
+    }
+
+    @ParameterizedTest
+    @ValueSource(classes = {HiddenManager.class, ManagerInAPostProcessor.class})
+    void sharesAManagerThatNoPostProcessorSees(Class<?> beans) throws IOException {
+        int port = deployment.redis().port();
+        Instance reader = deployment.join(port, PATIENT).fill("a", "b");
+        Instance writer = deployment.start(port, List.of(beans), PATIENT);
+
+        writer.context().getBean(CacheManager.class).getCache("books").evict("a");
+
+        reader.awaitKeys("b");
+    }
+
+    @Test
+    void aWriteInPreDestroyIsSentAtOnce() throws IOException {
+        int port = deployment.redis().port();
+        Instance reader = deployment.join(port, PATIENT).fill("a", "b");
+        Instance writer = deployment.start(port, List.of(EvictsWhenDestroyed.class), PATIENT);
+        List<Object> seenDuringDestroy = new ArrayList<>();
+        writer.context().getBean(EvictsWhenDestroyed.class).afterwards = () -> {
+            reader.awaitKeys("b");
+            seenDuringDestroy.addAll(reader.keys());
+        };
+
+        writer.close();
+
+        assertThat(seenDuringDestroy).containsExactly("b");
+        eventually(() -> assertThat(reader.link().peers()).isZero());
+        assertThat(reader.keys()).containsExactly("b");
+    }
+
+    @Test
+    void aWriteInPreDestroyIsSentThoughTheContextHadBeenStopped() throws IOException {
+        int port = deployment.redis().port();
+        Instance reader = deployment.join(port, PATIENT).fill("a", "b");
+        Instance writer = deployment.start(port, List.of(EvictsWhenDestroyed.class), PATIENT);
+
+        writer.context().stop();
+        eventually(() -> assertThat(reader.link().peers()).isZero());
+        writer.close();
+
+        reader.awaitKeys("b");
+    }
+
+    @Test
+    void evictionsThatAStopGaveUpAreMadeGoodAtTheNextStart() throws IOException {
+        RedisServer redis = deployment.redis();
+        RedisServer replica = deployment.redis("--replicaof", ReservedPort.HOST, "" + deadPort);
+        Cable cable = deployment.cableTo(replica);
+        Instance reader = deployment.join(redis.port(), PATIENT).fill("a");
+        Instance writer = deployment.start(cable.port(), List.of(), PATIENT);
+
+        writer.books().evict("a");
+        writer.context().stop();
+        cable.switchTo(redis);
+        writer.context().start();
+
+        reader.awaitKeys();
     }
 
     @Test
@@ -172,7 +238,7 @@ class WiringTest {
 
             instance.close();
 
-            assertThat(linkThreads()).isEmpty();
+            eventually(() -> assertThat(linkThreads()).isEmpty());
         }
     }
 
@@ -205,6 +271,7 @@ class WiringTest {
                 .containsEntry("peers", 1)
                 .containsEntry("messagesReceived", 2L)
                 .containsEntry("keysReceived", 1L)
+                .containsEntry("tagsReceived", 0L)
                 .containsEntry("gaps", 0L)
                 .hasEntrySatisfying("lagMillis", lag -> assertThat((Double) lag).isPositive());
         assertThat(registry.scrape())
@@ -213,6 +280,7 @@ class WiringTest {
                         "lru_redis_peers 1.0",
                         "lru_redis_messages_total{result=\"received\"} 2.0",
                         "lru_redis_keys_total{result=\"received\"} 1.0",
+                        "lru_redis_tags_total{result=\"received\"} 0.0",
                         "lru_redis_gaps_total 0.0",
                         "lru_redis_lag_seconds ");
     }
@@ -253,6 +321,45 @@ class WiringTest {
         @Bean
         InitializingBean migration(CacheManager caches) {
             return () -> caches.getCache("books").evict("a");
+        }
+    }
+
+    static class HiddenManager {
+
+        @Bean
+        CompositeCacheManager composite(LruCacheManagerFactory factory) {
+            return new CompositeCacheManager(factory.create());
+        }
+    }
+
+    static class ManagerInAPostProcessor {
+
+        @Bean
+        static BeanPostProcessor early(CacheManager caches) {
+            return new BeanPostProcessor() {};
+        }
+    }
+
+    /** Made before the manager and Redis's beans, and depends on none of them, so it is destroyed after them. */
+    static class EvictsWhenDestroyed implements SmartInitializingSingleton {
+
+        private final ObjectProvider<CacheManager> managers;
+        private Cache books;
+        Runnable afterwards = () -> {};
+
+        EvictsWhenDestroyed(ObjectProvider<CacheManager> managers) {
+            this.managers = managers;
+        }
+
+        @Override
+        public void afterSingletonsInstantiated() {
+            books = managers.getObject().getCache("books");
+        }
+
+        @PreDestroy
+        void evict() {
+            books.evict("a");
+            afterwards.run();
         }
     }
 

@@ -1,0 +1,94 @@
+package dev.lru.invalidation;
+
+import java.util.ArrayDeque;
+import java.util.Queue;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns the outbox's writes into numbered messages, and keeps each until Redis confirms it.
+ *
+ * <p>The numbers make every other loss good: an instance that sees one skipped clears all its caches. That covers
+ * messages which the wrong server confirmed, and it is how this instance asks for such a clear in every format.
+ *
+ * <p>One thread drives a backlog; any may read its counts.
+ */
+final class Backlog {
+
+    private final long self;
+    private final Outbox outbox;
+    private final Queue<Message> unsent = new ArrayDeque<>();
+    private final AtomicInteger unsentWrites = new AtomicInteger();
+    private final AtomicInteger unverifiedWrites = new AtomicInteger();
+    private long sequence;
+    private long sequenceAtNanos = System.nanoTime();
+
+    Backlog(long self, Outbox outbox) {
+        this.self = self;
+        this.outbox = outbox;
+    }
+
+    /** Waits for writes, and makes messages of them. Returns false if it made none, so that a heartbeat is due. */
+    boolean fill(long waitNanos) throws InterruptedException {
+        try {
+            Outbox.Taken taken = outbox.take(waitNanos);
+            if (taken.clearAll()) {
+                skipNumber();
+            }
+            for (Batch part : MessageFormat.split(taken.batch())) {
+                Message message = message(part, false);
+                unsent.add(message);
+                unsentWrites.addAndGet(part.size());
+                sequence = message.sequence();
+                sequenceAtNanos = message.madeAtNanos();
+            }
+            return !taken.batch().isEmpty();
+        } catch (RuntimeException | Error takenButNotQueued) {
+            skipNumber();
+            throw takenButNotQueued;
+        }
+    }
+
+    private void skipNumber() {
+        sequence++;
+        sequenceAtNanos = System.nanoTime();
+        unverifiedWrites.incrementAndGet();
+    }
+
+    @Nullable
+    Message oldest() {
+        return unsent.peek();
+    }
+
+    /** Redis has accepted the {@link #oldest} message. */
+    void confirmOldest() {
+        int writes = unsent.element().batch().size();
+        unsent.remove();
+        unverifiedWrites.updateAndGet(before -> Math.min(before + writes, Outbox.MAX_DIGESTS));
+        unsentWrites.addAndGet(-writes);
+    }
+
+    /** Must follow every message made so far, or the others would take those for lost. */
+    Message heartbeat(boolean leaving) {
+        return message(Batch.EMPTY, leaving);
+    }
+
+    /** The right server has accepted a heartbeat, whose number tells the others of anything that they missed. */
+    void confirmHeartbeat() {
+        unverifiedWrites.set(0);
+    }
+
+    private Message message(Batch batch, boolean leaving) {
+        return new Message(self, sequence, System.nanoTime(), sequenceAtNanos, leaving, batch);
+    }
+
+    /** The writes taken from the outbox that no server has accepted. */
+    int unsent() {
+        return unsentWrites.get();
+    }
+
+    /** The writes since the last heartbeat on the right server, counted up to the outbox's limit. */
+    int unverified() {
+        return unverifiedWrites.get();
+    }
+}

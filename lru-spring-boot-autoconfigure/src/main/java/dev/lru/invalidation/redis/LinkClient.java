@@ -1,0 +1,99 @@
+package dev.lru.invalidation.redis;
+
+import io.lettuce.core.AbstractRedisClient;
+import io.lettuce.core.ClientOptions;
+import io.lettuce.core.RedisClient;
+import io.lettuce.core.RedisConnectionException;
+import io.lettuce.core.RedisURI;
+import io.lettuce.core.TimeoutOptions;
+import io.lettuce.core.api.StatefulConnection;
+import io.lettuce.core.codec.ByteArrayCodec;
+import io.lettuce.core.metrics.CommandLatencyRecorder;
+import io.lettuce.core.pubsub.StatefulRedisPubSubConnection;
+import io.lettuce.core.resource.ClientResources;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
+
+/**
+ * A Lettuce client with the options of the application's, and threads of its own. The application's is shut down before
+ * its beans are destroyed, runs its callbacks on the I/O threads, and reconnects by itself to whichever server answers.
+ */
+final class LinkClient implements AutoCloseable {
+
+    private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(3);
+    private static final int FEWEST_THREADS = 2;
+    private static final int SHUTDOWN_SECONDS = 2;
+
+    private final ClientResources resources;
+    private final RedisClient client;
+
+    LinkClient(AbstractRedisClient model) {
+        ClientResources network = model.getResources();
+        resources = ClientResources.builder()
+                .socketAddressResolver(network.socketAddressResolver())
+                .addressResolverGroup(network.addressResolverGroup())
+                .nettyCustomizer(network.nettyCustomizer())
+                .commandLatencyRecorder(CommandLatencyRecorder.disabled())
+                .threadFactoryProvider(LinkClient::daemons)
+                .ioThreadPoolSize(FEWEST_THREADS)
+                .computationThreadPoolSize(FEWEST_THREADS)
+                .build();
+        client = RedisClient.create(resources);
+        client.setOptions(model.getOptions()
+                .mutate()
+                .autoReconnect(false)
+                .disconnectedBehavior(ClientOptions.DisconnectedBehavior.REJECT_COMMANDS)
+                .timeoutOptions(TimeoutOptions.create())
+                .build());
+    }
+
+    private static ThreadFactory daemons(String pool) {
+        CustomizableThreadFactory factory = new CustomizableThreadFactory("lru-redis-" + pool + "-");
+        factory.setDaemon(true);
+        return factory;
+    }
+
+    Server open(RedisURI address) {
+        return new Server(address, await(address, client.connectAsync(ByteArrayCodec.INSTANCE, hasty(address))));
+    }
+
+    StatefulRedisPubSubConnection<byte[], byte[]> openSubscriber(RedisURI address) {
+        return await(address, client.connectPubSubAsync(ByteArrayCodec.INSTANCE, hasty(address)));
+    }
+
+    /** A server that accepts and then says nothing holds an attempt for the address's time-out, a minute by default. */
+    private static RedisURI hasty(RedisURI address) {
+        return RedisURI.builder(address).withTimeout(CONNECT_TIMEOUT).build();
+    }
+
+    private static <C extends StatefulConnection<?, ?>> C await(RedisURI address, CompletionStage<C> attempt) {
+        CompletableFuture<C> outcome = attempt.toCompletableFuture();
+        try {
+            return outcome.get(CONNECT_TIMEOUT.toNanos(), TimeUnit.NANOSECONDS);
+        } catch (InterruptedException | ExecutionException | TimeoutException failure) {
+            var unused = outcome.thenCompose(StatefulConnection::closeAsync);
+            if (failure instanceof InterruptedException) {
+                Thread.currentThread().interrupt();
+            }
+            String server = Server.nameOf(address);
+            throw failure instanceof TimeoutException
+                    ? new RedisConnectionException(server + " does not answer")
+                    : new RedisConnectionException("Cannot connect to " + server, failure);
+        }
+    }
+
+    @Override
+    public void close() {
+        try {
+            client.shutdown(0, SHUTDOWN_SECONDS, TimeUnit.SECONDS);
+        } finally {
+            var unused = resources.shutdown(0, SHUTDOWN_SECONDS, TimeUnit.SECONDS);
+        }
+    }
+}
