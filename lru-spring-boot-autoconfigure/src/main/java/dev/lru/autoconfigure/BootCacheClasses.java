@@ -3,6 +3,7 @@ package dev.lru.autoconfigure;
 import java.lang.reflect.Method;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.boot.util.LambdaSafe;
 import org.springframework.cache.CacheManager;
@@ -37,11 +38,19 @@ final class BootCacheClasses {
 
     private static <C> void customize(CacheManager manager, ListableBeanFactory beans, Class<C> type) {
         List<C> customizers = beans.getBeanProvider(type).orderedStream().toList();
-        if (customizers.isEmpty()) {
-            return;
-        }
-        Method customize = ClassUtils.getMethod(type, "customize", CacheManager.class);
-        LambdaSafe.callbacks(type, customizers, manager)
-                .invoke(customizer -> ReflectionUtils.invokeMethod(customize, customizer, manager));
+        LambdaSafe.callbacks(type, customizers, manager).invoke(customizer -> callCustomizer(customizer, manager));
+    }
+
+    /** Calls any of Boot's cache customizers, whose methods all have the same name. */
+    static void callCustomizer(Object customizer, Object argument) {
+        Method customize = ClassUtils.getAllInterfacesAsSet(customizer).stream()
+                .flatMap(type -> Stream.of(type.getMethods()))
+                .filter(method -> method.getName().equals("customize")
+                        && method.getParameterCount() == 1
+                        && method.getParameterTypes()[0].isInstance(argument))
+                .findFirst()
+                .orElseThrow();
+        ReflectionUtils.makeAccessible(customize);
+        ReflectionUtils.invokeMethod(customize, customizer, argument);
     }
 }

@@ -5,117 +5,154 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.ServiceLoader;
 import java.util.stream.Stream;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.beans.factory.support.AbstractBeanDefinition;
+import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.bind.Binder;
-import org.springframework.core.ResolvableType;
 import org.springframework.core.env.Environment;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.ReflectionUtils;
 import org.springframework.util.StringUtils;
 
 /**
- * What the application configured for the provider that Boot would have chosen in our place. Changing a dependency
- * must not drop a lifetime unnoticed, so each such thing is either honoured or stops start-up.
+ * The provider that Boot would have chosen in our place, and those of its settings that we honour. Changing a dependency
+ * must not drop a lifetime unnoticed, so {@link FormerProviderCheck} stops start-up at the others.
  */
 final class FormerProvider {
 
     static final String CAFFEINE_SPEC = "com.github.benmanes.caffeine.cache.CaffeineSpec";
-
-    private static final String SPEC_PROPERTY = "spring.cache.caffeine.spec";
-    private static final String REDIS_LIFETIME = "spring.cache.redis.time-to-live";
-    private static final List<String> UNREADABLE_PROPERTIES = List.of(
-            "spring.cache.jcache.config", "spring.cache.infinispan.config", "spring.cache.couchbase.expiration");
-    private static final String FIX = "Move its bounds and lifetimes to lru.defaults, lru.caches or an"
-            + " LruCacheCustomizer bean, and remove it. If it serves something else, set spring.cache.type=lru."
-            + " To keep that provider, name it in spring.cache.type.";
+    static final String JCACHE_MANAGER = "javax.cache.CacheManager";
 
     private final ConfigurableListableBeanFactory beans;
     private final ClassLoader classLoader;
     private final Binder binder;
 
-    FormerProvider(ConfigurableListableBeanFactory beans, ClassLoader classLoader, Environment environment) {
+    FormerProvider(ConfigurableListableBeanFactory beans, Environment environment) {
         this.beans = beans;
-        this.classLoader = classLoader;
+        this.classLoader = Objects.requireNonNull(beans.getBeanClassLoader());
         this.binder = Binder.get(environment);
     }
 
-    /** The settings to inherit. */
+    /** Whether Boot would choose a provider but for us: the application turns caching on itself, and names none. */
+    boolean wasAutoDetected() {
+        return beans.getBeanNamesForType(LruAutoConfiguration.Caching.class, true, false).length == 0
+                && property("spring.cache.type").isEmpty();
+    }
+
+    /** The one that Boot would choose, if it chose. */
+    Provider detect() {
+        return Stream.of(Provider.values())
+                .filter(this::isAvailable)
+                .findFirst()
+                .orElseThrow();
+    }
+
+    /** The settings to inherit, by key. */
     Map<String, SettingValue> defaults() {
         Map<String, SettingValue> defaults = new HashMap<>();
-        Duration lifetime = binder.bind(REDIS_LIFETIME, Duration.class).orElseGet(() -> Duration.ZERO);
-        if (lifetime.compareTo(Duration.ZERO) > 0) {
-            defaults.put("expire-after-write", new SettingValue(REDIS_LIFETIME, lifetime.toString(), null));
+        for (String name : wasAutoDetected() ? caffeineBuilders() : List.<String>of()) {
+            Replacement builder = new Replacement();
+            FormerCaffeine.readBuilder(beans.getBean(name), builder);
+            builder.defaults()
+                    .forEach((key, text) -> defaults.put(
+                            key, new SettingValue(key, text, new SettingValue.Place("in the bean '" + name + "'"))));
+        }
+        for (String name : List.of("spring.cache.redis.time-to-live", "spring.cache.couchbase.expiration")) {
+            Duration lifetime = binder.bind(name, Duration.class).orElse(Duration.ZERO);
+            if (lifetime.compareTo(Duration.ZERO) > 0) {
+                defaults.put("expire-after-write", new SettingValue(name, lifetime.toString(), null));
+            }
         }
         caffeineSpec().map(CaffeineSpecReader::read).ifPresent(defaults::putAll);
         return defaults;
     }
 
-    void refuseWhatCannotBeRead() {
-        for (String name : UNREADABLE_PROPERTIES) {
-            if (property(name).isPresent()) {
-                throw new LruSettingsException(name + " configures another cache provider, and would be ignored.", FIX);
-            }
-        }
-        unreadableBeanTypes().forEach(this::refuseBeansOf);
+    List<String> cacheNames() {
+        return binder.bind("spring.cache.cache-names", Bindable.listOf(String.class)).orElseGet(List::of).stream()
+                .filter(StringUtils::hasText)
+                .toList();
     }
 
-    private void refuseBeansOf(ResolvableType type) {
-        for (String name : beans.getBeanNamesForType(type.toClass(), true, false)) {
-            Class<?>[] arguments = BeanTypes.of(beans, name, type.toClass()).resolveGenerics(Object.class);
-            if (Arrays.equals(arguments, type.resolveGenerics())) {
-                throw new LruSettingsException(
-                        "The bean '" + name + "', a " + type.toClass().getSimpleName()
-                                + ", configures another cache provider, and would be ignored.",
-                        FIX);
-            }
-        }
+    /** Whether the application could use caches beyond its {@link #cacheNames}. */
+    boolean allowedOtherNames() {
+        return wasAutoDetected() && (detect().isShared() || detect() == Provider.JCACHE);
     }
 
-    private Stream<ResolvableType> unreadableBeanTypes() {
-        Stream<ResolvableType> plain = Stream.of(
-                        // As in Boot, a specification outranks a builder.
-                        caffeineSpec().isPresent()
-                                ? Optional.<Class<?>>empty()
-                                : find("com.github.benmanes.caffeine.cache.Caffeine"),
-                        find("com.github.benmanes.caffeine.cache.CacheLoader"),
-                        find("org.springframework.data.redis.cache.RedisCacheConfiguration"),
-                        BootCacheClasses.find("RedisCacheManagerBuilderCustomizer", classLoader),
-                        BootCacheClasses.find("Cache2kBuilderCustomizer", classLoader))
-                .flatMap(Optional::stream)
-                .map(FormerProvider::ofObjects);
-        return Stream.concat(plain, caffeineManagerCustomizer().stream());
+    /** The bean that Boot would build Caffeine's caches with, if any. A specification outranks it. */
+    List<String> caffeineBuilders() {
+        List<String> names = beansOfObjects(Provider.CAFFEINE.mainClass);
+        return caffeineSpec().isPresent()
+                ? List.of()
+                : names.stream()
+                        .filter(name -> names.size() == 1
+                                || beans.getMergedBeanDefinition(name).isPrimary())
+                        .toList();
     }
 
-    private Optional<ResolvableType> caffeineManagerCustomizer() {
-        return BootCacheClasses.find(BootCacheClasses.CUSTOMIZER, classLoader)
-                .flatMap(customizer -> find("com.github.benmanes.caffeine.cache.Caffeine")
-                        .flatMap(present -> find("org.springframework.cache.caffeine.CaffeineCacheManager"))
-                        .map(manager -> ResolvableType.forClassWithGenerics(customizer, manager)));
+    /** Boot takes only a {@code Caffeine<Object, Object>}; one with other type arguments serves something else. */
+    List<String> beansOfObjects(String className) {
+        return find(className).stream()
+                .flatMap(type -> beansOf(type).stream()
+                        .filter(name -> Arrays.stream(
+                                        BeanTypes.of(beans, name, type).resolveGenerics(Object.class))
+                                .allMatch(Object.class::equals)))
+                .toList();
+    }
+
+    List<String> beansOf(String className) {
+        return find(className).map(this::beansOf).orElseGet(List::of);
+    }
+
+    /** The names of those that Boot would inject. */
+    List<String> beansOf(Class<?> type) {
+        return Stream.of(beans.getBeanNamesForType(type, true, false))
+                .filter(name -> !beans.containsBeanDefinition(name)
+                        || !(beans.getMergedBeanDefinition(name) instanceof AbstractBeanDefinition definition)
+                        || (definition.isAutowireCandidate() && definition.isDefaultCandidate()))
+                .toList();
+    }
+
+    /** The class names of the JCache implementations. None is loaded further, as some connect to a server. */
+    List<String> jcacheProviders() {
+        return find("javax.cache.spi.CachingProvider").stream()
+                .flatMap(type -> ServiceLoader.load(type, classLoader).stream())
+                .map(provider -> provider.type().getName())
+                .toList();
+    }
+
+    Optional<String> property(String name) {
+        return Optional.of(binder.bind(name, String.class).orElseGet(() -> "")).filter(StringUtils::hasText);
+    }
+
+    private boolean isAvailable(Provider provider) {
+        return find(provider.mainClass).isPresent()
+                && find(provider.managerClass).isPresent()
+                && switch (provider) {
+                    case JCACHE ->
+                        jcacheProviders().size() == 1
+                                || property("spring.cache.jcache.provider").isPresent()
+                                || !beansOf(JCACHE_MANAGER).isEmpty();
+                    case HAZELCAST, COUCHBASE, REDIS ->
+                        !beansOf(provider.mainClass).isEmpty();
+                    case INFINISPAN, CACHE2K, CAFFEINE, SIMPLE -> true;
+                };
     }
 
     private Optional<SettingValue> caffeineSpec() {
-        return property(SPEC_PROPERTY)
+        String name = "spring.cache.caffeine.spec";
+        return property(name)
+                .map(text -> new SettingValue(name, text, null))
                 .or(() -> find(CAFFEINE_SPEC)
                         .map(type -> beans.getBeanProvider(type).getIfUnique())
                         .map(spec -> new SettingValue("the CaffeineSpec bean", parsableString(spec), null)));
     }
 
-    private Optional<SettingValue> property(String name) {
-        String text = binder.bind(name, String.class).orElseGet(() -> "");
-        return StringUtils.hasText(text) ? Optional.of(new SettingValue(name, text, null)) : Optional.empty();
-    }
-
     private Optional<Class<?>> find(String className) {
         return BootCacheClasses.load(className, classLoader);
-    }
-
-    /** Boot applies only a {@code Caffeine<Object, Object>}; one with other type arguments serves something else. */
-    private static ResolvableType ofObjects(Class<?> type) {
-        return type.getTypeParameters().length == 2
-                ? ResolvableType.forClassWithGenerics(type, Object.class, Object.class)
-                : ResolvableType.forClass(type);
     }
 
     private static String parsableString(Object spec) {

@@ -16,8 +16,6 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.autoconfigure.condition.SearchStrategy;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
-import org.springframework.boot.context.properties.bind.Bindable;
-import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.cache.CacheManager;
 import org.springframework.cache.annotation.EnableCaching;
 import org.springframework.cache.interceptor.CacheAspectSupport;
@@ -29,7 +27,6 @@ import org.springframework.context.annotation.Primary;
 import org.springframework.context.annotation.Role;
 import org.springframework.core.annotation.Order;
 import org.springframework.core.env.ConfigurableEnvironment;
-import org.springframework.util.StringUtils;
 
 /**
  * Turns caching on, and provides an {@link LruCacheManager} unless the application has chosen another provider. It
@@ -77,32 +74,31 @@ public final class LruAutoConfiguration {
     static final class Caching {}
 
     @Order(2)
+    @ConditionalOnMissingBean(CacheManager.class)
+    @Conditional(OnNoOtherProviderCondition.class)
     static final class Manager {
 
         @Bean
-        @ConditionalOnMissingBean(CacheManager.class)
-        @Conditional(OnNoOtherProviderCondition.class)
         static LruCacheManager cacheManager(
                 LruCacheManagerFactory factory,
                 ConfigurableListableBeanFactory beans,
                 ConfigurableEnvironment environment) {
-            ClassLoader classLoader = Objects.requireNonNull(beans.getBeanClassLoader());
-            FormerProvider former = new FormerProvider(beans, classLoader, environment);
-            if (!OnNoOtherProviderCondition.isLruChosen(environment)) {
-                former.refuseWhatCannotBeRead();
-            }
+            FormerProvider former = new FormerProvider(beans, environment);
             LruCacheManager manager = factory.create(former.defaults());
-            List<String> names = Binder.get(environment)
-                    .bind("spring.cache.cache-names", Bindable.listOf(String.class))
-                    .orElseGet(List::of)
-                    .stream()
-                    .filter(StringUtils::hasText)
-                    .toList();
-            if (!names.isEmpty()) {
+            List<String> names = former.cacheNames();
+            if (names.isEmpty() || former.allowedOtherNames()) {
+                names.forEach(manager::getCache);
+            } else {
                 manager.setCacheNames(names);
             }
-            BootCacheClasses.customize(manager, beans, classLoader);
+            BootCacheClasses.customize(manager, beans, Objects.requireNonNull(beans.getBeanClassLoader()));
             return manager;
+        }
+
+        @Bean
+        static FormerProviderCheck lruFormerProviderCheck(
+                ConfigurableListableBeanFactory beans, ConfigurableEnvironment environment) {
+            return new FormerProviderCheck(beans, environment);
         }
     }
 

@@ -13,8 +13,11 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
+import org.springframework.aop.support.AopUtils;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.cache.CacheManager;
+import org.springframework.cache.support.NoOpCacheManager;
 
 /**
  * Makes cache managers that follow the {@code lru} settings and the application's customizer, listener and clock
@@ -67,10 +70,13 @@ public final class LruCacheManagerFactory implements SmartInitializingSingleton 
         // Binding checks every value, and lazy initialisation must not put that off.
         beans.getBean(LruProperties.class);
         listeners.forEach(RemovalListenerBean::connect);
+        Log log = LogFactory.getLog(getClass());
+        if (managers.byName().isEmpty() && !settings.names().isEmpty()) {
+            warnIfAnotherProviderIsActive(log);
+        }
         if (managers.byName().isEmpty()) {
             return;
         }
-        Log log = LogFactory.getLog(getClass());
         if (!used && hasCacheSettings()) {
             log.warn("lru.defaults and lru.caches do not reach an LruCacheManager that is made with 'new'."
                     + " Make it with the LruCacheManagerFactory bean, or remove those settings.");
@@ -78,6 +84,25 @@ public final class LruCacheManagerFactory implements SmartInitializingSingleton 
         if (beans.getBeanNamesForType(LruCacheInterceptor.class, false, false).length == 0) {
             log.warn("Cache annotations are handled by AspectJ, XML or a CacheInterceptor of the application's own,"
                     + " so an evict does not beat a running @Cacheable load. Use @EnableCaching in proxy mode.");
+        }
+    }
+
+    private void warnIfAnotherProviderIsActive(Log log) {
+        // This makes those that are lazy, and one of them may turn out to be ours.
+        List<String> others = beans.getBeanProvider(CacheManager.class).stream()
+                .filter(manager -> !(manager instanceof NoOpCacheManager))
+                .map(manager -> AopUtils.getTargetClass(manager).getSimpleName())
+                .toList();
+        if (managers.byName().isEmpty()
+                && !others.isEmpty()
+                && beans.getBeanProvider(LruCacheManager.class).stream()
+                        .findAny()
+                        .isEmpty()) {
+            log.warn("These settings have no effect, because the application caches with "
+                    + String.join(" and ", others) + ": "
+                    + String.join(", ", settings.names())
+                    + ". To use them, remove spring.cache.type and any CacheManager or Cache"
+                    + " bean of that provider. To stay with it, remove them.");
         }
     }
 

@@ -2,6 +2,7 @@ package dev.lru.autoconfigure;
 
 import dev.lru.diagnostics.Diagnostics;
 import dev.lru.metrics.LruMeterBinder;
+import dev.lru.metrics.PrometheusTagAligner;
 import io.micrometer.core.instrument.binder.MeterBinder;
 import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -20,5 +21,10 @@ public final class LruMetricsAutoConfiguration {
     @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
     static LruMeterBinder lruMeterBinder(Diagnostics diagnostics, ManagerRegistry managers) {
         return new LruMeterBinder(diagnostics, managers::nameOf);
+    }
+
+    @Bean
+    static PrometheusTagAligner lruPrometheusTagAligner() {
+        return new PrometheusTagAligner();
     }
 }

@@ -9,7 +9,7 @@ final class LruSettingsException extends RuntimeException {
     private final String fix;
 
     LruSettingsException(String problem, String fix) {
-        super(problem + " " + fix);
+        super(problem + (problem.contains("\n") ? "\n\n" : " ") + fix);
         this.problem = problem;
         this.fix = fix;
     }

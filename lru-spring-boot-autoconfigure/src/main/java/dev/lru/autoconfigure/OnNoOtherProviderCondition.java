@@ -8,21 +8,33 @@ import org.springframework.boot.autoconfigure.condition.SpringBootCondition;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.cache.Cache;
 import org.springframework.context.annotation.ConditionContext;
+import org.springframework.context.annotation.ConfigurationCondition;
 import org.springframework.core.env.Environment;
 import org.springframework.core.type.AnnotatedTypeMetadata;
 
 /** Matches unless the application chose a provider: by {@code spring.cache.type}, or by defining its caches as beans. */
-final class OnNoOtherProviderCondition extends SpringBootCondition {
+final class OnNoOtherProviderCondition extends SpringBootCondition implements ConfigurationCondition {
 
+    /** Whether the application asks for us in so many words. A {@code spring.cache.type} has the last one. */
     static boolean isLruChosen(Environment environment) {
-        return cacheType(environment).equalsIgnoreCase("lru");
+        String type = cacheType(environment);
+        return type.isEmpty()
+                ? WrittenSettings.flag("enabled", environment).orElse(false)
+                : type.equalsIgnoreCase("lru");
+    }
+
+    @Override
+    public ConfigurationPhase getConfigurationPhase() {
+        return ConfigurationPhase.REGISTER_BEAN;
     }
 
     @Override
     public ConditionOutcome getMatchOutcome(ConditionContext context, AnnotatedTypeMetadata metadata) {
         String type = cacheType(context.getEnvironment());
-        if (!type.isEmpty()) {
-            return new ConditionOutcome(isLruChosen(context.getEnvironment()), "spring.cache.type is " + type);
+        if (isLruChosen(context.getEnvironment())) {
+            return ConditionOutcome.match("the application chose the LRU starter");
+        } else if (!type.isEmpty()) {
+            return ConditionOutcome.noMatch("spring.cache.type is " + type);
         }
         ConfigurableListableBeanFactory beans = Objects.requireNonNull(context.getBeanFactory());
         for (String name : beans.getBeanNamesForType(Cache.class, true, false)) {

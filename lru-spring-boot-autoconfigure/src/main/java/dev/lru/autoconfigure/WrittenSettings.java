@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.env.Environment;
 
@@ -47,6 +48,14 @@ final class WrittenSettings {
                 .filter(written -> uniform(written.path()).equals(uniform(key)))
                 .findFirst()
                 .map(written -> written.value().asFlag());
+    }
+
+    /** The name of each line, as it was written. */
+    List<String> names() {
+        return Stream.concat(unnamed.stream(), byUniformCache.values().stream().flatMap(List::stream))
+                .map(line -> line.value().name())
+                .distinct()
+                .toList();
     }
 
     /** The lines in force that are about no cache. A list comes whole from one source. */

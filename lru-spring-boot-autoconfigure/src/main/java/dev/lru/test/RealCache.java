@@ -6,21 +6,25 @@ import org.springframework.beans.factory.support.BeanDefinitionRegistryPostProce
 import org.springframework.beans.factory.support.RootBeanDefinition;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.core.env.MapPropertySource;
+import org.springframework.core.env.MutablePropertySources;
 import org.springframework.test.context.ContextCustomizer;
 import org.springframework.test.context.MergedContextConfiguration;
 
 /** What {@link AutoConfigureLru} does to a context. A record, as Spring shares contexts between equal customizers. */
 record RealCache() implements ContextCustomizer {
 
-    private static final Map<String, Object> SETTINGS = Map.of("lru.enabled", "true", "spring.cache.type", "lru");
+    private static final Map<String, Object> SETTINGS = Map.of("lru.enabled", "true", "spring.cache.type", "");
+
+    // With the type gone, start-up would ask whether a former provider's instances need the link.
+    private static final Map<String, Object> FALLBACKS = Map.of("lru.redis.enabled", "false");
 
     @Override
     public void customizeContext(ConfigurableApplicationContext context, MergedContextConfiguration configuration) {
         // A slice's own customizer may run later and put spring.cache.type=none first. This runs after all of them.
         context.addBeanFactoryPostProcessor((BeanDefinitionRegistryPostProcessor) registry -> {
-            context.getEnvironment()
-                    .getPropertySources()
-                    .addFirst(new MapPropertySource("@AutoConfigureLru", SETTINGS));
+            MutablePropertySources sources = context.getEnvironment().getPropertySources();
+            sources.addFirst(new MapPropertySource("@AutoConfigureLru", SETTINGS));
+            sources.addLast(new MapPropertySource("@AutoConfigureLru fallbacks", FALLBACKS));
             registerClock(registry);
         });
     }

@@ -19,9 +19,13 @@ import org.springframework.aop.framework.Advised;
 import org.springframework.aop.support.AopUtils;
 import org.springframework.aot.hint.RuntimeHints;
 import org.springframework.aot.hint.predicate.RuntimeHintsPredicates;
+import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
 import org.springframework.beans.factory.config.BeanPostProcessor;
+import org.springframework.beans.factory.support.BeanDefinitionRegistry;
 import org.springframework.boot.LazyInitializationBeanFactoryPostProcessor;
 import org.springframework.boot.autoconfigure.cache.CacheManagerCustomizer;
+import org.springframework.boot.autoconfigure.cache.CacheProperties;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.cache.Cache;
@@ -31,6 +35,7 @@ import org.springframework.cache.annotation.EnableCaching;
 import org.springframework.cache.caffeine.CaffeineCacheManager;
 import org.springframework.cache.concurrent.ConcurrentMapCache;
 import org.springframework.cache.concurrent.ConcurrentMapCacheManager;
+import org.springframework.cache.config.CacheManagementConfigUtils;
 import org.springframework.cache.interceptor.BeanFactoryCacheOperationSourceAdvisor;
 import org.springframework.cache.interceptor.CacheAspectSupport;
 import org.springframework.cache.interceptor.CacheInterceptor;
@@ -94,6 +99,9 @@ class LruAutoConfigurationTest {
         }
     }
 
+    @EnableConfigurationProperties(CacheProperties.class)
+    static class BindsBootsProperties {}
+
     static class LatePostProcessor implements BeanPostProcessor {}
 
     @Test
@@ -121,6 +129,11 @@ class LruAutoConfigurationTest {
     @Test
     void followsTheUsersConfigurerAndWarnsOfNoPostProcessor(CapturedOutput output) {
         RUNNER.withUserConfiguration(OwnConfigurer.class, LatePostProcessor.class)
+                // Spring's own JCache advice asks for the configurer too soon, with any provider.
+                .withBean(
+                        BeanFactoryPostProcessor.class,
+                        () -> beans -> ((BeanDefinitionRegistry) beans)
+                                .removeBeanDefinition(CacheManagementConfigUtils.JCACHE_ADVISOR_BEAN_NAME))
                 .run(context -> {
                     assertThat(caches(context)).isTrue();
                     assertThat(lru(context, "tickets").oldestFirst()).containsExactly("custom-a");
@@ -165,6 +178,49 @@ class LruAutoConfigurationTest {
             assertThat(caches(context)).isTrue();
             assertThat(context.getBean(Cache.class).get("a")).isNotNull();
         });
+    }
+
+    @Test
+    void enabledChoosesUsOverCacheBeansAndAllowsBootsProperties() {
+        RUNNER.withBean(Cache.class, () -> new ConcurrentMapCache("tickets"))
+                .withUserConfiguration(BindsBootsProperties.class)
+                .withPropertyValues("lru.enabled=true")
+                .run(context -> assertThat(context).hasSingleBean(LruCacheManager.class));
+    }
+
+    @Test
+    void saysWhatToWriteWhereBootsPropertiesRefuseTheType() {
+        RUNNER.withUserConfiguration(BindsBootsProperties.class)
+                .withPropertyValues("spring.cache.type=lru")
+                .run(context -> assertThat(new CacheTypeFailureAnalyzer()
+                                .analyze(context.getStartupFailure())
+                                .getAction())
+                        .contains("lru.enabled=true"));
+    }
+
+    @Test
+    void warnsOnceOfSettingsThatAnotherProviderIgnores(CapturedOutput output) {
+        RUNNER.withPropertyValues("spring.cache.type=caffeine", "lru.enabled=true", "lru.caches.a.capacity=1")
+                .run(context -> assertThat(context).doesNotHaveBean(LruCacheManager.class));
+
+        assertThat(output)
+                .containsOnlyOnce("have no effect")
+                .contains("CaffeineCacheManager: lru.enabled, lru.caches.a.capacity.");
+    }
+
+    @Test
+    void doesNotWarnWithNoSettingsNoCachingOrALazyManager(CapturedOutput output) {
+        RUNNER.withPropertyValues("spring.cache.type=caffeine")
+                .run(context -> assertThat(context).hasNotFailed());
+        RUNNER.withPropertyValues("spring.cache.type=none", "lru.defaults.capacity=1")
+                .run(context -> assertThat(context).hasNotFailed());
+        RUNNER.withUserConfiguration(TwoManagers.class)
+                .withPropertyValues("lru.defaults.capacity=1")
+                .withInitializer(context ->
+                        context.addBeanFactoryPostProcessor(new LazyInitializationBeanFactoryPostProcessor()))
+                .run(context -> assertThat(context).hasNotFailed());
+
+        assertThat(output).doesNotContain("WARN");
     }
 
     @Test

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lru.cache.LruCacheManager;
 import dev.lru.core.Lru;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.autoconfigure.aop.AopAutoConfiguration;
@@ -11,7 +12,9 @@ import org.springframework.boot.autoconfigure.cache.CacheAutoConfiguration;
 import org.springframework.boot.test.context.assertj.AssertableApplicationContext;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.cache.annotation.Cacheable;
+import org.springframework.cache.annotation.EnableCaching;
 import org.springframework.context.ApplicationContext;
+import org.springframework.core.NestedExceptionUtils;
 
 /** An application with the starter, Boot's own cache auto-configuration and one cached method. */
 final class Starter {
@@ -23,11 +26,12 @@ final class Starter {
 
     private Starter() {}
 
-    interface Tickets {
+    public interface Tickets {
         int of(String holder);
     }
 
-    static class CountingTickets implements Tickets {
+    /** Public, so that a class loader of a test's own can proxy it. */
+    public static class CountingTickets implements Tickets {
         private final AtomicInteger issued = new AtomicInteger();
 
         @Override
@@ -36,6 +40,10 @@ final class Starter {
             return issued.incrementAndGet();
         }
     }
+
+    /** With it, Boot had chosen a provider before the starter came. */
+    @EnableCaching
+    static class OwnCaching {}
 
     static boolean caches(ApplicationContext context) {
         Tickets tickets = context.getBean(Tickets.class);
@@ -46,10 +54,21 @@ final class Starter {
         return context.getBean(LruCacheManager.class).getCache(name).getNativeCache();
     }
 
+    /** The lines that the report says to add. */
+    static List<String> linesToAdd(AssertableApplicationContext context) {
+        assertStopped(context, "Add to application.properties:");
+        String report = NestedExceptionUtils.getMostSpecificCause(context.getStartupFailure())
+                .getMessage();
+        return report.split("application.properties:\n\n")[1]
+                .split("\n\n")[0]
+                .lines()
+                .map(String::strip)
+                .toList();
+    }
+
     static void assertStopped(AssertableApplicationContext context, String... words) {
-        assertThat(context)
-                .getFailure()
-                .rootCause()
+        assertThat(context).hasFailed();
+        assertThat(NestedExceptionUtils.getMostSpecificCause(context.getStartupFailure()))
                 .isInstanceOf(LruSettingsException.class)
                 .hasMessageContainingAll(words);
     }

@@ -1,0 +1,188 @@
+package dev.lru.autoconfigure;
+
+import static dev.lru.autoconfigure.Provider.CACHE2K;
+import static dev.lru.autoconfigure.Provider.CAFFEINE;
+import static dev.lru.autoconfigure.Provider.COUCHBASE;
+import static dev.lru.autoconfigure.Provider.HAZELCAST;
+import static dev.lru.autoconfigure.Provider.INFINISPAN;
+import static dev.lru.autoconfigure.Provider.JCACHE;
+import static dev.lru.autoconfigure.Provider.REDIS;
+import static dev.lru.autoconfigure.Provider.SIMPLE;
+
+import dev.lru.autoconfigure.SwitchingReport.Reader;
+import java.util.List;
+import java.util.Objects;
+import org.springframework.beans.factory.SmartInitializingSingleton;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.core.env.Environment;
+import org.springframework.core.io.DefaultResourceLoader;
+
+/**
+ * Stops start-up at whatever configures another provider and would be ignored. It runs once the singletons exist, when
+ * it is known which beans the application uses itself. Readers are called from lambdas, so that none is linked unless
+ * its library is there.
+ */
+final class FormerProviderCheck implements SmartInitializingSingleton {
+
+    private static final String CACHE2K_FILE = "cache2k-springDefault.xml";
+    private static final Reader UNREADABLE = into -> into.leaveOut("its bounds and lifetimes");
+
+    private final ConfigurableListableBeanFactory beans;
+    private final ClassLoader classLoader;
+    private final Environment environment;
+    private final FormerProvider former;
+    private final SwitchingReport report;
+
+    FormerProviderCheck(ConfigurableListableBeanFactory beans, Environment environment) {
+        this.beans = beans;
+        this.classLoader = Objects.requireNonNull(beans.getBeanClassLoader());
+        this.environment = environment;
+        this.former = new FormerProvider(beans, environment);
+        this.report = new SwitchingReport(environment);
+    }
+
+    @Override
+    public void afterSingletonsInstantiated() {
+        if (!OnNoOtherProviderCondition.isLruChosen(environment)) {
+            checkCaffeine();
+            checkJCache();
+            checkOthers();
+            checkManagerCustomizers();
+            if (former.wasAutoDetected()) {
+                checkAutoDetected(former.detect());
+            }
+        }
+        if (former.wasAutoDetected() && former.detect().isShared()) {
+            report.wasShared(former.detect());
+        }
+        report.stopIfNeeded();
+    }
+
+    private void checkCaffeine() {
+        for (String name : former.caffeineBuilders()) {
+            Reader reader = into -> FormerCaffeine.readBuilder(beans.getBean(name), into);
+            if (former.wasAutoDetected()
+                    ? !SwitchingReport.read(reader).leftOut().isEmpty()
+                    : isUnused(name)) {
+                ignoredBean(CAFFEINE, name, reader);
+            }
+        }
+        for (String name : former.beansOfObjects("com.github.benmanes.caffeine.cache.CacheLoader")) {
+            if (former.wasAutoDetected() || isUnused(name)) {
+                ignoredBean(CAFFEINE, name, into -> into.leaveOut("a CacheLoader"));
+            }
+        }
+    }
+
+    private void checkJCache() {
+        former.property("spring.cache.jcache.provider")
+                .ifPresent(provider -> report.ignored(JCACHE, "spring.cache.jcache.provider", into -> {}));
+        former.property("spring.cache.jcache.config")
+                .ifPresent(file -> report.ignored(
+                        JCACHE,
+                        "spring.cache.jcache.config",
+                        into -> FormerEhcache.readFile(
+                                new DefaultResourceLoader(classLoader)
+                                        .getResource(file)
+                                        .getURL(),
+                                classLoader,
+                                into)));
+        for (String name : former.beansOf(FormerProvider.JCACHE_MANAGER)) {
+            ignoredBean(JCACHE, name, into -> FormerJCache.readManager(beans.getBean(name), into));
+        }
+        bootsBeans("JCachePropertiesCustomizer").forEach(name -> ignoredBean(JCACHE, name, UNREADABLE));
+        for (String name : bootsBeans("JCacheManagerCustomizer")) {
+            ignoredBeanIfItSetsAnything(name, into -> FormerJCache.readCustomizer(beans.getBean(name), into));
+        }
+        // Boot gives it only to the caches in spring.cache.cache-names.
+        if (!former.cacheNames().isEmpty()) {
+            for (String name : former.beansOf("javax.cache.configuration.Configuration")) {
+                ignoredBeanIfItSetsAnything(
+                        name, into -> FormerJCache.readConfiguration(null, beans.getBean(name), into));
+            }
+        }
+    }
+
+    private void checkOthers() {
+        for (String name : former.beansOf("org.springframework.data.redis.cache.RedisCacheConfiguration")) {
+            ignoredBean(REDIS, name, into -> FormerRedis.readDefaults(beans.getBean(name), into));
+        }
+        for (String name : bootsBeans("RedisCacheManagerBuilderCustomizer")) {
+            ignoredBean(REDIS, name, into -> FormerRedis.readBuilderCustomizer(beans.getBean(name), into));
+        }
+        for (String name : bootsBeans("Cache2kBuilderCustomizer")) {
+            ignoredBean(CACHE2K, name, into -> FormerCache2k.readBuilderCustomizer(beans.getBean(name), into));
+        }
+        bootsBeans("CouchbaseCacheManagerBuilderCustomizer").forEach(name -> ignoredBean(COUCHBASE, name, UNREADABLE));
+        former.property("spring.cache.infinispan.config")
+                .ifPresent(file -> report.ignored(INFINISPAN, "spring.cache.infinispan.config", UNREADABLE));
+    }
+
+    private void checkManagerCustomizers() {
+        BootCacheClasses.find(BootCacheClasses.CUSTOMIZER, classLoader).ifPresent(type -> {
+            for (String name : former.beansOf(type)) {
+                String manager =
+                        BeanTypes.of(beans, name, type).getGeneric(0).toClass().getName();
+                for (Provider provider : Provider.values()) {
+                    // The map is always on the class path, so its customizer counts only where nothing else is.
+                    if (provider.managerClass.equals(manager) && (provider != SIMPLE || former.detect() == SIMPLE)) {
+                        ignoredBean(
+                                provider,
+                                name,
+                                provider == CAFFEINE
+                                        ? into -> FormerCaffeine.readManagerCustomizer(beans.getBean(name), into)
+                                        : UNREADABLE);
+                    }
+                }
+            }
+        });
+    }
+
+    /** These are configured in their own files or servers, with nothing to see under {@code spring.cache}. */
+    private void checkAutoDetected(Provider provider) {
+        switch (provider) {
+            case HAZELCAST ->
+                report.replaced(
+                        HAZELCAST,
+                        HAZELCAST.title,
+                        into -> FormerHazelcast.readInstance(
+                                beans.getBean(
+                                        former.beansOf(HAZELCAST.mainClass).get(0)),
+                                into));
+            case INFINISPAN -> report.replaced(INFINISPAN, INFINISPAN.title, UNREADABLE);
+            // Ehcache alone reads no file unless it is told to.
+            case JCACHE ->
+                former.jcacheProviders().stream()
+                        .filter(name -> !name.startsWith("org.ehcache.")
+                                && former.jcacheProviders().size() == 1)
+                        .forEach(name -> report.replaced(JCACHE, name, UNREADABLE));
+            case CACHE2K -> {
+                if (classLoader.getResource(CACHE2K_FILE) != null) {
+                    report.ignored(CACHE2K, "the file " + CACHE2K_FILE, UNREADABLE);
+                }
+            }
+            case COUCHBASE, REDIS, CAFFEINE, SIMPLE -> {}
+        }
+    }
+
+    private void ignoredBeanIfItSetsAnything(String name, Reader reader) {
+        Replacement found = SwitchingReport.read(reader);
+        if (!found.lines().isEmpty() || !found.leftOut().isEmpty()) {
+            ignoredBean(JCACHE, name, reader);
+        }
+    }
+
+    private void ignoredBean(Provider provider, String name, Reader reader) {
+        report.ignored(provider, "the bean '" + name + "'", reader);
+    }
+
+    private List<String> bootsBeans(String simpleClassName) {
+        return BootCacheClasses.find(simpleClassName, classLoader)
+                .map(former::beansOf)
+                .orElseGet(List::of);
+    }
+
+    private boolean isUnused(String name) {
+        return beans.getDependentBeans(name).length == 0;
+    }
+}
