@@ -18,6 +18,9 @@ final class ReuseRates {
     /** An expected rate counts for as much as this many observed reuses. */
     private static final double PRIOR_REUSES = 12;
 
+    /** In octaves within a bin. The rest of a fall comes at its end, since a loop's reuses may all come late in it. */
+    private static final float STEEPEST_FALL = 2;
+
     private final int[] newReuses = new int[Usage.CLASSES * BINS];
     private final float[] reuses = new float[Usage.CLASSES * BINS];
     private final float[] waited = new float[Usage.CLASSES * BINS];
@@ -113,9 +116,8 @@ final class ReuseRates {
             int cell = first + bin;
             logDensities[cell] = (float) (Math.log(best) / Math.log(2));
             // Past the last bin a key keeps losing worth, so that none stays for ever.
-            float change = bin == BINS - 1 ? -1 : logDensities[cell + 1] - logDensities[cell];
-            // Half of a fall waits for the end of the bin, since a loop's reuses may all come late in it.
-            slopes[cell] = (change < 0 ? change / 2 : change) / (1 << BIN_SHIFT);
+            float change = bin == BINS - 1 ? -0.5f : logDensities[cell + 1] - logDensities[cell];
+            slopes[cell] = Math.max(change, -STEEPEST_FALL) / (1 << BIN_SHIFT);
         }
     }
 
