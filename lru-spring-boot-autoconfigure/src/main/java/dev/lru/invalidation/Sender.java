@@ -37,6 +37,7 @@ final class Sender {
     private final CountDownLatch finished = new CountDownLatch(1);
     private long retryAtNanos = System.nanoTime();
     private boolean failing;
+    private boolean warnedOfWrongServer;
     private volatile boolean connected;
 
     /** {@code echoed} tells whether the heartbeat made at a given moment has come back. */
@@ -159,11 +160,13 @@ final class Sender {
     }
 
     private void report(Throwable failure) {
-        if (!failing) {
+        boolean wrongServer = failure instanceof WrongServerException;
+        // A failover often begins as a time-out, which must not hide the cause that lasts.
+        if (!failing || (wrongServer && !warnedOfWrongServer)) {
             failing = true;
-            Throwable cause = NestedExceptionUtils.getMostSpecificCause(failure);
+            warnedOfWrongServer = wrongServer;
             logger.warn("Cache invalidation is out of touch with Redis ("
-                    + (cause instanceof WrongServerException ? cause.getMessage() : cause)
+                    + (wrongServer ? failure.getMessage() : NestedExceptionUtils.getMostSpecificCause(failure))
                     + "). Until it reconnects, the caches are cleared every " + timeout.toMillis()
                     + " ms and the other instances may not hear of evictions.");
         }

@@ -111,6 +111,20 @@ class FailoverTest {
     }
 
     @Test
+    void aReplicaIsNamedAsTheCauseThoughAnotherFailureCameFirst(CapturedOutput output) throws IOException {
+        RedisServer dead = deployment.redis();
+        RedisServer replica = deployment.replicaOf(deployment.master());
+        Cable name = deployment.cableTo(dead);
+        dead.kill();
+        deployment.node(name.port(), HASTY);
+        eventually(() -> assertThat(output).contains("out of touch"));
+
+        name.switchTo(replica);
+
+        eventually(() -> assertThat(output).contains("is a replica"));
+    }
+
+    @Test
     void aServerWithoutHelloIsAskedForItsRole(CapturedOutput output) throws IOException {
         RedisServer replica = deployment.replicaOf(deployment.master(), "--rename-command", "HELLO", "");
 
