@@ -1,6 +1,15 @@
 package dev.lru.autoconfigure;
 
+import static dev.lru.autoconfigure.Provider.CACHE2K;
+import static dev.lru.autoconfigure.Provider.CAFFEINE;
+import static dev.lru.autoconfigure.Provider.COUCHBASE;
+import static dev.lru.autoconfigure.Provider.JCACHE;
+import static dev.lru.autoconfigure.Provider.REDIS;
+import static dev.lru.autoconfigure.Provider.SIMPLE;
+
+import dev.lru.autoconfigure.SwitchingReport.Reader;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -13,6 +22,7 @@ import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.beans.factory.support.AbstractBeanDefinition;
 import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.boot.origin.Origin;
 import org.springframework.core.env.Environment;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.ReflectionUtils;
@@ -27,14 +37,20 @@ final class FormerProvider {
     static final String CAFFEINE_SPEC = "com.github.benmanes.caffeine.cache.CaffeineSpec";
     static final String JCACHE_MANAGER = "javax.cache.CacheManager";
 
+    /** A bean that only Boot would call, while it makes that provider's manager. */
+    record Customizer(Provider provider, String bean, Reader reader) {}
+
     private final ConfigurableListableBeanFactory beans;
     private final ClassLoader classLoader;
     private final Binder binder;
+    private final boolean isEnabledOutright;
 
     FormerProvider(ConfigurableListableBeanFactory beans, Environment environment) {
         this.beans = beans;
         this.classLoader = Objects.requireNonNull(beans.getBeanClassLoader());
         this.binder = Binder.get(environment);
+        this.isEnabledOutright =
+                property("spring.cache.type").isEmpty() && OnNoOtherProviderCondition.isLruChosen(environment);
     }
 
     /** Whether Boot would choose a provider but for us: the application turns caching on itself, and names none. */
@@ -51,15 +67,11 @@ final class FormerProvider {
                 .orElseThrow();
     }
 
-    /** The settings to inherit, by key. */
-    Map<String, SettingValue> defaults() {
+    InheritedSettings inherited() {
         Map<String, SettingValue> defaults = new HashMap<>();
         for (String name : wasAutoDetected() ? caffeineBuilders() : List.<String>of()) {
-            Replacement builder = new Replacement();
-            FormerCaffeine.readBuilder(beans.getBean(name), builder);
-            builder.defaults()
-                    .forEach((key, text) -> defaults.put(
-                            key, new SettingValue(key, text, new SettingValue.Place("in the bean '" + name + "'"))));
+            Replacement builder = SwitchingReport.read(into -> FormerCaffeine.readBuilder(beans.getBean(name), into));
+            defaults.putAll(valuesIn(name, builder.defaults()));
         }
         for (String name : List.of("spring.cache.redis.time-to-live", "spring.cache.couchbase.expiration")) {
             Duration lifetime = binder.bind(name, Duration.class).orElse(Duration.ZERO);
@@ -68,7 +80,40 @@ final class FormerProvider {
             }
         }
         caffeineSpec().map(CaffeineSpecReader::read).ifPresent(defaults::putAll);
-        return defaults;
+        // With lru.enabled=true nothing reports these, and they can serve no other purpose.
+        Map<String, Map<String, SettingValue>> caches = new HashMap<>();
+        for (Customizer customizer : isEnabledOutright ? customizers() : List.<Customizer>of()) {
+            Replacement found = SwitchingReport.read(customizer.reader());
+            defaults.putAll(valuesIn(customizer.bean(), found.defaults()));
+            found.caches().forEach((cache, settings) -> caches.put(cache, valuesIn(customizer.bean(), settings)));
+        }
+        return new InheritedSettings(defaults, caches);
+    }
+
+    /** Readers are called from lambdas, so that none is linked unless its library is there. */
+    List<Customizer> customizers() {
+        List<Customizer> found = new ArrayList<>();
+        for (String name : bootsBeans("JCacheManagerCustomizer")) {
+            found.add(new Customizer(JCACHE, name, into -> FormerJCache.readCustomizer(beans.getBean(name), into)));
+        }
+        for (String name : bootsBeans("RedisCacheManagerBuilderCustomizer")) {
+            found.add(
+                    new Customizer(REDIS, name, into -> FormerRedis.readBuilderCustomizer(beans.getBean(name), into)));
+        }
+        for (String name : bootsBeans("Cache2kBuilderCustomizer")) {
+            found.add(new Customizer(
+                    CACHE2K, name, into -> FormerCache2k.readBuilderCustomizer(beans.getBean(name), into)));
+        }
+        bootsBeans("JCachePropertiesCustomizer").forEach(name -> found.add(new Customizer(JCACHE, name, Reader.NONE)));
+        bootsBeans("CouchbaseCacheManagerBuilderCustomizer")
+                .forEach(name -> found.add(new Customizer(COUCHBASE, name, Reader.NONE)));
+        for (String name : bootsBeans(BootCacheClasses.CUSTOMIZER)) {
+            Reader caffeine = into -> FormerCaffeine.readManagerCustomizer(beans.getBean(name), into);
+            providerCustomizedBy(name)
+                    .ifPresent(provider ->
+                            found.add(new Customizer(provider, name, provider == CAFFEINE ? caffeine : Reader.NONE)));
+        }
+        return found;
     }
 
     List<String> cacheNames() {
@@ -79,12 +124,12 @@ final class FormerProvider {
 
     /** Whether the application could use caches beyond its {@link #cacheNames}. */
     boolean allowedOtherNames() {
-        return wasAutoDetected() && (detect().isShared() || detect() == Provider.JCACHE);
+        return wasAutoDetected() && (detect().isShared() || detect() == JCACHE);
     }
 
     /** The bean that Boot would build Caffeine's caches with, if any. A specification outranks it. */
     List<String> caffeineBuilders() {
-        List<String> names = beansOfObjects(Provider.CAFFEINE.mainClass);
+        List<String> names = beansOfObjects(CAFFEINE.mainClass);
         return caffeineSpec().isPresent()
                 ? List.of()
                 : names.stream()
@@ -108,7 +153,7 @@ final class FormerProvider {
     }
 
     /** The names of those that Boot would inject. */
-    List<String> beansOf(Class<?> type) {
+    private List<String> beansOf(Class<?> type) {
         return Stream.of(beans.getBeanNamesForType(type, true, false))
                 .filter(name -> !beans.containsBeanDefinition(name)
                         || !(beans.getMergedBeanDefinition(name) instanceof AbstractBeanDefinition definition)
@@ -126,6 +171,30 @@ final class FormerProvider {
 
     Optional<String> property(String name) {
         return Optional.of(binder.bind(name, String.class).orElseGet(() -> "")).filter(StringUtils::hasText);
+    }
+
+    private List<String> bootsBeans(String simpleClassName) {
+        return BootCacheClasses.find(simpleClassName, classLoader)
+                .map(this::beansOf)
+                .orElseGet(List::of);
+    }
+
+    private Optional<Provider> providerCustomizedBy(String bean) {
+        Class<?> type =
+                BootCacheClasses.find(BootCacheClasses.CUSTOMIZER, classLoader).orElseThrow();
+        String manager = BeanTypes.of(beans, bean, type).getGeneric(0).toClass().getName();
+        return Stream.of(Provider.values())
+                .filter(provider -> provider.managerClass.equals(manager))
+                // The map is always on the class path, so its customizer counts only where nothing else is.
+                .filter(provider -> provider != SIMPLE || detect() == SIMPLE)
+                .findFirst();
+    }
+
+    private static Map<String, SettingValue> valuesIn(String bean, Map<String, String> settings) {
+        Origin origin = new SettingValue.Place("in the bean '" + bean + "'");
+        Map<String, SettingValue> values = new HashMap<>();
+        settings.forEach((key, text) -> values.put(key, new SettingValue(key, text, origin)));
+        return values;
     }
 
     private boolean isAvailable(Provider provider) {

@@ -10,7 +10,6 @@ import static dev.lru.autoconfigure.Provider.REDIS;
 import static dev.lru.autoconfigure.Provider.SIMPLE;
 
 import dev.lru.autoconfigure.SwitchingReport.Reader;
-import java.util.List;
 import java.util.Objects;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
@@ -25,7 +24,6 @@ import org.springframework.core.io.DefaultResourceLoader;
 final class FormerProviderCheck implements SmartInitializingSingleton {
 
     private static final String CACHE2K_FILE = "cache2k-springDefault.xml";
-    private static final Reader UNREADABLE = into -> into.leaveOut("its bounds and lifetimes");
 
     private final ConfigurableListableBeanFactory beans;
     private final ClassLoader classLoader;
@@ -47,7 +45,7 @@ final class FormerProviderCheck implements SmartInitializingSingleton {
             checkCaffeine();
             checkJCache();
             checkOthers();
-            checkManagerCustomizers();
+            former.customizers().forEach(this::check);
             if (former.wasAutoDetected()) {
                 checkAutoDetected(former.detect());
             }
@@ -56,6 +54,14 @@ final class FormerProviderCheck implements SmartInitializingSingleton {
             report.wasShared(former.detect());
         }
         report.stopIfNeeded();
+    }
+
+    private void check(FormerProvider.Customizer customizer) {
+        if (customizer.provider() == JCACHE) {
+            ignoredBeanIfItSetsAnything(customizer.bean(), customizer.reader());
+        } else {
+            ignoredBean(customizer.provider(), customizer.bean(), customizer.reader());
+        }
     }
 
     private void checkCaffeine() {
@@ -90,10 +96,6 @@ final class FormerProviderCheck implements SmartInitializingSingleton {
         for (String name : former.beansOf(FormerProvider.JCACHE_MANAGER)) {
             ignoredBean(JCACHE, name, into -> FormerJCache.readManager(beans.getBean(name), into));
         }
-        bootsBeans("JCachePropertiesCustomizer").forEach(name -> ignoredBean(JCACHE, name, UNREADABLE));
-        for (String name : bootsBeans("JCacheManagerCustomizer")) {
-            ignoredBeanIfItSetsAnything(name, into -> FormerJCache.readCustomizer(beans.getBean(name), into));
-        }
         // Boot gives it only to the caches in spring.cache.cache-names.
         if (!former.cacheNames().isEmpty()) {
             for (String name : former.beansOf("javax.cache.configuration.Configuration")) {
@@ -107,35 +109,8 @@ final class FormerProviderCheck implements SmartInitializingSingleton {
         for (String name : former.beansOf("org.springframework.data.redis.cache.RedisCacheConfiguration")) {
             ignoredBean(REDIS, name, into -> FormerRedis.readDefaults(beans.getBean(name), into));
         }
-        for (String name : bootsBeans("RedisCacheManagerBuilderCustomizer")) {
-            ignoredBean(REDIS, name, into -> FormerRedis.readBuilderCustomizer(beans.getBean(name), into));
-        }
-        for (String name : bootsBeans("Cache2kBuilderCustomizer")) {
-            ignoredBean(CACHE2K, name, into -> FormerCache2k.readBuilderCustomizer(beans.getBean(name), into));
-        }
-        bootsBeans("CouchbaseCacheManagerBuilderCustomizer").forEach(name -> ignoredBean(COUCHBASE, name, UNREADABLE));
         former.property("spring.cache.infinispan.config")
-                .ifPresent(file -> report.ignored(INFINISPAN, "spring.cache.infinispan.config", UNREADABLE));
-    }
-
-    private void checkManagerCustomizers() {
-        BootCacheClasses.find(BootCacheClasses.CUSTOMIZER, classLoader).ifPresent(type -> {
-            for (String name : former.beansOf(type)) {
-                String manager =
-                        BeanTypes.of(beans, name, type).getGeneric(0).toClass().getName();
-                for (Provider provider : Provider.values()) {
-                    // The map is always on the class path, so its customizer counts only where nothing else is.
-                    if (provider.managerClass.equals(manager) && (provider != SIMPLE || former.detect() == SIMPLE)) {
-                        ignoredBean(
-                                provider,
-                                name,
-                                provider == CAFFEINE
-                                        ? into -> FormerCaffeine.readManagerCustomizer(beans.getBean(name), into)
-                                        : UNREADABLE);
-                    }
-                }
-            }
-        });
+                .ifPresent(file -> report.ignored(INFINISPAN, "spring.cache.infinispan.config", Reader.NONE));
     }
 
     /** These are configured in their own files or servers, with nothing to see under {@code spring.cache}. */
@@ -149,22 +124,23 @@ final class FormerProviderCheck implements SmartInitializingSingleton {
                                 beans.getBean(
                                         former.beansOf(HAZELCAST.mainClass).get(0)),
                                 into));
-            case INFINISPAN -> report.replaced(INFINISPAN, INFINISPAN.title, UNREADABLE);
+            case INFINISPAN -> report.replaced(INFINISPAN, INFINISPAN.title, Reader.NONE);
             // Ehcache alone reads no file unless it is told to.
             case JCACHE ->
                 former.jcacheProviders().stream()
                         .filter(name -> !name.startsWith("org.ehcache.")
                                 && former.jcacheProviders().size() == 1)
-                        .forEach(name -> report.replaced(JCACHE, name, UNREADABLE));
+                        .forEach(name -> report.replaced(JCACHE, name, Reader.NONE));
             case CACHE2K -> {
                 if (classLoader.getResource(CACHE2K_FILE) != null) {
-                    report.ignored(CACHE2K, "the file " + CACHE2K_FILE, UNREADABLE);
+                    report.ignored(CACHE2K, "the file " + CACHE2K_FILE, Reader.NONE);
                 }
             }
             case COUCHBASE, REDIS, CAFFEINE, SIMPLE -> {}
         }
     }
 
+    /** JCache needs a configuration for every cache, so many say nothing that matters here. */
     private void ignoredBeanIfItSetsAnything(String name, Reader reader) {
         Replacement found = SwitchingReport.read(reader);
         if (!found.lines().isEmpty() || !found.leftOut().isEmpty()) {
@@ -174,12 +150,6 @@ final class FormerProviderCheck implements SmartInitializingSingleton {
 
     private void ignoredBean(Provider provider, String name, Reader reader) {
         report.ignored(provider, "the bean '" + name + "'", reader);
-    }
-
-    private List<String> bootsBeans(String simpleClassName) {
-        return BootCacheClasses.find(simpleClassName, classLoader)
-                .map(former::beansOf)
-                .orElseGet(List::of);
     }
 
     private boolean isUnused(String name) {

@@ -84,7 +84,7 @@ public final class LruAutoConfiguration {
                 ConfigurableListableBeanFactory beans,
                 ConfigurableEnvironment environment) {
             FormerProvider former = new FormerProvider(beans, environment);
-            LruCacheManager manager = factory.create(former.defaults());
+            LruCacheManager manager = factory.create(former.inherited());
             List<String> names = former.cacheNames();
             if (names.isEmpty() || former.allowedOtherNames()) {
                 names.forEach(manager::getCache);

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.springframework.aop.support.AopUtils;
@@ -40,10 +41,10 @@ public final class LruCacheManagerFactory implements SmartInitializingSingleton 
 
     /** Returns a new manager with its meters and diagnostics. The application context keeps it, and closes it. */
     public LruCacheManager create() {
-        return create(Map.of());
+        return create(InheritedSettings.NONE);
     }
 
-    LruCacheManager create(Map<String, SettingValue> inherited) {
+    LruCacheManager create(InheritedSettings inherited) {
         used = true;
         List<LruCacheCustomizer> customizers =
                 beans.getBeanProvider(LruCacheCustomizer.class).orderedStream().toList();
@@ -55,7 +56,7 @@ public final class LruCacheManagerFactory implements SmartInitializingSingleton 
                 .toList();
         listeners.addAll(ownListeners);
         LruCacheManager manager = new LruCacheManager((name, builder) -> {
-            bound.computeIfAbsent(settings.of(name, inherited), SettingsBinder::bind)
+            bound.computeIfAbsent(settings.of(name, inherited.of(name)), SettingsBinder::bind)
                     .applyTo(builder);
             builder.clock(clock);
             ownListeners.forEach(builder::removalListener);
@@ -93,11 +94,9 @@ public final class LruCacheManagerFactory implements SmartInitializingSingleton 
                 .filter(manager -> !(manager instanceof NoOpCacheManager))
                 .map(manager -> AopUtils.getTargetClass(manager).getSimpleName())
                 .toList();
-        if (managers.byName().isEmpty()
-                && !others.isEmpty()
-                && beans.getBeanProvider(LruCacheManager.class).stream()
-                        .findAny()
-                        .isEmpty()) {
+        // Or ours may belong to a parent context.
+        boolean oursExists = !managers.byName().isEmpty() || others.contains(LruCacheManager.class.getSimpleName());
+        if (!oursExists && !others.isEmpty()) {
             log.warn("These settings have no effect, because the application caches with "
                     + String.join(" and ", others) + ": "
                     + String.join(", ", settings.names())
@@ -111,10 +110,11 @@ public final class LruCacheManagerFactory implements SmartInitializingSingleton 
     }
 
     /** Caches are made on first use, which is too late to learn that their settings are wrong. */
-    private void check(Map<String, SettingValue> inherited, boolean settingsAreAllThereIs) {
+    private void check(InheritedSettings inherited, boolean settingsAreAllThereIs) {
         List<Map<String, SettingValue>> caches = new ArrayList<>();
-        caches.add(settings.of(null, inherited));
-        settings.cacheNames().forEach(name -> caches.add(settings.of(name, inherited)));
+        caches.add(settings.of(null, inherited.defaults()));
+        Stream.concat(settings.cacheNames().stream(), inherited.caches().keySet().stream())
+                .forEach(name -> caches.add(settings.of(name, inherited.of(name))));
         caches.forEach(Contradictions::checkLifetimes);
         if (settingsAreAllThereIs) {
             Contradictions.checkStaleIfError(caches);

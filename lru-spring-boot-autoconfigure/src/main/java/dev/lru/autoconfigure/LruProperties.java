@@ -16,7 +16,7 @@ import org.springframework.util.unit.DataUnit;
  * The settings under {@code lru}. A component here, or in {@link CacheSettings}, is all that a new setting needs: its
  * type decides how it is checked, and its description becomes the IDE's help.
  *
- * @param enabled Whether the starter is on. Written as true, it also ignores what is configured for other providers.
+ * @param enabled Whether the starter is on. Written as true, it also starts despite another provider's configuration.
  * @param defaults Settings of every cache.
  * @param caches Settings by cache name. Each one falls back to lru.defaults separately.
  * @param memory Bytes, such as 256MB, or a share of the heap, such as 30%, for all caches that have no capacity or

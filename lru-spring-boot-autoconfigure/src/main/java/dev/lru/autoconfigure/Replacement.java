@@ -66,6 +66,10 @@ final class Replacement {
         return defaults;
     }
 
+    Map<String, Map<String, String>> caches() {
+        return caches;
+    }
+
     Set<String> leftOut() {
         return leftOut;
     }

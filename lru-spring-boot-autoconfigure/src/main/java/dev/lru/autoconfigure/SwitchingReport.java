@@ -18,6 +18,11 @@ final class SwitchingReport {
 
     /** Finds the settings that replace one piece of configuration. */
     interface Reader {
+
+        Reader NONE = into -> {
+            throw new IOException("There is no reader for this");
+        };
+
         void read(Replacement into) throws IOException;
     }
 
@@ -131,7 +136,7 @@ final class SwitchingReport {
             reader.read(into);
         } catch (IOException | RuntimeException | LinkageError unreadable) {
             LogFactory.getLog(SwitchingReport.class).debug("Could not read " + what, unreadable);
-            into.leaveOut("all of " + what);
+            into.leaveOut("what " + what + " sets");
         }
     }
 }

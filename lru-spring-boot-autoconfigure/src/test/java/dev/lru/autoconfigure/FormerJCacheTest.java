@@ -4,12 +4,15 @@ import static dev.lru.autoconfigure.Starter.RUNNER;
 import static dev.lru.autoconfigure.Starter.assertStopped;
 import static dev.lru.autoconfigure.Starter.caches;
 import static dev.lru.autoconfigure.Starter.linesToAdd;
+import static dev.lru.autoconfigure.Starter.lru;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatException;
 
+import dev.lru.test.TestClock;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import javax.cache.CacheManager;
 import javax.cache.configuration.Configuration;
@@ -73,6 +76,24 @@ class FormerJCacheTest {
     }
 
     @Test
+    void aCustomizersLifetimeIsHonouredWhereEnabledSilencesTheReport() {
+        with(manager -> {
+                    manager.createCache("rates", BRIEF);
+                    manager.createCache("books", EHCACHES);
+                })
+                .withBean(TestClock.class)
+                .withPropertyValues("lru.enabled=true", "lru.caches.books.capacity=7")
+                .run(context -> {
+                    List<String> names = List.of("rates", "books", "other");
+                    names.forEach(name -> lru(context, name).put("a", 1));
+                    context.getBean(TestClock.class).advance(java.time.Duration.ofMillis(200));
+
+                    assertThat(names).map(name -> lru(context, name).peek("a")).containsExactly(null, 1, 1);
+                    assertThat(lru(context, "books").capacity()).isEqualTo(7);
+                });
+    }
+
+    @Test
     void givesTheLinesForHibernatesRegionsInEhcache() {
         with(manager -> {
                     if (manager.getCache("com.example.Book.authors") == null) {
@@ -90,7 +111,7 @@ class FormerJCacheTest {
     @Test
     void stopsAtACustomizerThatCannotBeRead() {
         with(CacheManager::getURI)
-                .run(context -> assertStopped(context, "No line could be written for all of the bean 'former'"));
+                .run(context -> assertStopped(context, "No line could be written for what the bean 'former' sets"));
         with(manager -> manager.createCache("a", new MutableConfiguration<>().setReadThrough(true)))
                 .run(context -> assertStopped(context, "a JCache loader"));
     }

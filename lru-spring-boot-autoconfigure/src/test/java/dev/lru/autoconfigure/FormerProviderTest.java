@@ -169,6 +169,13 @@ class FormerProviderTest {
     }
 
     @Test
+    void honoursACustomizerWhereEnabledSilencesTheReport() {
+        runner.withUserConfiguration(Customizer.class)
+                .withPropertyValues("lru.enabled=true")
+                .run(context -> assertLivesOneMinute(context, "any"));
+    }
+
+    @Test
     void stopsAtAnOptionOfSuchABuilderThatItCannotHonour() {
         runner.withUserConfiguration(OwnCaching.class, OwnCache.class).run(context -> {
             assertThat(linesToAdd(context)).containsExactly("lru.defaults.capacity=7");
