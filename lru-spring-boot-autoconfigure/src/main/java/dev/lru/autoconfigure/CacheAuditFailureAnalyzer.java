@@ -11,7 +11,7 @@ final class CacheAuditFailureAnalyzer extends AbstractFailureAnalyzer<CacheAudit
     protected FailureAnalysis analyze(Throwable rootFailure, CacheAuditException cause) {
         return new FailureAnalysis(
                 cause.getMessage(),
-                "Apply each fix above. To start without these checks, set lru.audit.enabled=false.",
+                "Apply each fix above. To start without a finding that has an id, add the id to lru.audit.ignore, or set lru.audit.enabled=false.",
                 cause);
     }
 }

@@ -1,26 +1,27 @@
 package dev.lru.autoconfigure;
 
-import dev.lru.cache.LruCacheManager;
+import dev.lru.core.internal.size.Singletons;
 import dev.lru.intercept.audit.CacheAudit;
 import java.util.Comparator;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.springframework.beans.factory.DisposableBean;
+import org.springframework.beans.factory.FactoryBean;
 import org.springframework.beans.factory.config.BeanDefinition;
+import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
-import org.springframework.boot.autoconfigure.condition.ConditionOutcome;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
-import org.springframework.boot.autoconfigure.condition.SpringBootCondition;
+import org.springframework.boot.autoconfigure.condition.SearchStrategy;
 import org.springframework.context.annotation.Bean;
-import org.springframework.context.annotation.ConditionContext;
-import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Role;
-import org.springframework.core.type.AnnotatedTypeMetadata;
 
-/** Checks cache annotations and per-cache settings at start-up. */
+/**
+ * Looks at the application's beans as it starts: the audit reads their cache annotations, and the weigher learns which
+ * objects they are. It applies with any provider, and with {@code lru.audit.enabled=false}.
+ */
 @AutoConfiguration(after = LruAutoConfiguration.class)
-@ConditionalOnBean({LruCacheManager.class, LruProperties.class})
-@Conditional(LruAuditAutoConfiguration.OnAuditEnabled.class)
+@ConditionalOnBean(value = ManagerRegistry.class, search = SearchStrategy.CURRENT)
 public final class LruAuditAutoConfiguration {
 
     /** The most edits between a misspelt cache name and the one that was meant. Short names allow fewer. */
@@ -28,11 +29,23 @@ public final class LruAuditAutoConfiguration {
 
     @Bean
     @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
-    static CacheAudit lruCacheAudit(ConfigurableListableBeanFactory beans, WrittenSettings settings) {
-        return new CacheAudit(
-                beans,
-                used -> settings.unusedCacheNames(used).stream()
+    static CacheAudit lruCacheAudit(
+            ConfigurableListableBeanFactory beans,
+            LruProperties properties,
+            WrittenSettings written,
+            ManagerRegistry managers) {
+        CacheAudit.Settings settings = new CacheAudit.Settings(
+                properties.audit().enabled(),
+                properties.audit().ignore(),
+                used -> written.unusedCacheNames(used).stream()
                         .collect(Collectors.toMap(name -> name, name -> nearest(name, used))));
+        return new CacheAudit(beans, settings, () -> managers.byName().values());
+    }
+
+    @Bean
+    @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+    static SingletonRecorder lruSingletonRecorder(ConfigurableListableBeanFactory beans) {
+        return new SingletonRecorder(beans);
     }
 
     private static String nearest(String written, Set<String> used) {
@@ -42,12 +55,41 @@ public final class LruAuditAutoConfiguration {
                 .orElse("");
     }
 
-    static final class OnAuditEnabled extends SpringBootCondition {
+    /** Tells the weigher of each singleton and of its proxy, so that no entry is charged for one. */
+    static final class SingletonRecorder implements BeanPostProcessor, DisposableBean {
+
+        private final ConfigurableListableBeanFactory beans;
+        private final Singletons singletons = Singletons.open();
+
+        SingletonRecorder(ConfigurableListableBeanFactory beans) {
+            this.beans = beans;
+        }
+
         @Override
-        public ConditionOutcome getMatchOutcome(ConditionContext context, AnnotatedTypeMetadata metadata) {
-            boolean on = WrittenSettings.flag("audit.enabled", context.getEnvironment())
-                    .orElse(true);
-            return new ConditionOutcome(on, "lru.audit.enabled is " + on);
+        public Object postProcessBeforeInitialization(Object bean, String name) {
+            if (isSingleton(name)) {
+                singletons.add(bean);
+            }
+            return bean;
+        }
+
+        @Override
+        public Object postProcessAfterInitialization(Object bean, String name) {
+            return postProcessBeforeInitialization(bean, name);
+        }
+
+        @Override
+        public void destroy() {
+            singletons.close();
+        }
+
+        /** A factory's products come by under its name, also where it makes a new one each time. */
+        private boolean isSingleton(String name) {
+            return beans.containsBeanDefinition(name)
+                    && beans.getMergedBeanDefinition(name).isSingleton()
+                    && !(beans.containsSingleton(name)
+                            && beans.getSingleton(name) instanceof FactoryBean<?> factory
+                            && !factory.isSingleton());
         }
     }
 }

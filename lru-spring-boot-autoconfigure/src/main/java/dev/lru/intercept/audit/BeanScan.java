@@ -1,13 +1,11 @@
 package dev.lru.intercept.audit;
 
 import java.lang.annotation.Annotation;
-import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -23,13 +21,7 @@ import org.springframework.beans.factory.FactoryBean;
 import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.cache.CacheManager;
-import org.springframework.cache.annotation.CacheEvict;
-import org.springframework.cache.annotation.CachePut;
-import org.springframework.cache.annotation.Cacheable;
-import org.springframework.cache.annotation.Caching;
-import org.springframework.cache.interceptor.CacheOperation;
 import org.springframework.cache.interceptor.CacheOperationSource;
-import org.springframework.core.annotation.MergedAnnotations;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.ReflectionUtils;
 
@@ -37,9 +29,6 @@ import org.springframework.util.ReflectionUtils;
 final class BeanScan {
 
     private static final Log LOG = LogFactory.getLog(BeanScan.class);
-
-    private static final List<Class<? extends Annotation>> CACHE_ANNOTATIONS =
-            List.of(Cacheable.class, CachePut.class, CacheEvict.class, Caching.class);
 
     /** Most of an application's beans come from these, and none has a cache annotation. */
     private static final List<String> FRAMEWORKS = List.of(
@@ -65,16 +54,21 @@ final class BeanScan {
     private final Map<Class<?>, Boolean> mentionsCaching = new HashMap<>();
     private final List<CachedMethod> methods = new ArrayList<>();
     private final Map<String, Class<?>> applicationBeans = new HashMap<>();
+    private final Set<String> jcacheNames = new LinkedHashSet<>();
+    private boolean seesEveryAnnotation;
+    private @Nullable Boolean holdsCacheManager;
 
     BeanScan(ConfigurableListableBeanFactory beanFactory, CacheOperationSource source) {
         this.beanFactory = beanFactory;
         this.source = source;
+        seesEveryAnnotation = beanFactory.getParentBeanFactory() == null;
         for (String name : beanFactory.getBeanDefinitionNames()) {
             try {
                 scan(name);
             } catch (RuntimeException | LinkageError e) {
                 // Such as a lazy bean whose class needs a missing library. Spring reports it if the bean is ever used.
                 LOG.debug("Cannot audit the bean " + name, e);
+                seesEveryAnnotation = false;
             }
         }
     }
@@ -83,8 +77,29 @@ final class BeanScan {
         return methods;
     }
 
-    /** Whether the application's own code holds a cache manager, and so can use caches that no annotation names. */
-    boolean holdsCacheManager() {
+    /** The caches that JSR-107's annotations name on the default manager. */
+    Set<String> jcacheNames() {
+        return jcacheNames;
+    }
+
+    /** False if a lazy bean or another context may have cached methods that are not listed. */
+    boolean seesEveryAnnotation() {
+        return seesEveryAnnotation;
+    }
+
+    /** Whether the application's code can use caches and keys that no annotation shows, by a manager or a resolver. */
+    boolean codeMayUseCaches(CacheLookup lookup) {
+        if (holdsCacheManager == null) {
+            holdsCacheManager = holdsCacheManager();
+        }
+        return holdsCacheManager
+                || methods.stream()
+                        .flatMap(cached -> cached.operations().stream())
+                        .anyMatch(operation -> lookup.managerOf(operation) == null)
+                || lookup.defaultManager() == null;
+    }
+
+    private boolean holdsCacheManager() {
         for (String manager : beanFactory.getBeanNamesForType(CacheManager.class, true, false)) {
             if (Arrays.stream(beanFactory.getDependentBeans(manager)).anyMatch(applicationBeans::containsKey)) {
                 return true;
@@ -117,17 +132,22 @@ final class BeanScan {
             return;
         }
         applicationBeans.put(name, bean.type());
+        seesEveryAnnotation &= bean.showsAllAnnotations();
         if (!mentionsCaching(bean.type())) {
             return;
         }
         for (Method method : methodsOf(bean.type())) {
-            Collection<CacheOperation> operations = source.getCacheOperations(method, bean.type());
-            if (operations != null && !operations.isEmpty()) {
-                MergedAnnotations annotations =
-                        MergedAnnotations.from(method, MergedAnnotations.SearchStrategy.TYPE_HIERARCHY);
-                boolean annotated = CACHE_ANNOTATIONS.stream().anyMatch(annotations::isPresent);
-                methods.add(new CachedMethod(bean, method, List.copyOf(operations), annotated));
+            CachedMethod cached = CachedMethod.of(bean, method, source);
+            // One search through the method's ancestors spares most methods one for each annotation.
+            if (cached.operations().isEmpty()
+                    && !cached.isBulk()
+                    && cached.annotations().stream().noneMatch(each -> isCacheAnnotation(each.getType()))) {
+                continue;
             }
+            if (!cached.operations().isEmpty() || !cached.ownAnnotations().isEmpty()) {
+                methods.add(cached);
+            }
+            jcacheNames.addAll(JCacheNames.of(cached));
         }
     }
 
@@ -171,27 +191,30 @@ final class BeanScan {
 
     /** A quick look at declared annotations, which spares most classes Spring's search through each method's ancestors. */
     private boolean mentionsCaching(@Nullable Class<?> type) {
-        if (type == null || CACHE_ANNOTATIONS.contains(type) || isFramework(type)) {
-            return type != null && CACHE_ANNOTATIONS.contains(type);
+        if (type == null || isCacheAnnotation(type) || isFramework(type)) {
+            return type != null && isCacheAnnotation(type);
         }
         // Annotations can annotate each other, so the type counts as plain while it is being looked at.
         Boolean known = mentionsCaching.putIfAbsent(type, false);
         if (known != null) {
             return known;
         }
-        boolean mentions = hasCacheAnnotation(type) || mentionsCaching(type.getSuperclass());
+        boolean mentions = hasCacheAnnotation(type.getDeclaredAnnotations()) || mentionsCaching(type.getSuperclass());
         for (Class<?> implemented : type.getInterfaces()) {
             mentions = mentions || mentionsCaching(implemented);
         }
         for (Method method : ReflectionUtils.getDeclaredMethods(type)) {
-            mentions = mentions || hasCacheAnnotation(method);
+            mentions = mentions || hasCacheAnnotation(method.getDeclaredAnnotations());
+            for (Annotation[] ofAParameter : method.getParameterAnnotations()) {
+                mentions = mentions || hasCacheAnnotation(ofAParameter);
+            }
         }
         mentionsCaching.put(type, mentions);
         return mentions;
     }
 
-    private boolean hasCacheAnnotation(AnnotatedElement element) {
-        for (Annotation annotation : element.getDeclaredAnnotations()) {
+    private boolean hasCacheAnnotation(Annotation[] annotations) {
+        for (Annotation annotation : annotations) {
             if (mentionsCaching(annotation.annotationType())) {
                 return true;
             }
@@ -199,7 +222,13 @@ final class BeanScan {
         return false;
     }
 
-    private static boolean isFramework(Class<?> type) {
+    private static boolean isCacheAnnotation(Class<?> type) {
+        return CachedMethod.SPRING_ANNOTATIONS.contains(type)
+                || CachedMethod.OWN_ANNOTATIONS.contains(type)
+                || type.getName().startsWith(JCacheNames.PACKAGE);
+    }
+
+    static boolean isFramework(Class<?> type) {
         String name = type.getName();
         for (String prefix : FRAMEWORKS) {
             if (name.startsWith(prefix)) {

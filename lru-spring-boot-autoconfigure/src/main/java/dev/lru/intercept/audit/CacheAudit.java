@@ -1,65 +1,166 @@
 package dev.lru.intercept.audit;
 
+import dev.lru.cache.LruCache;
 import dev.lru.cache.LruCacheManager;
+import dev.lru.core.Lru;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
-import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
-import org.springframework.cache.CacheManager;
+import org.springframework.cache.interceptor.CacheAspectSupport;
 import org.springframework.cache.interceptor.CacheInterceptor;
 import org.springframework.cache.interceptor.CacheOperation;
 import org.springframework.cache.interceptor.CacheOperationSource;
-import org.springframework.cache.interceptor.CacheResolver;
-import org.springframework.cache.interceptor.CacheableOperation;
-import org.springframework.cache.interceptor.SimpleCacheResolver;
 import org.springframework.cache.interceptor.SimpleKeyGenerator;
-import org.springframework.util.StringUtils;
 
 /**
- * Audits the application's cache annotations once its singletons exist. It throws {@link CacheAuditException} for what
- * is certain to give wrong results, and logs the rest as one warning. The caches of other providers are left alone.
+ * Reads the application's cache annotations once its singletons exist. It creates the caches that they name, throws
+ * {@link CacheAuditException} for what is certain to give wrong results, and logs the rest as one warning.
  */
 public final class CacheAudit implements SmartInitializingSingleton {
 
     private static final Log LOG = LogFactory.getLog(CacheAudit.class);
 
-    /** The per-cache settings. */
-    public interface Settings {
-        /**
-         * Returns the configured names that match no cache in use, each with the cache that it seems to misspell, or
-         * else the empty string.
-         */
-        Map<String, String> unused(Set<String> used);
-    }
+    /**
+     * The settings that the audit obeys or checks.
+     *
+     * @param enabled false to check only that this library's annotations are on its own caches
+     * @param ignored the ids of findings to leave out
+     * @param unusedNames given the caches in use, returns the configured names that match none of them, each with the
+     *     cache that it seems to misspell, or else the empty string
+     */
+    public record Settings(
+            boolean enabled, Collection<String> ignored, Function<Set<String>, Map<String, String>> unusedNames) {}
 
     private final ConfigurableListableBeanFactory beanFactory;
-
     private final Settings settings;
+    private final Supplier<Collection<LruCacheManager>> managers;
 
-    public CacheAudit(ConfigurableListableBeanFactory beanFactory, Settings settings) {
+    /** @param managers gives the managers of ours that have been made, whether or not they are beans */
+    public CacheAudit(
+            ConfigurableListableBeanFactory beanFactory,
+            Settings settings,
+            Supplier<Collection<LruCacheManager>> managers) {
         this.beanFactory = beanFactory;
-
         this.settings = settings;
+        this.managers = managers;
     }
 
     @Override
     public void afterSingletonsInstantiated() {
-        // There is none when AspectJ weaves the caching in, and then proxies set no limits.
-        CacheInterceptor interceptor =
-                beanFactory.getBeanProvider(CacheInterceptor.class).getIfUnique();
-        CacheOperationSource source = interceptor == null ? null : interceptor.getCacheOperationSource();
-        if (interceptor == null || source == null) {
+        CacheAspectSupport aspect =
+                beanFactory.getBeanProvider(CacheAspectSupport.class).getIfUnique();
+        CacheOperationSource source = aspect == null ? null : aspect.getCacheOperationSource();
+        if (aspect == null || source == null) {
             return;
         }
         BeanScan scan = new BeanScan(beanFactory, source);
-        List<Finding> findings = checkAnnotations(scan, interceptor);
-        findings.addAll(checkSettings(scan, interceptor));
+        CacheLookup lookup = new CacheLookup(beanFactory, aspect);
+        List<LruCache> annotated = AnnotatedCaches.create(scan, lookup, managers);
+
+        boolean anyIsOurs = !annotated.isEmpty()
+                || !managers.get().isEmpty()
+                || beanFactory.getBeanNamesForType(LruCacheManager.class, true, false).length > 0;
+        List<Finding> findings = new ArrayList<>(new ProviderCheck(lookup, aspect, anyIsOurs).check(scan.methods()));
+        // When AspectJ weaves the caching in, proxies set no limits, and beans are not all that is cached.
+        if (settings.enabled() && aspect instanceof CacheInterceptor) {
+            boolean simpleKeys = aspect.getKeyGenerator().getClass() == SimpleKeyGenerator.class;
+            findings.addAll(checkAnnotations(scan, lookup, simpleKeys));
+            if (anyIsOurs) {
+                findings.addAll(SettingsCheck.check(scan, lookup, managers.get(), settings.unusedNames()));
+            }
+        }
+        findings.removeIf(finding -> finding.isIgnoredBy(settings.ignored()));
+        report(findings);
+    }
+
+    private List<Finding> checkAnnotations(BeanScan scan, CacheLookup lookup, boolean simpleKeys) {
+        List<Finding> findings = new ArrayList<>();
+        List<CacheUse> everyUse = new ArrayList<>();
+        List<CacheUse> checkedUses = new ArrayList<>();
+        List<CachedMethod> intercepted = new ArrayList<>();
+        for (CachedMethod cached : scan.methods()) {
+            List<CacheUse> uses = usesOf(cached, lookup, simpleKeys);
+            everyUse.addAll(uses);
+            if (!mayBeOurs(cached, lookup) || cached.isKnownNotToCache()) {
+                continue;
+            }
+            Finding unreachable =
+                    cached.operations().isEmpty() && !cached.evictsTags() ? null : ReachCheck.check(cached);
+            if (unreachable != null) {
+                if (cached.annotated()) {
+                    findings.add(unreachable);
+                }
+                continue;
+            }
+            findings.addAll(attempt(() -> checkMethod(cached, uses, lookup)));
+            checkedUses.addAll(uses);
+            if (!uses.isEmpty() || cached.evictsTags()) {
+                intercepted.add(cached);
+            }
+        }
+        ClassFiles classFiles = new ClassFiles();
+        findings.addAll(attempt(() -> new CollisionCheck(classFiles).check(checkedUses)));
+        findings.addAll(attempt(() -> new KeyMismatchCheck(scan, lookup, everyUse).check(checkedUses)));
+        findings.addAll(attempt(() -> SelfCallCheck.check(intercepted, classFiles)));
+        return findings;
+    }
+
+    private List<Finding> checkMethod(CachedMethod cached, List<CacheUse> uses, CacheLookup lookup) {
+        List<Finding> findings = new ArrayList<>(NameCheck.check(cached, lookup));
+        findings.addAll(OwnAnnotationCheck.check(cached));
+        findings.addAll(LifetimeCheck.check(cached, beanFactory));
+        findings.addAll(BulkCheck.check(cached));
+        for (CacheUse use : uses) {
+            findings.addAll(ExpressionCheck.check(cached, use.operation()));
+            findings.addAll(KeyEqualityCheck.check(use));
+            findings.addAll(ValueCheck.check(use));
+        }
+        return findings;
+    }
+
+    /** The checks reflect on keys and values, whose members may need a library that the application does without. */
+    private static List<Finding> attempt(Supplier<List<Finding>> check) {
+        try {
+            return check.get();
+        } catch (LinkageError | TypeNotPresentException | IllegalStateException e) {
+            LOG.info("Skipped a check of the cache annotations, as a class cannot be inspected: " + e);
+            return List.of();
+        }
+    }
+
+    private static List<CacheUse> usesOf(CachedMethod cached, CacheLookup lookup, boolean simpleKeys) {
+        List<CacheUse> uses = new ArrayList<>();
+        for (CacheOperation operation : cached.operations()) {
+            for (String name : operation.getCacheNames()) {
+                Lru<?, ?> lru = lookup.find(operation, name).lru();
+                if (lru != null && !CachedMethod.isNever(operation.getCondition())) {
+                    uses.add(new CacheUse(cached, operation, name, lru, simpleKeys));
+                }
+            }
+        }
+        return uses;
+    }
+
+    /** Other providers' caches are left alone, and with caching off no annotation can do harm. */
+    private static boolean mayBeOurs(CachedMethod cached, CacheLookup lookup) {
+        if (!cached.ownAnnotations().isEmpty() && CacheLookup.providerOf(lookup.defaultManager()) != Provider.NONE) {
+            return true;
+        }
+        return cached.operations().stream()
+                .anyMatch(operation -> CacheLookup.providerOf(lookup.managerOf(operation)) == Provider.OURS
+                        || operation.getCacheNames().stream()
+                                .anyMatch(name -> lookup.find(operation, name).provider() == Provider.OURS));
+    }
+
+    private static void report(List<Finding> findings) {
         List<Finding> doubtful =
                 findings.stream().filter(finding -> !finding.certain()).toList();
         if (!doubtful.isEmpty()) {
@@ -69,95 +170,5 @@ public final class CacheAudit implements SmartInitializingSingleton {
             throw new CacheAuditException(
                     findings.stream().filter(Finding::certain).toList());
         }
-    }
-
-    private List<Finding> checkAnnotations(BeanScan scan, CacheInterceptor interceptor) {
-        List<Finding> findings = new ArrayList<>();
-        CollisionCheck collisions = new CollisionCheck();
-        boolean oursByDefault = defaultManager(interceptor) instanceof LruCacheManager;
-        boolean simpleKeys = interceptor.getKeyGenerator().getClass() == SimpleKeyGenerator.class;
-        for (CachedMethod cached : scan.methods()) {
-            List<CacheOperation> operations = cached.operations().stream()
-                    .filter(operation -> isOurs(operation, oursByDefault))
-                    .toList();
-            if (operations.isEmpty() || cached.bean().isKnownToHaveNoProxy()) {
-                continue;
-            }
-            Finding unreachable = ReachCheck.check(cached);
-            if (unreachable != null) {
-                if (cached.annotated()) {
-                    findings.add(unreachable);
-                }
-                continue;
-            }
-            for (CacheOperation operation : operations) {
-                findings.addAll(ExpressionCheck.check(cached, operation));
-                if (!CachedMethod.hasKey(operation)) {
-                    continue;
-                }
-                if (StringUtils.hasText(operation.getKey())) {
-                    findings.addAll(KeyTypeCheck.checkExpression(cached, operation.getKey()));
-                } else if (simpleKeys && !StringUtils.hasText(operation.getKeyGenerator())) {
-                    findings.addAll(KeyTypeCheck.checkDefaultKey(cached));
-                    if (operation instanceof CacheableOperation cacheable) {
-                        collisions.add(cached, cacheable);
-                    }
-                }
-            }
-        }
-        findings.addAll(collisions.findings());
-        return findings;
-    }
-
-    /** Null when the application's own resolver chooses the caches. */
-    private @Nullable CacheManager defaultManager(CacheInterceptor interceptor) {
-        CacheResolver resolver = interceptor.getCacheResolver();
-        if (resolver == null) {
-            return beanFactory.getBeanProvider(CacheManager.class).getIfUnique();
-        }
-        return resolver.getClass() == SimpleCacheResolver.class
-                ? ((SimpleCacheResolver) resolver).getCacheManager()
-                : null;
-    }
-
-    private boolean isOurs(CacheOperation operation, boolean oursByDefault) {
-        if (StringUtils.hasText(operation.getCacheResolver())) {
-            return false;
-        }
-        String name = operation.getCacheManager();
-        return StringUtils.hasText(name)
-                ? beanFactory.containsBean(name) && beanFactory.getType(name, false) == LruCacheManager.class
-                : oursByDefault;
-    }
-
-    private List<Finding> checkSettings(BeanScan scan, CacheInterceptor interceptor) {
-        Set<String> used = new TreeSet<>();
-        for (String name : beanFactory.getBeanNamesForType(LruCacheManager.class, false, false)) {
-            if (beanFactory.getSingleton(name) instanceof LruCacheManager manager) {
-                used.addAll(manager.getCacheNames());
-            }
-        }
-        boolean resolverChooses = defaultManager(interceptor) == null;
-        for (CachedMethod cached : scan.methods()) {
-            for (CacheOperation operation : cached.operations()) {
-                used.addAll(operation.getCacheNames());
-                resolverChooses |= StringUtils.hasText(operation.getCacheResolver());
-            }
-        }
-        Map<String, String> unused = settings.unused(used);
-        // Code can ask for a cache by any name later on. Then only a near miss is suspect.
-        boolean allNamesKnown = unused.isEmpty() || !(resolverChooses || scan.holdsCacheManager());
-        List<Finding> findings = new ArrayList<>();
-        unused.forEach((name, meant) -> {
-            if (allNamesKnown || !meant.isEmpty()) {
-                findings.add(Finding.warning(
-                        name.matches("[\\w-]+") ? "lru.caches." + name : "lru.caches[" + name + "]",
-                        "no cache annotation uses a cache of that name.",
-                        meant.isEmpty()
-                                ? "Correct the name, or remove these settings."
-                                : "Did you mean \"" + meant + "\"?"));
-            }
-        });
-        return findings;
     }
 }

@@ -6,71 +6,109 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.springframework.cache.interceptor.CacheEvictOperation;
 import org.springframework.cache.interceptor.CacheOperation;
 import org.springframework.cache.interceptor.CachePutOperation;
 import org.springframework.expression.ExpressionException;
 import org.springframework.util.StringUtils;
 
-/** Finds expressions that do not parse, or that name a variable which Spring will evaluate as null. */
+/** Finds expressions that do not parse, or that name something which Spring will not supply. */
 final class ExpressionCheck {
 
     private static final String RESULT = "result";
 
+    /** What an expression is for. */
+    enum Role {
+        CONDITION,
+        KEY,
+        /** A tag or a lifetime, which any null spoils. */
+        VALUE
+    }
+
     private final CachedMethod cached;
-    private final CacheOperation operation;
     private final Map<String, Integer> variables;
     private final List<Finding> findings = new ArrayList<>();
 
-    private ExpressionCheck(CachedMethod cached, CacheOperation operation) {
+    private final boolean isEvict;
+
+    private boolean surelyRuns;
+
+    ExpressionCheck(CachedMethod cached, boolean isEvict) {
         this.cached = cached;
-        this.operation = operation;
+        this.isEvict = isEvict;
         variables = cached.variables();
+        surelyRuns = cached.isSurelyMeant();
     }
 
     static List<Finding> check(CachedMethod cached, CacheOperation operation) {
-        ExpressionCheck check = new ExpressionCheck(cached, operation);
+        ExpressionCheck check = new ExpressionCheck(cached, operation instanceof CacheEvictOperation);
         boolean afterTheCall = operation instanceof CachePutOperation
                 || (operation instanceof CacheEvictOperation evict && !evict.isBeforeInvocation());
-        check.inspect("condition", operation.getCondition(), afterTheCall);
+        check.inspectCondition(operation.getCondition(), afterTheCall);
         if (CachedMethod.hasKey(operation)) {
-            check.inspect("key", operation.getKey(), afterTheCall);
+            check.inspect("key", operation.getKey(), Role.KEY, afterTheCall);
         }
-        check.inspect("unless", CachedMethod.unless(operation), true);
+        check.inspect("unless", CachedMethod.unless(operation), Role.CONDITION, true);
         return check.findings;
     }
 
-    private void inspect(String attribute, String expression, boolean withResult) {
+    List<Finding> findings() {
+        return findings;
+    }
+
+    void inspectCondition(String condition, boolean withResult) {
+        inspect("condition", condition, Role.CONDITION, withResult);
+        // What follows a broken condition, or a switch that is off, may never be evaluated.
+        surelyRuns &= findings.isEmpty()
+                && (!StringUtils.hasText(condition)
+                        || cached.isOneParameter(condition)
+                        || SyntaxTree.of(condition)
+                                .filter(SyntaxTree::dependsOnlyOnTheCall)
+                                .isPresent());
+    }
+
+    void inspect(String attribute, String expression, Role role, boolean withResult) {
         if (!StringUtils.hasText(expression) || cached.isOneParameter(expression)) {
             return;
         }
-
-        // After a broken condition the rest may never run, and a class's annotation also covers methods nobody calls.
-        boolean surelyRuns = findings.isEmpty() && cached.annotated();
-        SyntaxTree tree;
-        try {
-            tree = new SyntaxTree(expression);
-        } catch (ExpressionException | IllegalStateException e) {
-            String reason = e instanceof ExpressionException malformed ? malformed.getSimpleMessage() : e.getMessage();
-            findings.add(new Finding(
-                    cached.place(),
-                    subject(attribute, expression) + " is not a valid expression: " + reason,
-                    "Correct it. Text goes in single quotes, and a parameter after #, as in \"'user:' + #id\".",
-                    surelyRuns && cached.bean().exact()));
+        String subject = subject(attribute, expression);
+        SyntaxTree tree = parse(subject, expression);
+        if (tree == null) {
             return;
         }
+        tree.unknownRootProperty()
+                .ifPresent(name -> add(
+                        subject + " reads a property \"" + name + "\" that Spring does not supply, so it always fails.",
+                        "Write a parameter as #" + name + ", or fixed text as '" + name + "'.",
+                        true));
         for (String name : tree.variablesRead()) {
             boolean known = variables.containsKey(name) || (withResult && name.equals(RESULT));
             if (!known && (name.equals(RESULT) || namesAreKnown())) {
-                boolean certain =
-                        attribute.equals("key") && surelyRuns && cached.bean().exact() && spoilsKey(tree, name);
-                findings.add(new Finding(
-                        cached.place(),
-                        subject(attribute, expression) + " " + problem(name),
-                        fix(attribute, name),
-                        certain));
+                boolean spoils =
+                        role == Role.KEY ? spoilsKey(tree, name) : role == Role.VALUE && tree.alwaysReads(name);
+                add(subject + " " + problem(name), fix(role, name), spoils);
             }
         }
+    }
+
+    /** Returns null after it has reported an expression that does not parse. */
+    @Nullable
+    SyntaxTree parse(String subject, String expression) {
+        try {
+            return new SyntaxTree(expression);
+        } catch (ExpressionException | IllegalStateException e) {
+            String reason = e instanceof ExpressionException malformed ? malformed.getSimpleMessage() : e.getMessage();
+            add(
+                    subject + " is not a valid expression: " + reason,
+                    "Correct it. Text goes in single quotes, and a parameter after #, as in \"'user:' + #id\".",
+                    true);
+            return null;
+        }
+    }
+
+    private void add(String problem, String fix, boolean wrongIfEvaluated) {
+        findings.add(Finding.Kind.EXPRESSION.at(cached, problem, fix, wrongIfEvaluated && surelyRuns));
     }
 
     /**
@@ -104,7 +142,9 @@ final class ExpressionCheck {
     }
 
     static String subject(String attribute, String expression) {
-        return attribute + " = \"" + expression + "\"";
+        return attribute.startsWith("@")
+                ? attribute + "(\"" + expression + "\")"
+                : attribute + " = \"" + expression + "\"";
     }
 
     private static String problem(String name) {
@@ -113,12 +153,12 @@ final class ExpressionCheck {
                 : "names no parameter, so #" + name + " is always null.";
     }
 
-    private String fix(String attribute, String name) {
+    private String fix(Role role, String name) {
         if (name.equals(RESULT)) {
-            if (operation instanceof CacheEvictOperation) {
+            if (isEvict) {
                 return "Remove beforeInvocation, or use the method's parameters.";
             }
-            return attribute.equals("key")
+            return role == Role.KEY
                     ? "Build the key from the method's parameters."
                     : "To keep a result out of the cache, use unless, as in unless = \"#result == null\".";
         }

@@ -50,8 +50,8 @@ final class ReachCheck {
     }
 
     private static Finding unreachable(CachedMethod cached, String reason, String fix) {
-        return Finding.warning(
-                cached.place(),
+        return Finding.Kind.UNREACHABLE.warningAt(
+                cached,
                 "its cache annotation has no effect, because no proxy can reach the method: " + reason + ".",
                 fix);
     }

@@ -1,7 +1,8 @@
 package dev.lru.intercept.audit;
 
 import org.jspecify.annotations.Nullable;
-import org.springframework.aop.support.AopUtils;
+import org.springframework.aop.framework.Advised;
+import org.springframework.aop.framework.AopProxyUtils;
 
 /**
  * What is known of a bean without creating it.
@@ -17,8 +18,18 @@ record ScannedBean(
         boolean fromFactoryBean,
         @Nullable Object instance) {
 
-    /** A mock, for one, has the annotations of its class but no caching. */
-    boolean isKnownToHaveNoProxy() {
-        return instance != null && !AopUtils.isAopProxy(instance);
+    /** Otherwise the class of the bean may have annotations that its declared type lacks. */
+    boolean showsAllAnnotations() {
+        return exact || fromFactoryBean || Types.isFinal(type);
+    }
+
+    /** The singleton behind its proxies, if it exists already. */
+    @Nullable
+    Object target() {
+        Object target = instance;
+        while (target instanceof Advised) {
+            target = AopProxyUtils.getSingletonTarget(target);
+        }
+        return type.isInstance(target) ? target : null;
     }
 }

@@ -3,22 +3,36 @@ package dev.lru.intercept.audit;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
+import org.springframework.expression.ExpressionException;
 import org.springframework.expression.spel.SpelNode;
 import org.springframework.expression.spel.ast.Assign;
+import org.springframework.expression.spel.ast.BeanReference;
+import org.springframework.expression.spel.ast.BooleanLiteral;
 import org.springframework.expression.spel.ast.CompoundExpression;
 import org.springframework.expression.spel.ast.Elvis;
 import org.springframework.expression.spel.ast.InlineList;
 import org.springframework.expression.spel.ast.OpAnd;
 import org.springframework.expression.spel.ast.OpOr;
+import org.springframework.expression.spel.ast.OpPlus;
 import org.springframework.expression.spel.ast.PropertyOrFieldReference;
 import org.springframework.expression.spel.ast.SpelNodeImpl;
 import org.springframework.expression.spel.ast.Ternary;
+import org.springframework.expression.spel.ast.TypeReference;
 import org.springframework.expression.spel.ast.VariableReference;
 import org.springframework.expression.spel.standard.SpelExpressionParser;
 
 /** Questions about a parsed expression. It runs cold, at start-up, where loops cost much less than streams. */
 final class SyntaxTree {
+
+    static final Set<String> METHOD_NAME = Set.of("methodName", "#root.methodName", "method.name", "#root.method.name");
+
+    /** The properties of Spring's root object, in each spelling that SpEL accepts. */
+    private static final Pattern ROOT_PROPERTY = Pattern.compile(
+            "(get)?(method|methodName|target|targetClass|args|caches|class)|hashCode|toString",
+            Pattern.CASE_INSENSITIVE);
 
     private final SpelNode root;
     private final List<SpelNode> nodes = new ArrayList<>();
@@ -29,6 +43,19 @@ final class SyntaxTree {
     SyntaxTree(String expression) {
         root = new SpelExpressionParser().parseRaw(expression).getAST();
         collect(root, false);
+    }
+
+    /** Empty for an expression that does not parse. */
+    static Optional<SyntaxTree> of(String expression) {
+        try {
+            return Optional.of(new SyntaxTree(expression));
+        } catch (ExpressionException | IllegalStateException malformed) {
+            return Optional.empty();
+        }
+    }
+
+    SpelNode root() {
+        return root;
     }
 
     private void collect(SpelNode node, boolean guarded) {
@@ -74,26 +101,51 @@ final class SyntaxTree {
                                 && !((SpelNodeImpl) node.getChild(1)).isNullSafe());
     }
 
-    /** The paths such as {@code #user.address} whose values are the key or its elements, each as a list of names. */
-    List<List<String>> keyPaths() {
-        List<List<String>> paths = new ArrayList<>();
-        for (SpelNode part : root instanceof InlineList ? children(root) : List.of(root)) {
-            List<String> names = new ArrayList<>();
-            for (SpelNode step : part instanceof CompoundExpression ? children(part) : List.of(part)) {
-                boolean isFirst = names.isEmpty();
-                names.add(
-                        !isFirst && step instanceof PropertyOrFieldReference property
-                                ? property.getName()
-                                : variableName(step));
-            }
-            if (!names.contains("")) {
-                paths.add(names);
-            }
-        }
-        return paths;
+    /** The property of the root object with which it starts, as {@code id} or {@code id.value} does. */
+    Optional<String> rootProperty() {
+        return rootProperty(root);
     }
 
-    private static List<SpelNode> children(SpelNode node) {
+    /** A property that Spring's root object lacks, where it is sure to be read: a parameter without its #, or text. */
+    Optional<String> unknownRootProperty() {
+        return unknownRootProperty(root);
+    }
+
+    private static Optional<String> unknownRootProperty(SpelNode node) {
+        if (node instanceof OpPlus || node instanceof InlineList) {
+            return children(node).stream()
+                    .flatMap(child -> unknownRootProperty(child).stream())
+                    .findFirst();
+        }
+        return rootProperty(node).filter(name -> !ROOT_PROPERTY.matcher(name).matches());
+    }
+
+    private static Optional<String> rootProperty(SpelNode node) {
+        return steps(node).get(0) instanceof PropertyOrFieldReference property
+                ? Optional.of(property.getName())
+                : Optional.empty();
+    }
+
+    /** Whether arguments or the result decide it, and no constant, bean or setting that could always say no. */
+    boolean dependsOnlyOnTheCall() {
+        for (SpelNode node : nodes) {
+            boolean readsOutside = node instanceof BeanReference
+                    || node instanceof TypeReference
+                    || node instanceof BooleanLiteral
+                    || node.toStringAST().equals("target");
+            if (readsOutside) {
+                return false;
+            }
+        }
+        return !variablesRead().isEmpty();
+    }
+
+    /** The links of a chain such as {@code #user.address}, or else the node itself. */
+    static List<SpelNode> steps(SpelNode node) {
+        return node instanceof CompoundExpression ? children(node) : List.of(node);
+    }
+
+    static List<SpelNode> children(SpelNode node) {
         List<SpelNode> children = new ArrayList<>();
         for (int i = 0; i < node.getChildCount(); i++) {
             children.add(node.getChild(i));
@@ -102,7 +154,7 @@ final class SyntaxTree {
     }
 
     /** Empty for any other kind of node. */
-    private static String variableName(SpelNode node) {
+    static String variableName(SpelNode node) {
         return node instanceof VariableReference ? node.toStringAST().substring(1) : "";
     }
 }

@@ -6,15 +6,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.lru.autoconfigure.LruAuditAutoConfiguration;
 import dev.lru.autoconfigure.LruAutoConfiguration;
 import dev.lru.cache.LruCacheManager;
+import dev.lru.cache.internal.ManagerAttachment;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicReference;
 import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -22,12 +21,8 @@ import org.mockito.Mockito;
 import org.springframework.boot.LazyInitializationBeanFactoryPostProcessor;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.WebApplicationType;
-import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
-import org.springframework.boot.autoconfigure.aop.AopAutoConfiguration;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
-import org.springframework.boot.test.system.CapturedOutput;
-import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.cache.CacheManager;
 import org.springframework.cache.annotation.CachingConfigurer;
 import org.springframework.cache.concurrent.ConcurrentMapCacheManager;
@@ -35,20 +30,7 @@ import org.springframework.cache.interceptor.KeyGenerator;
 import org.springframework.context.annotation.Import;
 import org.springframework.core.env.SystemEnvironmentPropertySource;
 
-@ExtendWith(OutputCaptureExtension.class)
-class CacheAuditTest {
-
-    private static final String WARNING = "Caching may not work as intended";
-
-    private final ApplicationContextRunner runner = new ApplicationContextRunner()
-            .withConfiguration(AutoConfigurations.of(
-                    AopAutoConfiguration.class, LruAutoConfiguration.class, LruAuditAutoConfiguration.class));
-
-    private final CapturedOutput output;
-
-    CacheAuditTest(CapturedOutput output) {
-        this.output = output;
-    }
+class CacheAuditTest extends AuditTestBase {
 
     @Test
     void keysThatCannotWorkStopStartUp() {
@@ -255,21 +237,79 @@ class CacheAuditTest {
                 }));
     }
 
-    private static String failureOf(ApplicationContextRunner application) {
-        AtomicReference<Throwable> failure = new AtomicReference<>();
-        application.run(context -> failure.set(context.getStartupFailure()));
-        assertThat(failure.get()).isInstanceOf(CacheAuditException.class);
-        return failure.get().getMessage();
+    @Test
+    void aKeyThatIsNoExpressionStopsStartUp() {
+        assertThat(failureOf(runner.withBean(Mistakes.BareNames.class)))
+                .contains(
+                        "whole(long): key = \"id\" reads a property \"id\"",
+                        "Write a parameter as #id, or fixed text as 'id'",
+                        "prefixed(long): key = \"user + #id\" reads a property \"user\"");
     }
 
-    private String warningOf(ApplicationContextRunner application) {
-        application.run(context -> assertThat(context).hasNotFailed());
-        assertThat(output.getAll()).containsOnlyOnce(WARNING);
-        return output.getAll().substring(output.getAll().indexOf(WARNING));
+    @Test
+    void aBadKeyStopsStartUpOnlyIfItsConditionCanBeExpectedToHold() {
+        assertThat(failureOf(runner.withBean(Mistakes.Conditional.class)))
+                .contains("byArgument(long)")
+                .doesNotContain("bySwitch");
+        assertThat(output).contains("bySwitch(long): key = \"#idd\"");
     }
 
-    private void assertSilent(ApplicationContextRunner application) {
-        application.run(context -> assertThat(context).hasNotFailed());
-        assertThat(output).doesNotContain(WARNING);
+    @Test
+    void oneFindingIsSilencedByTheIdThatItPrints() {
+        ApplicationContextRunner application =
+                runner.withBean(Mistakes.OneKey.class).withBean(Mistakes.Colliding.class);
+        String id = "collision:" + Mistakes.OneKey.class.getName() + ".names";
+        assertThat(failureOf(application)).endsWith("lru.audit.ignore: " + id);
+
+        assertThat(warningOf(application.withPropertyValues("lru.audit.ignore=self-call, " + id)))
+                .contains("byEmail(String)")
+                .doesNotContain("names()");
+        assertSilent(application.withPropertyValues("lru.audit.ignore=collision"));
+    }
+
+    @Test
+    void anOperationWithoutACacheStopsStartUp() {
+        assertThat(failureOf(runner.withBean(Mistakes.Roles.class)))
+                .contains(
+                        "Roles.find(long): it names no cache",
+                        "from the class that declares the method, Nameless. Override the method in Roles");
+        assertThat(failureOf(runner.withBean(Mistakes.Nameless.class))).contains("@CacheConfig on Nameless");
+        assertThat(failureOf(
+                        runner.withBean(CorrectCode.Roles.class).withPropertyValues("spring.cache.cache-names=role")))
+                .contains("fixed and lack \"roles\"");
+    }
+
+    @Test
+    void theAdviceForAnInheritedOperationWithoutACacheWorks() {
+        runner.withBean(CorrectCode.Roles.class).run(context -> {
+            CorrectCode.Roles roles = context.getBean(CorrectCode.Roles.class);
+            assertThat(roles.find(1)).isSameAs(roles.find(1));
+        });
+    }
+
+    @Test
+    void resultsThatCanBeReadOnlyOnceAreWarnings() {
+        assertThat(warningOf(runner.withBean(Mistakes.ReadOnce.class)))
+                .contains(
+                        "stream(): its result, a Stream, can be read only once",
+                        "numbers(): its result, a IntStream",
+                        "iterator(): its result, a Iterator",
+                        "bytes(): its result, a InputStream",
+                        "later(): its result, a Reader",
+                        "task(): its result, a FutureTask, does not say when it is done");
+    }
+
+    @Test
+    void entitiesWithLazyAssociationsAreWarnings() {
+        assertThat(warningOf(runner.withBean(Mistakes.LazyEntities.class)))
+                .contains("one(long): it caches an entity whose association Shelf.labels is lazy")
+                .contains("page(): it caches", "inARecord(): it caches", "association Loan.getShelf() is lazy")
+                .contains("behindAnEagerOne(): it caches an entity whose association Shelf.labels");
+    }
+
+    @Test
+    void aCacheThatExistsAtTheEndOfStartUpCountsAsUsed() {
+        assertSilent(runner.withPropertyValues("lru.caches[com.example.Book].capacity=5")
+                .withBean(ManagerAttachment.class, () -> manager -> manager.getCache("com.example.Book")));
     }
 }

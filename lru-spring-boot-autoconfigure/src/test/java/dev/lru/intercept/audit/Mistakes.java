@@ -1,12 +1,30 @@
 package dev.lru.intercept.audit;
 
+import jakarta.persistence.ElementCollection;
+import jakarta.persistence.Entity;
+import jakarta.persistence.FetchType;
+import jakarta.persistence.Id;
+import jakarta.persistence.ManyToOne;
+import jakarta.persistence.MappedSuperclass;
+import java.io.InputStream;
+import java.io.Reader;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.springframework.beans.factory.FactoryBean;
+import org.springframework.cache.annotation.CacheConfig;
 import org.springframework.cache.annotation.CacheEvict;
+import org.springframework.cache.annotation.CachePut;
 import org.springframework.cache.annotation.Cacheable;
 import org.springframework.context.annotation.Bean;
+import org.springframework.data.domain.Page;
 
 /** Beans with the mistakes that the audit looks for. */
 final class Mistakes {
@@ -183,6 +201,117 @@ final class Mistakes {
         @Bean
         FactoryBean<Owners> owners() {
             return CorrectCode.repository(Owners.class);
+        }
+    }
+
+    static class BareNames {
+        @Cacheable(cacheNames = "a", key = "id")
+        public void whole(long id) {}
+
+        @Cacheable(cacheNames = "b", key = "user + #id")
+        public void prefixed(long id) {}
+    }
+
+    static class Conditional {
+        @Cacheable(cacheNames = "a", key = "#idd", condition = "#id > 0")
+        public void byArgument(long id) {}
+
+        @Cacheable(cacheNames = "b", key = "#idd", condition = "#id > 0 and @environment.containsProperty('on')")
+        public void bySwitch(long id) {}
+    }
+
+    static class Nameless {
+        @Cacheable(key = "#id")
+        public Object find(long id) {
+            return new Object();
+        }
+    }
+
+    @CacheConfig(cacheNames = "roles")
+    static class Roles extends Nameless {}
+
+    static class ReadOnce {
+        @Cacheable("a")
+        public Stream<String> stream() {
+            return null;
+        }
+
+        @Cacheable("b")
+        public IntStream numbers() {
+            return null;
+        }
+
+        @CachePut("c")
+        public Iterator<String> iterator() {
+            return null;
+        }
+
+        @Cacheable("d")
+        public Optional<InputStream> bytes() {
+            return null;
+        }
+
+        @Cacheable("e")
+        public Future<Reader> later() {
+            return null;
+        }
+
+        @Cacheable("f")
+        public FutureTask<String> task() {
+            return null;
+        }
+    }
+
+    @MappedSuperclass
+    static class Labelled {
+        @ElementCollection
+        List<String> labels;
+    }
+
+    @Entity
+    static class Shelf extends Labelled {
+        @Id
+        long id;
+    }
+
+    @Entity
+    static class Copy {
+        @Id
+        long id;
+
+        @ManyToOne
+        Shelf shelf;
+    }
+
+    @Entity
+    static class Loan {
+        @ManyToOne(fetch = FetchType.LAZY)
+        Shelf getShelf() {
+            return null;
+        }
+    }
+
+    record Aisle(Map<String, Shelf[]> shelves) {}
+
+    static class LazyEntities {
+        @Cacheable("a")
+        public Optional<Shelf> one(long id) {
+            return null;
+        }
+
+        @Cacheable("b")
+        public Page<Loan> page() {
+            return null;
+        }
+
+        @Cacheable("c")
+        public Aisle inARecord() {
+            return null;
+        }
+
+        @Cacheable("d")
+        public List<Copy> behindAnEagerOne() {
+            return null;
         }
     }
 }

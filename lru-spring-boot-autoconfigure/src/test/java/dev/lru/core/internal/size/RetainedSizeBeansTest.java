@@ -2,14 +2,25 @@ package dev.lru.core.internal.size;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.lru.autoconfigure.LruAuditAutoConfiguration;
+import dev.lru.autoconfigure.LruAutoConfiguration;
 import dev.lru.core.internal.size.RetainedSizeTest.Node;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.springframework.aop.framework.ProxyFactory;
+import org.springframework.beans.factory.FactoryBean;
+import org.springframework.beans.factory.config.AbstractFactoryBean;
+import org.springframework.boot.autoconfigure.AutoConfigurations;
+import org.springframework.boot.autoconfigure.aop.AopAutoConfiguration;
+import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.cache.annotation.Cacheable;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Lazy;
 import org.springframework.context.annotation.Scope;
 import org.springframework.data.projection.SpelAwareProxyProjectionFactory;
 import org.springframework.stereotype.Component;
@@ -94,6 +105,68 @@ class RetainedSizeBeansTest {
             assertCounted(new Node(new Prices()));
         }
         assertCounted(new Node(plain));
+    }
+
+    static class Beans {
+        @Bean
+        Heavy singleton() {
+            return new Heavy();
+        }
+
+        @Bean
+        @Lazy
+        Cached lazyAndProxied() {
+            return new Cached();
+        }
+
+        @Bean
+        @Scope("prototype")
+        Heavy prototype() {
+            return new Heavy();
+        }
+
+        @Bean
+        FactoryBean<Heavy> anewEachTime() {
+            AbstractFactoryBean<Heavy> factory = new AbstractFactoryBean<>() {
+                @Override
+                public Class<?> getObjectType() {
+                    return Heavy.class;
+                }
+
+                @Override
+                protected Heavy createInstance() {
+                    return new Heavy();
+                }
+            };
+            factory.setSingleton(false);
+            return factory;
+        }
+    }
+
+    static class Cached extends Heavy {
+        @Cacheable("callbacks")
+        public Runnable callback() {
+            return this::get;
+        }
+    }
+
+    @Test
+    void knowsTheSingletonsOfAnApplication() {
+        List<Object> outlivesTheContext = new ArrayList<>();
+        new ApplicationContextRunner()
+                .withConfiguration(AutoConfigurations.of(
+                        AopAutoConfiguration.class, LruAutoConfiguration.class, LruAuditAutoConfiguration.class))
+                .withUserConfiguration(Beans.class)
+                .run(context -> {
+                    Cached proxy = context.getBean(Cached.class);
+                    outlivesTheContext.add(context.getBean("singleton"));
+
+                    assertNotCounted(List.of(context.getBean("singleton"), proxy));
+                    assertNotCounted(proxy.callback());
+                    assertCounted(new Node(context.getBean("prototype")));
+                    assertCounted(new Node(context.getBean("anewEachTime")));
+                });
+        assertCounted(outlivesTheContext);
     }
 
     private static void assertCounted(Object value) {

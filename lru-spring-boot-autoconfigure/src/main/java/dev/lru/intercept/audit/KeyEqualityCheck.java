@@ -10,36 +10,28 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.springframework.core.ResolvableType;
-import org.springframework.expression.ExpressionException;
 import org.springframework.util.ClassUtils;
-import org.springframework.util.ReflectionUtils;
-import org.springframework.util.StringUtils;
 
 /** Finds keys that are compared by identity, so that an equal argument never finds its entry. */
-final class KeyTypeCheck {
+final class KeyEqualityCheck {
 
     /** Each value of these has one instance. */
     private static final Set<Class<?>> CANONICAL = Set.of(Object.class, Class.class, Currency.class, Thread.class);
 
-    private KeyTypeCheck() {}
+    private KeyEqualityCheck() {}
 
-    static List<Finding> checkDefaultKey(CachedMethod cached) {
-        return cached.parameterTypes().stream()
-                .flatMap(type -> check(cached, "the default key", elementOf(type)).stream())
-                .toList();
-    }
-
-    static List<Finding> checkExpression(CachedMethod cached, String key) {
-        List<List<String>> paths;
-        try {
-            paths = cached.isOneParameter(key) ? List.of(List.of(key.substring(1))) : new SyntaxTree(key).keyPaths();
-        } catch (ExpressionException | IllegalStateException reportedByExpressionCheck) {
-            return List.of();
+    static List<Finding> check(CacheUse use) {
+        CachedMethod cached = use.cached();
+        if (use.hasDefaultKey()) {
+            return cached.parameterTypes().stream()
+                    .flatMap(type -> check(cached, "the default key", elementOf(type)).stream())
+                    .toList();
         }
-        return paths.stream()
-                .flatMap(path -> check(cached, ExpressionCheck.subject("key", key), typeOf(cached, path)).stream())
+        KeyType key = use.key();
+        String subject = ExpressionCheck.subject("key", use.operation().getKey());
+        return Objects.requireNonNullElse(key.parts(), List.of(key)).stream()
+                .flatMap(part -> check(cached, subject, part.type()).stream())
                 .toList();
     }
 
@@ -48,27 +40,11 @@ final class KeyTypeCheck {
         return type.isArray() ? elementOf(type.getComponentType()) : type;
     }
 
-    private static ResolvableType typeOf(CachedMethod cached, List<String> path) {
-        List<ResolvableType> parameters = cached.parameterTypes();
-        int position = cached.variables().getOrDefault(path.get(0), parameters.size());
-        ResolvableType type = position < parameters.size() ? parameters.get(position) : ResolvableType.NONE;
-        for (String property : path.subList(1, path.size())) {
-            Class<?> owner = type.toClass();
-            type = Stream.of("get" + StringUtils.capitalize(property), property)
-                    .map(name -> ReflectionUtils.findMethod(owner, name))
-                    .filter(Objects::nonNull)
-                    .findFirst()
-                    .map(getter -> ResolvableType.forMethodReturnType(getter, owner))
-                    .orElse(ResolvableType.NONE);
-        }
-        return type;
-    }
-
     private static Optional<Finding> check(CachedMethod cached, String subject, ResolvableType type) {
         return withoutEquality(type, new HashSet<>())
                 .map(
-                        culprit -> Finding.warning(
-                                cached.place(),
+                        culprit -> Finding.Kind.KEY_EQUALITY.warningAt(
+                                cached,
                                 subject + " holds a " + culprit.getTypeName()
                                         + ", which lacks equals or hashCode, so only the same instance finds the entry again.",
                                 culprit.isArray()
