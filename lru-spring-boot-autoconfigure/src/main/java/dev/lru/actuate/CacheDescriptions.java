@@ -27,7 +27,7 @@ final class CacheDescriptions {
     private CacheDescriptions() {}
 
     static Map<String, Object> summary(ManagedCache cache) {
-        return OperationResponseBody.of(summary(cache, cache.engine().stats()));
+        return OperationResponseBody.of(summary(cache, cache.lru().stats()));
     }
 
     static Map<String, Object> details(ManagedCache cache, KeyQuery query, boolean keysShown) {
@@ -42,7 +42,7 @@ final class CacheDescriptions {
         cache.diagnostics().recording().ifPresent(recording -> json.put("recording", recording(recording)));
         json.put("keysShown", keysShown);
         if (keysShown) {
-            List<Object> page = cache.engine().page(query.offset(), query.limit());
+            List<Object> page = cache.inspection().page(query.offset(), query.limit());
             json.put("offset", query.offset());
             json.put("oldestFirst", page.stream().map(KeyText::of).toList());
             if (query.key() != null) {
@@ -57,9 +57,9 @@ final class CacheDescriptions {
         json.put("name", cache.cache().getName());
         json.put("cacheManager", cache.managerName());
         json.putAll(bound(cache.bound()));
-        json.put("size", cache.engine().size());
+        json.put("size", cache.lru().size());
         if (cache.bound().limitsWeight()) {
-            json.put("weight", cache.engine().weight());
+            json.put("weight", cache.lru().weight());
         }
         json.put("hits", stats.hits());
         json.put("misses", stats.misses());
@@ -124,7 +124,7 @@ final class CacheDescriptions {
 
     private static Map<String, Object> key(ManagedCache cache, String text) {
         Optional<EntryInfo> entry = cache.heldKeys(text).stream()
-                .map(cache.engine()::inspect)
+                .map(cache.inspection()::inspect)
                 .filter(Objects::nonNull)
                 .findFirst();
         Optional<Map<String, Object>> removal =

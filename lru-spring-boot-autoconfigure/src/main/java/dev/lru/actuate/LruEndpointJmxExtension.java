@@ -45,7 +45,7 @@ public class LruEndpointJmxExtension {
 
     @WriteOperation
     public void resetCounts(String name, @Nullable String cacheManager) {
-        endpoint.find(name, cacheManager).engine().resetStats();
+        endpoint.find(name, cacheManager).lru().resetStats();
     }
 
     @WriteOperation

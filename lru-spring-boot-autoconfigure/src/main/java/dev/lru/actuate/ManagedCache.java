@@ -1,8 +1,8 @@
 package dev.lru.actuate;
 
 import dev.lru.cache.LruCache;
-import dev.lru.core.internal.Engine;
-import dev.lru.core.internal.Loads;
+import dev.lru.core.Lru;
+import dev.lru.core.internal.Inspection;
 import dev.lru.diagnostics.Bound;
 import dev.lru.diagnostics.CacheDiagnostics;
 import dev.lru.diagnostics.KeyText;
@@ -15,8 +15,12 @@ import org.jspecify.annotations.Nullable;
 /** One cache, with what an operator can do to it. */
 record ManagedCache(String managerName, LruCache cache, CacheDiagnostics diagnostics) {
 
-    Engine<Object, Object> engine() {
-        return Engine.of(cache.getNativeCache());
+    Lru<Object, Object> lru() {
+        return cache.getNativeCache();
+    }
+
+    Inspection inspection() {
+        return Inspection.of(lru());
     }
 
     Bound bound() {
@@ -41,10 +45,10 @@ record ManagedCache(String managerName, LruCache cache, CacheDiagnostics diagnos
             throw RefusedRequestException.badRequest("Cache '" + cache.getName()
                     + "' has not weighed its entries, so maxWeight cannot change. Start it with a max-weight setting");
         }
-        entries.ifPresent(engine()::resize);
-        bytes.ifPresent(engine()::resizeWeight);
+        entries.ifPresent(lru()::resize);
+        bytes.ifPresent(lru()::resizeWeight);
         if (reset) {
-            engine().resetStats();
+            lru().resetStats();
         }
         operations.ifPresent(diagnostics::record);
     }
@@ -66,11 +70,11 @@ record ManagedCache(String managerName, LruCache cache, CacheDiagnostics diagnos
     /** The keys in the cache that read as this text. Only a string or a number is found without a search. */
     List<Object> heldKeys(String text) {
         List<Object> held = simpleKeys(text).stream()
-                .filter(key -> engine().look(key) != Loads.ABSENT)
+                .filter(key -> inspection().contains(key))
                 .toList();
         return !held.isEmpty()
                 ? held
-                : engine().oldestFirst().stream()
+                : lru().oldestFirst().stream()
                         .filter(key -> KeyText.of(key).equals(text))
                         .toList();
     }

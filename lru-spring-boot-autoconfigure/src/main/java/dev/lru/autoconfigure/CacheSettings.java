@@ -52,6 +52,13 @@ public record CacheSettings(
         Optional.ofNullable(expireNullsAfter).ifPresent(builder::expireNullsAfter);
         Optional.ofNullable(refreshAfterWrite).ifPresent(builder::refreshAfterWrite);
         Optional.ofNullable(staleIfError).ifPresent(builder::staleIfError);
+        Optional.ofNullable(transactional).ifPresent(builder::transactional);
+        Optional.ofNullable(maxLoadWait).ifPresent(builder::maxLoadWait);
+        Optional.ofNullable(keepRecent).map(ShareOrAmount::share).ifPresent(builder::keepRecentShare);
+        Optional.ofNullable(keepRecent)
+                .map(ShareOrAmount::amount)
+                .map(Math::toIntExact)
+                .ifPresent(builder::keepRecent);
         if (staleIfError != null && !hasLifetime()) {
             // Inherited for other caches' sake, or meant for a customizer's lifetime: either way no contradiction.
             builder.lifetime((key, value) -> null);

@@ -1,7 +1,12 @@
 package dev.lru.autoconfigure;
 
 import dev.lru.cache.LruCacheManager;
-import dev.lru.cache.transaction.TransactionWatcher;
+import dev.lru.cache.internal.CacheInternals;
+import dev.lru.cache.internal.ManagerAttachment;
+import dev.lru.freshness.spring.RequestBoundaries;
+import dev.lru.freshness.spring.SpringTransactions;
+import dev.lru.freshness.spring.TransactionWatcher;
+import dev.lru.intercept.EvictTagsOperation;
 import dev.lru.intercept.LruCacheInterceptor;
 import dev.lru.intercept.ProxyShortcutInstaller;
 import java.util.List;
@@ -14,12 +19,14 @@ import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.boot.autoconfigure.condition.SearchStrategy;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.cache.CacheManager;
 import org.springframework.cache.annotation.EnableCaching;
 import org.springframework.cache.interceptor.CacheAspectSupport;
 import org.springframework.cache.interceptor.CacheInterceptor;
+import org.springframework.cache.interceptor.CacheOperationSource;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.ImportRuntimeHints;
@@ -112,8 +119,21 @@ public final class LruAutoConfiguration {
         @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
         @Conditional(OnStockInterceptorCondition.class)
         static LruCacheInterceptor lruCacheInterceptor(
-                @Qualifier(OnStockInterceptorCondition.STOCK_INTERCEPTOR) CacheInterceptor stock) {
-            return new LruCacheInterceptor(stock);
+                @Qualifier(OnStockInterceptorCondition.STOCK_INTERCEPTOR) CacheInterceptor stock,
+                ManagerRegistry managers) {
+            return new LruCacheInterceptor(
+                    stock,
+                    () -> managers.byName().values().stream()
+                            .map(CacheInternals::of)
+                            .toList());
+        }
+
+        @Bean
+        @Primary
+        @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+        @Conditional(OnStockInterceptorCondition.AndSource.class)
+        static CacheOperationSource lruCacheOperationSource() {
+            return EvictTagsOperation.source();
         }
 
         @Bean
@@ -130,8 +150,32 @@ public final class LruAutoConfiguration {
 
         @Bean
         @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
-        static TransactionWatcher lruTransactionWatcher() {
-            return new TransactionWatcher();
+        static SpringTransactions lruTransactions() {
+            return new SpringTransactions();
+        }
+
+        @Bean
+        @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+        static TransactionWatcher lruTransactionWatcher(SpringTransactions transactions) {
+            return new TransactionWatcher(transactions);
+        }
+
+        @Bean
+        @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+        static ManagerAttachment lruTransactionAttachment(SpringTransactions transactions) {
+            return manager -> CacheInternals.of(manager).watch(transactions);
+        }
+    }
+
+    @Order(3)
+    @ConditionalOnBean(CacheManager.class)
+    @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.SERVLET)
+    static final class Requests {
+
+        @Bean
+        @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+        static RequestBoundaries lruRequestBoundaries() {
+            return new RequestBoundaries();
         }
     }
 }

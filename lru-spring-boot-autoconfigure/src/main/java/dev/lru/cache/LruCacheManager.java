@@ -2,8 +2,10 @@ package dev.lru.cache;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.lru.cache.internal.CacheInternals;
 import dev.lru.core.Lru;
 import dev.lru.core.LruBuilder;
+import dev.lru.freshness.Freshness;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -13,13 +15,18 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.springframework.cache.CacheManager;
 
-/** Keeps one {@link LruCache} for each name, made on first use. */
-public final class LruCacheManager implements CacheManager, AutoCloseable {
+/** Keeps one {@link LruCache} for each name, made on first use. It is open so that an aspect can proxy it. */
+public class LruCacheManager implements CacheManager, AutoCloseable {
 
     /** The most caches that one manager makes. More than this means that names are being built from data. */
     public static final int MAX_CACHES = 10_000;
 
+    static {
+        CacheInternals.open(LruCacheManager::freshness);
+    }
+
     private final LruCacheCustomizer settings;
+    private final Freshness freshness = CacheInternals.newFreshness();
     private final Map<String, LruCache> caches = new ConcurrentHashMap<>();
 
     /** Also the lock under which a cache is added. */
@@ -64,6 +71,14 @@ public final class LruCacheManager implements CacheManager, AutoCloseable {
         return caches.keySet().stream().sorted().toList();
     }
 
+    /**
+     * Evicts every entry that has the tag, in every cache, and keeps running loads that turn out to have it from being
+     * stored. Inside a transaction it acts like an evict.
+     */
+    public void evictTag(String tag) {
+        freshness.evictTag(requireNonNull(tag, "tag"));
+    }
+
     /** Runs the action on every cache: on those that exist now, and on each later one before anybody can use it. */
     public void forEachCache(Consumer<LruCache> action) {
         synchronized (subscribers) {
@@ -79,6 +94,11 @@ public final class LruCacheManager implements CacheManager, AutoCloseable {
             closed = true;
         }
         caches.values().forEach(cache -> cache.getNativeCache().close());
+    }
+
+    /** Not private, so that a class proxy passes it on. */
+    protected Freshness freshness() {
+        return freshness;
     }
 
     private LruCache findOrCreate(String name) {
@@ -99,7 +119,7 @@ public final class LruCacheManager implements CacheManager, AutoCloseable {
                 throw new IllegalStateException("There are already " + MAX_CACHES + " caches, which is the limit."
                         + " Put what varies, such as a tenant, into the key rather than the cache name.");
             }
-            LruCache cache = new LruCache(name, builder.build());
+            LruCache cache = new LruCache(name, builder.build(), freshness);
             List.copyOf(subscribers).forEach(subscriber -> subscriber.accept(cache));
             if (closed) {
                 cache.getNativeCache().close();

@@ -1,6 +1,8 @@
 package dev.lru.core;
 
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -49,6 +51,16 @@ public interface Lru<K, V> extends AutoCloseable {
      */
     CompletableFuture<V> getAsync(K key, Function<? super K, ? extends CompletableFuture<V>> loader);
 
+    /**
+     * Returns the values of the keys, in the order asked. The loader is called once with the keys that are missing, and
+     * not at all if none is. A key that its map lacks is cached as null, and a null is left out of the result.
+     *
+     * <p>Each key keeps the rules of {@link #get(Object, Function)}. A key that another caller is loading is waited for,
+     * after this caller's own load; the loader is called again only if that caller gives up.
+     */
+    Map<K, V> getAll(
+            Iterable<? extends K> keys, Function<? super Set<K>, ? extends Map<? extends K, ? extends V>> loader);
+
     /** Stores the value and makes the key the newest, evicting the oldest keys as far as the bounds require. */
     void put(K key, @Nullable V value);
 
@@ -71,7 +83,7 @@ public interface Lru<K, V> extends AutoCloseable {
     /** The number of entries. An expired entry counts only while it is kept to stand in for a failing load. */
     int size();
 
-    /** A snapshot of the keys in eviction order: the next victim comes first. */
+    /** A snapshot of the keys, least recently used first. Without {@code keepRecent}, that is the eviction order. */
     List<K> oldestFirst();
 
     /** The total weight of the entries. Without a weight bound, each weighs 1. */

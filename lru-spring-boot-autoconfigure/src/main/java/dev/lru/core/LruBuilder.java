@@ -3,14 +3,17 @@ package dev.lru.core;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.lru.core.internal.Engine;
+import dev.lru.core.internal.Failures;
 import dev.lru.core.internal.Lifetimes;
+import dev.lru.core.internal.Load;
 import dev.lru.core.internal.Settings;
+import dev.lru.core.internal.order.KeepRecent;
 import dev.lru.core.internal.size.RetainedSize;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Builds an {@link Lru}. A bad or contradictory setting throws {@link IllegalArgumentException}. */
@@ -28,6 +31,10 @@ public final class LruBuilder<K, V> {
     private long refreshNanos = Lifetimes.NEVER;
     private long graceNanos;
     private @Nullable Lifetime<? super K, ? super V> lifetime;
+    private KeepRecent keepRecent = KeepRecent.ALL;
+    private Predicate<Throwable> answers = Failures::isAnswer;
+    private long maxLoadWaitNanos = TimeUnit.SECONDS.toNanos(2);
+    private @Nullable Boolean transactional;
     private LruClock clock = LruClock.SYSTEM;
 
     LruBuilder() {}
@@ -49,6 +56,21 @@ public final class LruBuilder<K, V> {
     /** Replaces the built-in estimate of an entry's bytes. It is used only with {@link #maxWeight}. */
     public LruBuilder<K, V> weigher(Weigher<? super K, ? super V> weigher) {
         this.weigher = requireNonNull(weigher, "weigher");
+        return this;
+    }
+
+    /**
+     * Keeps only so many of the most recently used entries in exact order. They are never evicted for room, and the
+     * others are kept by the load time that they are likely to save.
+     */
+    public LruBuilder<K, V> keepRecent(int entries) {
+        keepRecent = KeepRecent.entries(entries);
+        return this;
+    }
+
+    /** Like {@link #keepRecent}, for a share of the entries held, from 0 to 1. The default is 1: an exact LRU. */
+    public LruBuilder<K, V> keepRecentShare(double share) {
+        keepRecent = KeepRecent.share(share);
         return this;
     }
 
@@ -81,7 +103,7 @@ public final class LruBuilder<K, V> {
 
     /**
      * The age at which the next caller with a loader reloads an entry, while the others get the old value. If that
-     * load fails, its caller gets the old value too.
+     * load fails, its caller gets the old value too. Entries that are written together come due up to a fifth early.
      */
     public LruBuilder<K, V> refreshAfterWrite(Duration duration) {
         refreshNanos = nanos("refreshAfterWrite", duration);
@@ -94,7 +116,32 @@ public final class LruBuilder<K, V> {
         return this;
     }
 
-    /** The time by which entries age. */
+    /**
+     * Chooses the failures that are an answer rather than an outage. An answer reaches the caller and drops the entry,
+     * where {@link #staleIfError} or a refresh would otherwise serve the old value. By default those are exceptions that
+     * say "not found" or "denied", or that carry an HTTP status from 400 to 499 other than 408, 425 and 429.
+     */
+    public LruBuilder<K, V> answerIf(Predicate<Throwable> isAnswer) {
+        answers = requireNonNull(isAnswer, "isAnswer");
+        return this;
+    }
+
+    /** How long a plain {@code @Cacheable} call waits for another caller's load. The default is 2 seconds; 0 never waits. */
+    public LruBuilder<K, V> maxLoadWait(Duration duration) {
+        maxLoadWaitNanos = Math.min(nanos("maxLoadWait", duration), Load.UNLIMITED - 1);
+        return this;
+    }
+
+    /**
+     * Whether Spring's {@code Cache} holds direct puts back until their transaction commits. False makes every put and
+     * load act at once. By default, direct puts are held back only in a cache that an annotation names.
+     */
+    public LruBuilder<K, V> transactional(boolean transactional) {
+        this.transactional = transactional;
+        return this;
+    }
+
+    /** The time by which entries age, and loads are timed. */
     public LruBuilder<K, V> clock(LruClock clock) {
         this.clock = requireNonNull(clock, "clock");
         return this;
@@ -110,16 +157,21 @@ public final class LruBuilder<K, V> {
     public Lru<K, V> build() {
         boolean weighted = maxWeight != Settings.NO_MAX_WEIGHT;
         Weigher<? super K, ? super V> chosen = weigher != null ? weigher : RetainedSize::of;
-        return new Engine<>(new Settings<K, V>(
-                requireNonNullElse(capacity, weighted ? Integer.MAX_VALUE : DEFAULT_CAPACITY),
-                maxWeight,
-                weighted ? chosen : null,
-                lifetimes(),
-                clock,
-                List.copyOf(listeners)));
+        return new Settings<K, V>(
+                        requireNonNullElse(capacity, weighted ? Integer.MAX_VALUE : DEFAULT_CAPACITY),
+                        maxWeight,
+                        weighted ? chosen : null,
+                        lifetimes(),
+                        keepRecent,
+                        answers,
+                        maxLoadWaitNanos,
+                        transactional,
+                        clock,
+                        List.copyOf(listeners))
+                .newCache();
     }
 
-    private @Nullable Lifetimes<K, V> lifetimes() {
+    private Lifetimes<K, V> lifetimes() {
         Lifetimes<K, V> lifetimes = new Lifetimes<>(
                 afterWriteNanos,
                 afterAccessNanos,
@@ -135,7 +187,7 @@ public final class LruBuilder<K, V> {
         if (graceNanos > 0 && !lifetimes.expires()) {
             throw new IllegalArgumentException("staleIfError needs an expiry: it counts from the end of a lifetime");
         }
-        return refreshes || lifetimes.expires() ? lifetimes : null;
+        return lifetimes;
     }
 
     private static long nanos(String setting, Duration duration) {

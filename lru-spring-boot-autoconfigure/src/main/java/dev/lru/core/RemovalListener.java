@@ -7,8 +7,8 @@ import org.jspecify.annotations.Nullable;
 public interface RemovalListener<K, V> {
 
     /**
-     * Called exactly once for each removal, outside the lock, on the thread that caused it. For an expiry that may
-     * be the background thread that all caches share, so do not block for long.
+     * Called exactly once for each removal, outside the lock, on the thread that caused it. For an expiry in the
+     * background, or another instance's evict, that is a thread of this cache's own.
      *
      * <p>It may use the cache; removals that it causes are reported after it returns. What it throws is logged. It is
      * not called for a value that was never stored, or that was written over itself.

@@ -1,22 +1,22 @@
 package dev.lru.diagnostics;
 
-import dev.lru.core.internal.Engine;
+import dev.lru.core.internal.CacheState;
+import dev.lru.core.internal.Inspection;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Answers questions about one cache. Thread-safe, and no question changes the cache's order or counts. */
 public final class CacheDiagnostics {
 
-    private final Engine<?, ?> engine;
+    private final Inspection cache;
     private final @Nullable RemovalHistory history;
     private final TrafficObserver observer;
-    private volatile @Nullable Recording recording;
 
-    CacheDiagnostics(Engine<?, ?> engine, boolean keepsHistory) {
-        this.engine = engine;
-        history = keepsHistory ? new RemovalHistory(engine::nanosSince) : null;
-        observer = new TrafficObserver(engine, history);
-        engine.observe(observer);
+    CacheDiagnostics(Inspection cache, boolean keepsHistory) {
+        this.cache = cache;
+        history = keepsHistory ? new RemovalHistory(cache::nanosSince) : null;
+        observer = cache.read(state -> new TrafficObserver(state, history));
+        cache.listen(observer);
     }
 
     public Bound bound() {
@@ -24,11 +24,11 @@ public final class CacheDiagnostics {
     }
 
     public Curve curve() {
-        return engine.whileLocked(observer::curve);
+        return cache.read(state -> observer.curve());
     }
 
     public Analysis analyze() {
-        return engine.whileLocked(observer::analyze);
+        return cache.read(state -> observer.analyze());
     }
 
     /** The last removal of the key that has this {@link KeyText}, if the history reaches back to it. */
@@ -37,23 +37,22 @@ public final class CacheDiagnostics {
             return Optional.empty();
         }
         // Any look drops the expired entries, and so brings them into the history.
-        int unused = engine.size();
+        int unused = cache.read(CacheState::size);
         return history.latest(keyText);
     }
 
     /** Starts to record so many operations, in place of any earlier recording. 0 only stops the running one. */
     public synchronized void record(int operations) {
-        engine.tap(null);
         recording().ifPresent(Recording::stop);
         if (operations > 0) {
-            Recording started = new Recording(engine, bound(), operations);
-            recording = started;
-            engine.tap(started);
+            observer.recording =
+                    cache.read(state -> new Recording(state, cache.settings().lifetimes(), bound(), operations));
+            cache.showOperations();
         }
     }
 
     /** The latest recording, finished or not. */
     public Optional<Recording> recording() {
-        return Optional.ofNullable(recording);
+        return Optional.ofNullable(observer.recording);
     }
 }

@@ -1,7 +1,7 @@
 package dev.lru.diagnostics;
 
 import dev.lru.core.Lru;
-import dev.lru.core.internal.Engine;
+import dev.lru.core.internal.Inspection;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -18,6 +18,7 @@ public final class Diagnostics {
 
     /** The diagnostics of one cache. The first call starts watching it. */
     public CacheDiagnostics watch(Lru<?, ?> cache) {
-        return byCache.computeIfAbsent(cache, unwatched -> new CacheDiagnostics(Engine.of(unwatched), keepsHistory));
+        return byCache.computeIfAbsent(
+                cache, unwatched -> new CacheDiagnostics(Inspection.of(unwatched), keepsHistory));
     }
 }

@@ -12,20 +12,20 @@ record Ghost(
         int hash,
         int count,
         long weight,
-        Fate fate,
+        GhostState state,
         @Nullable Lifespan lifespan) {
 
     Ghost standingFor(int departures) {
-        return new Ghost(hash, departures, weight, fate, lifespan);
+        return new Ghost(hash, departures, weight, state, lifespan);
     }
 
-    Ghost with(Fate newFate) {
-        return new Ghost(hash, count, weight, newFate, lifespan);
+    Ghost with(GhostState newState) {
+        return new Ghost(hash, count, weight, newState, lifespan);
     }
 
     /** The entries that these keys would still take up in a larger cache. */
     long entriesHeldIfLarger() {
-        return fate.isEviction() ? count : 0;
+        return state.isEviction() ? count : 0;
     }
 
     long weightHeldIfLarger() {

@@ -47,7 +47,7 @@ final class GhostCompactor {
         double weight = 0;
         long beyondCurve = 0;
         for (Ghost ghost : newestFirst) {
-            if (ghost.fate().isLackOfRoom() && bound.scaleToHold(entries, weight) <= reach) {
+            if (ghost.state().isLackOfRoom() && bound.scaleToHold(entries, weight) <= reach) {
                 near.add(ghost);
                 entries += (double) ghost.entriesHeldIfLarger();
                 weight += (double) ghost.weightHeldIfLarger();

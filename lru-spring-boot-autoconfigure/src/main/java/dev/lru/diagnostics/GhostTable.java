@@ -75,9 +75,9 @@ final class GhostTable {
         ghosts[position] = null;
     }
 
-    void setFate(int position, Fate fate) {
+    void setState(int position, GhostState state) {
         count(position, -1);
-        ghosts[position] = get(position).with(fate);
+        ghosts[position] = get(position).with(state);
         count(position, 1);
     }
 
@@ -87,9 +87,9 @@ final class GhostTable {
     }
 
     @Nullable
-    Fate fateAt(int position) {
+    GhostState stateAt(int position) {
         Ghost ghost = ghosts[position];
-        return ghost == null ? null : ghost.fate();
+        return ghost == null ? null : ghost.state();
     }
 
     /** The keys that were evicted after this one and have not come back. */

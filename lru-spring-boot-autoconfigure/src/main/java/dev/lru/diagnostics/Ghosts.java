@@ -1,6 +1,6 @@
 package dev.lru.diagnostics;
 
-import dev.lru.core.internal.Recency;
+import dev.lru.core.internal.CacheState;
 import java.util.SplittableRandom;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -41,8 +41,8 @@ final class Ghosts {
         return ++sinceSample >= gap;
     }
 
-    void sample(int hash, long weight, Fate fate, @Nullable Lifespan lifespan, Recency held, Bound bound) {
-        add(new Ghost(hash, sinceSample, weight, fate, lifespan), held, bound);
+    void sample(int hash, long weight, GhostState state, @Nullable Lifespan lifespan, CacheState held, Bound bound) {
+        add(new Ghost(hash, sinceSample, weight, state, lifespan), held, bound);
         sinceSample = 0;
         // A gap blurs depths by its own length, which matters less in a larger cache. Mixed weights blur them more.
         int widest = Math.min(Math.max(held.size() / 8, WIDEST_GAP_IF_SMALL), WIDEST_GAP_IF_LARGE);
@@ -65,7 +65,7 @@ final class Ghosts {
     }
 
     /** The multiple of the bound that would have kept this ghost's key. */
-    double scaleToKeep(int position, Recency held, Bound bound) {
+    double scaleToKeep(int position, CacheState held, Bound bound) {
         double entries = (double) held.size() + sinceSample + (double) table.entriesEvictedAfter(position) + 1;
         double meanWeight = (double) held.totalWeight() / Math.max(1, held.size());
         double weight = (double) held.totalWeight()
@@ -84,43 +84,43 @@ final class Ghosts {
 
     void invalidate(int hash) {
         int position = table.find(hash);
-        if (position != GhostTable.NONE && get(position).fate().isLackOfRoom()) {
-            table.setFate(position, Fate.INVALIDATED);
+        if (position != GhostTable.NONE && get(position).state().isLackOfRoom()) {
+            table.setState(position, GhostState.INVALIDATED);
         }
     }
 
     void resized() {
-        changeFates(fate -> fate == Fate.EVICTED ? Fate.EVICTED_BEFORE_RESIZE : fate);
+        changeStates(state -> state == GhostState.EVICTED ? GhostState.EVICTED_BEFORE_RESIZE : state);
     }
 
     /** Invalidates every key, held or evicted, in bounded time. */
-    void cleared(Recency held, Bound bound) {
+    void cleared(CacheState held, Bound bound) {
         if (anyLacksRoom) {
             anyLacksRoom = false;
-            changeFates(fate -> fate.isLackOfRoom() ? Fate.INVALIDATED : fate);
+            changeStates(state -> state.isLackOfRoom() ? GhostState.INVALIDATED : state);
         }
         int step = Math.max(stride.mean(WIDEST_GAP_IF_SMALL), held.slots() / MOST_PROBES_AT_CLEAR + 1);
         stride.count(held.size());
         for (int slot = random.nextInt(step); slot < held.slots(); slot += step) {
             if (held.isHeld(slot)) {
-                add(new Ghost(held.hash(slot), step, 0, Fate.INVALIDATED, null), held, bound);
+                add(new Ghost(held.hash(slot), step, 0, GhostState.INVALIDATED, null), held, bound);
             }
         }
     }
 
-    private void add(Ghost ghost, Recency held, Bound bound) {
+    private void add(Ghost ghost, CacheState held, Bound bound) {
         if (table.isFull()) {
             table = new GhostCompactor(random).compact(table, bound, held.size());
         }
         table.append(ghost);
-        anyLacksRoom |= ghost.fate().isLackOfRoom();
+        anyLacksRoom |= ghost.state().isLackOfRoom();
     }
 
-    private void changeFates(UnaryOperator<Fate> change) {
+    private void changeStates(UnaryOperator<GhostState> change) {
         for (int position = 0; position < table.used(); position++) {
-            Fate fate = table.fateAt(position);
-            if (fate != null && change.apply(fate) != fate) {
-                table.setFate(position, change.apply(fate));
+            GhostState state = table.stateAt(position);
+            if (state != null && change.apply(state) != state) {
+                table.setState(position, change.apply(state));
             }
         }
     }

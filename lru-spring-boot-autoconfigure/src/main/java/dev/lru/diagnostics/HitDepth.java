@@ -1,6 +1,6 @@
 package dev.lru.diagnostics;
 
-import dev.lru.core.internal.Recency;
+import dev.lru.core.internal.CacheState;
 import java.util.SplittableRandom;
 
 /**
@@ -19,7 +19,7 @@ final class HitDepth {
         this.random = random;
     }
 
-    boolean fitsInHalf(int slot, Recency recency, Bound bound) {
+    boolean fitsInHalf(int slot, CacheState recency, Bound bound) {
         Bound half = bound.times(0.5);
         boolean weighted = bound.limitsWeight();
         long ownWeight = weighted ? recency.weight(slot) : 0;

@@ -1,14 +1,14 @@
 package dev.lru.diagnostics;
 
+import dev.lru.core.internal.CacheState;
 import dev.lru.core.internal.Lifetimes;
-import dev.lru.core.internal.Recency;
 import org.jspecify.annotations.Nullable;
 
 /** The times of an evicted entry, in nanoseconds on its cache's clock. */
 record Lifespan(long writtenAt, long writeDeadline, long expiresAt, long evictedAt) {
 
     /** Null for an entry that never expires. */
-    static @Nullable Lifespan of(int slot, Recency held, long now) {
+    static @Nullable Lifespan of(int slot, CacheState held, long now) {
         long expiresAt = held.expiresAt(slot);
         return expiresAt == Lifetimes.NEVER
                 ? null

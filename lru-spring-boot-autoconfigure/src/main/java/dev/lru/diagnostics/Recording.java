@@ -1,9 +1,9 @@
 package dev.lru.diagnostics;
 
 import dev.lru.contract.OperationWriter;
-import dev.lru.core.internal.Engine;
+import dev.lru.core.internal.CacheState;
 import dev.lru.core.internal.Lifetimes;
-import dev.lru.core.internal.Tap;
+import dev.lru.core.internal.TrafficListener;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -13,13 +13,13 @@ import org.jspecify.annotations.Nullable;
  * A bounded stretch of one cache's operations, as a list that the contract kit replays. Keys are numbered in the order
  * of their first appearance, and are held only while the recording runs.
  */
-public final class Recording implements Tap {
+public final class Recording {
 
     public static final int MAX_OPERATIONS = 1_000_000;
 
     private static final long NANOS_PER_MILLI = 1_000_000;
 
-    private final Engine<?, ?> engine;
+    private final CacheState cache;
     private final int limit;
     private final StringBuilder text = new StringBuilder();
     private final OperationWriter writer = new OperationWriter(text);
@@ -27,20 +27,19 @@ public final class Recording implements Tap {
     private int operations;
     private long recordedUntil;
 
-    Recording(Engine<?, ?> engine, Bound bound, int limit) {
-        this.engine = engine;
+    Recording(CacheState cache, Lifetimes<?, ?> lifetimes, Bound bound, int limit) {
+        this.cache = cache;
         this.limit = limit;
         writer.capacity(bound.capacity()).maxWeight(bound.maxWeight());
-        Lifetimes<?, ?> lifetimes = engine.settings().lifetimes();
-        if (lifetimes != null) {
+        if (lifetimes.expires()) {
             writer.expireAfterWrite(Duration.ofNanos(lifetimes.afterWriteNanos()))
                     .expireAfterAccess(Duration.ofNanos(lifetimes.afterAccessNanos()));
         }
-        recordedUntil = engine.now();
+        recordedUntil = cache.now();
     }
 
-    @Override
-    public synchronized boolean accept(Kind kind, @Nullable Object key, long weight) {
+    /** Runs under the engine's lock. Returns whether the recording goes on. */
+    synchronized boolean accept(TrafficListener.Operation kind, @Nullable Object key, long weight, long loadNanos) {
         Map<Object, Integer> numbers = keyNumbers;
         if (numbers == null) {
             return false;
@@ -55,7 +54,7 @@ public final class Recording implements Tap {
                     writer.hit(number, weight);
                 }
             }
-            case PUT -> writer.put(number, weight);
+            case PUT -> writer.put(number, weight, loadNanos);
             case REMOVE -> writer.remove(number);
             case CLEAR -> writer.clear();
         }
@@ -67,7 +66,7 @@ public final class Recording implements Tap {
 
     /** Time matters only where entries expire; elsewhere the engine's stands still. */
     private void recordTime() {
-        long millis = (engine.now() - recordedUntil) / NANOS_PER_MILLI;
+        long millis = (cache.now() - recordedUntil) / NANOS_PER_MILLI;
         if (millis > 0) {
             writer.advance(Duration.ofMillis(millis));
             recordedUntil += millis * NANOS_PER_MILLI;

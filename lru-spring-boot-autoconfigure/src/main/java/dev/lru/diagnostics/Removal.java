@@ -1,7 +1,7 @@
 package dev.lru.diagnostics;
 
-import dev.lru.core.internal.Departure;
+import dev.lru.core.internal.RemovalReason;
 import java.time.Duration;
 
 /** Why a key last left its cache, and how long ago. */
-public record Removal(Departure cause, Duration ago) {}
+public record Removal(RemovalReason cause, Duration ago) {}

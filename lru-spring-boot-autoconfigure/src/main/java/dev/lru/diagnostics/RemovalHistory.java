@@ -1,6 +1,6 @@
 package dev.lru.diagnostics;
 
-import dev.lru.core.internal.Departure;
+import dev.lru.core.internal.RemovalReason;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Optional;
@@ -11,7 +11,7 @@ final class RemovalHistory {
 
     static final int LENGTH = 16_384;
 
-    private static final Departure[] CAUSES = Departure.values();
+    private static final RemovalReason[] CAUSES = RemovalReason.values();
 
     private final IntToLongFunction nanosSinceTick;
     private long[] digests = {};
@@ -24,7 +24,7 @@ final class RemovalHistory {
     }
 
     @SuppressWarnings("EnumOrdinal") // never leaves this object
-    void add(Object key, Departure cause, int tick) {
+    void add(Object key, RemovalReason cause, int tick) {
         long digest = KeyText.digest(KeyText.of(key));
         synchronized (this) {
             int position = (int) (added++ % LENGTH);

@@ -1,10 +1,9 @@
 package dev.lru.diagnostics;
 
 import dev.lru.core.LruStats;
-import dev.lru.core.internal.Departure;
-import dev.lru.core.internal.Engine;
-import dev.lru.core.internal.Observer;
-import dev.lru.core.internal.Recency;
+import dev.lru.core.internal.CacheState;
+import dev.lru.core.internal.RemovalReason;
+import dev.lru.core.internal.TrafficListener;
 import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
 
@@ -12,32 +11,34 @@ import org.jspecify.annotations.Nullable;
  * Turns one cache's traffic into its curve and its miss causes. Guarded by the engine's lock, but for the history. An
  * event that is not sampled costs a counter or a look at one bucket; everything else is kept out of those paths.
  */
-final class TrafficObserver implements Observer {
+final class TrafficObserver implements TrafficListener {
 
     private static final int DENSE_HITS = 4_096;
     private static final int WIDEST_HIT_GAP = 8_192;
     private static final int TICKS_PER_PERIOD = 36_000; // an hour
 
-    private final Engine<?, ?> engine;
+    volatile @Nullable Recording recording;
+
+    private final CacheState cache;
     private final @Nullable RemovalHistory history;
     // Seeded, so that the same traffic always gives the same curve.
     private final SplittableRandom random = new SplittableRandom(0);
     private final Stride hitStride = new Stride(DENSE_HITS, random);
     private final HitDepth hitDepth = new HitDepth(random);
-    private final Ghosts ghosts;
+    private Ghosts ghosts;
 
     private volatile Bound bound;
-    private Window window;
+    private RecentTraffic window;
     private long capacityMisses;
     private long expiredMisses;
     private long invalidatedMisses;
 
-    TrafficObserver(Engine<?, ?> engine, @Nullable RemovalHistory history) {
-        this.engine = engine;
+    TrafficObserver(CacheState cache, @Nullable RemovalHistory history) {
+        this.cache = cache;
         this.history = history;
-        bound = new Bound(engine.capacity(), engine.maxWeight());
+        bound = new Bound(cache.capacity(), cache.maxWeight());
         ghosts = new Ghosts(bound.limitsWeight(), random);
-        window = new Window(engine.totals(), engine.tick());
+        window = new RecentTraffic(cache.totals(), cache.tick());
     }
 
     Bound bound() {
@@ -46,17 +47,16 @@ final class TrafficObserver implements Observer {
 
     Curve curve() {
         advanceWindowIfDue();
-        return window.curve(engine.lockedTotals(), bound);
+        return window.curve(cache.totals(), bound);
     }
 
     Analysis analyze() {
-        LruStats stats = engine.lockedStats();
-        Recency held = engine.lockedRecency();
+        LruStats stats = cache.stats();
         return new Analysis(
                 stats,
                 MissCauses.of(stats.misses(), capacityMisses, expiredMisses, invalidatedMisses),
                 curve(),
-                bound.scaleToHold(held.size(), (double) held.totalWeight()));
+                bound.scaleToHold(cache.size(), (double) cache.totalWeight()));
     }
 
     @Override
@@ -75,10 +75,10 @@ final class TrafficObserver implements Observer {
     }
 
     @Override
-    public int sampledHit(int slot, Recency recency) {
+    public int sampledHit(int slot) {
         advanceWindowIfDue();
         int gap = hitStride.next(WIDEST_HIT_GAP);
-        window.current().addHits(gap, hitDepth.fitsInHalf(slot, recency, bound));
+        window.current().addHits(gap, hitDepth.fitsInHalf(slot, cache, bound));
         return gap;
     }
 
@@ -101,9 +101,9 @@ final class TrafficObserver implements Observer {
     }
 
     @Override
-    public void removed(int hash, long weight, Departure cause, int tick, int slot) {
+    public void removed(int hash, long weight, RemovalReason cause, int slot) {
         if (slot < 0) {
-            if (fateOf(cause) == Fate.INVALIDATED) {
+            if (stateOf(cause) == GhostState.INVALIDATED) {
                 ghosts.invalidate(hash);
                 return;
             }
@@ -111,13 +111,24 @@ final class TrafficObserver implements Observer {
             ghosts.forget(hash);
         }
         if (ghosts.isSampleDue()) {
-            sampleDeparture(hash, weight, fateOf(cause), slot);
+            sampleDeparture(hash, weight, stateOf(cause), slot);
         }
     }
 
     @Override
-    public void cleared(Departure cause, Recency held, int tick) {
-        ghosts.cleared(held, bound);
+    public void cleared() {
+        ghosts.cleared(cache, bound);
+    }
+
+    @Override
+    public void damaged() {
+        ghosts = new Ghosts(bound.limitsWeight(), random);
+    }
+
+    @Override
+    public boolean operation(Operation operation, @Nullable Object key, long weight, long loadNanos) {
+        Recording running = recording;
+        return running != null && running.accept(operation, key, weight, loadNanos);
     }
 
     @Override
@@ -126,26 +137,26 @@ final class TrafficObserver implements Observer {
     }
 
     @Override
-    public void departed(Object key, Departure cause, int tick) {
+    public void departed(Object key, RemovalReason cause, int tick) {
         if (history != null) {
             history.add(key, cause, tick);
         }
     }
 
-    private void sampleDeparture(int hash, long weight, Fate fate, int slot) {
+    private void sampleDeparture(int hash, long weight, GhostState state, int slot) {
         advanceWindowIfDue();
-        Recency held = engine.lockedRecency();
-        Lifespan lifespan = slot >= 0 && fate == Fate.EVICTED ? Lifespan.of(slot, held, engine.now()) : null;
-        ghosts.sample(hash, Math.max(0, weight), fate, lifespan, held, bound);
+
+        Lifespan lifespan = slot >= 0 && state == GhostState.EVICTED ? Lifespan.of(slot, cache, cache.now()) : null;
+        ghosts.sample(hash, Math.max(0, weight), state, lifespan, cache, bound);
     }
 
     private void missedGhost(int position) {
         Ghost ghost = ghosts.get(position);
         Lifespan lifespan = ghost.lifespan();
-        long now = engine.now();
-        if (ghost.fate() == Fate.INVALIDATED) {
+        long now = cache.now();
+        if (ghost.state() == GhostState.INVALIDATED) {
             invalidatedMisses += ghost.count();
-        } else if (ghost.fate() == Fate.EXPIRED || (lifespan != null && lifespan.isOver(now))) {
+        } else if (ghost.state() == GhostState.EXPIRED || (lifespan != null && lifespan.isOver(now))) {
             expiredMisses += ghost.count();
         } else {
             capacityMisses += ghost.count();
@@ -155,9 +166,9 @@ final class TrafficObserver implements Observer {
 
     private void creditLargerBounds(int position, double chance) {
         Ghost ghost = ghosts.get(position);
-        double scale = ghosts.scaleToKeep(position, engine.lockedRecency(), bound);
+        double scale = ghosts.scaleToKeep(position, cache, bound);
         // The present bound did lose the key, whatever room has been freed since, unless it was not the bound then.
-        int first = ghost.fate() == Fate.EVICTED_BEFORE_RESIZE ? Curve.HALF : Curve.DOUBLE;
+        int first = ghost.state() == GhostState.EVICTED_BEFORE_RESIZE ? Curve.HALF : Curve.DOUBLE;
         for (int point = first; point < Curve.SCALES.size(); point++) {
             if (scale <= Curve.SCALES.get(point)) {
                 window.current().addSavedMisses(point, ghost.count(), chance);
@@ -167,14 +178,14 @@ final class TrafficObserver implements Observer {
     }
 
     private void advanceWindowIfDue() {
-        int tick = engine.tick();
-        if (tick - window.current().startTick() >= TICKS_PER_PERIOD && window.advance(engine.lockedTotals(), tick)) {
+        int tick = cache.tick();
+        if (tick - window.current().startTick() >= TICKS_PER_PERIOD && window.advance(cache.totals(), tick)) {
             sampleDensely();
         }
     }
 
     private void restartWindow() {
-        window = new Window(engine.lockedTotals(), engine.tick());
+        window = new RecentTraffic(cache.totals(), cache.tick());
         sampleDensely();
     }
 
@@ -183,12 +194,12 @@ final class TrafficObserver implements Observer {
         ghosts.sampleDensely();
     }
 
-    private static Fate fateOf(Departure cause) {
+    private static GhostState stateOf(RemovalReason cause) {
         return switch (cause) {
-            case CAPACITY, WEIGHT -> Fate.EVICTED;
-            case OVERSIZED -> Fate.REFUSED;
-            case EXPIRED -> Fate.EXPIRED;
-            case EXPLICIT, CLEARED, REMOTE, REPLACED -> Fate.INVALIDATED;
+            case CAPACITY, WEIGHT -> GhostState.EVICTED;
+            case OVERSIZED -> GhostState.REFUSED;
+            case EXPIRED -> GhostState.EXPIRED;
+            case EXPLICIT, CLEARED, REMOTE, REPLACED, TAG, DEPENDENCY -> GhostState.INVALIDATED;
         };
     }
 }

@@ -1,19 +1,35 @@
 package dev.lru.intercept;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
+import dev.lru.core.internal.Classes;
+import dev.lru.freshness.Freshness;
 import java.lang.reflect.Method;
 import java.util.Collection;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
 import org.aopalliance.intercept.MethodInvocation;
+import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
+import org.springframework.aop.framework.AopProxyUtils;
+import org.springframework.beans.factory.BeanFactory;
+import org.springframework.beans.factory.config.ConfigurableBeanFactory;
 import org.springframework.cache.Cache;
 import org.springframework.cache.interceptor.CacheInterceptor;
 import org.springframework.cache.interceptor.CacheOperation;
 import org.springframework.cache.interceptor.CacheOperationInvocationContext;
-import org.springframework.cache.interceptor.CacheOperationInvoker;
 import org.springframework.cache.interceptor.CacheOperationSource;
 import org.springframework.cache.interceptor.CacheResolver;
+import org.springframework.cache.interceptor.CacheableOperation;
+import org.springframework.cache.interceptor.KeyGenerator;
+import org.springframework.util.ClassUtils;
+import org.springframework.util.StringUtils;
 
 /**
  * Takes the place of Spring's interceptor, at the same position among the advice. Each method gets a {@link Plan} on
@@ -22,29 +38,59 @@ import org.springframework.cache.interceptor.CacheResolver;
 @SuppressWarnings("serial")
 public final class LruCacheInterceptor extends CacheInterceptor {
 
-    /** Tells the hooks below which call Spring is preparing. */
-    private static final ThreadLocal<@Nullable SpringCall> PREPARING = new ThreadLocal<>();
+    /** The operations of the call that Spring is about to take over, whose caches are resolved already. */
+    private static final ThreadLocal<@Nullable Map<CacheOperation, Context>> RESOLVED = new ThreadLocal<>();
 
-    private final transient Plans plans = new Plans(this::plan);
+    final transient TraceLog trace = new TraceLog();
+    final transient Supplier<List<Freshness>> managers;
+
+    private final transient Plans plans = new Plans((method, type) -> new Planner(this, method, type).plan());
+    private final transient Set<Method> calledTooEarly = ConcurrentHashMap.newKeySet();
+    private transient @Nullable BeanFactory beans;
     private volatile boolean ready;
 
     /** Takes over the stock interceptor's operation source, error handler, key generator and resolver. */
-    public LruCacheInterceptor(CacheInterceptor stock) {
+    public LruCacheInterceptor(CacheInterceptor stock, Supplier<List<Freshness>> managers) {
+        this.managers = managers;
         configure(stock::getErrorHandler, stock::getKeyGenerator, stock::getCacheResolver, () -> null);
         setCacheOperationSource(stock.getCacheOperationSource());
     }
 
     @Override
+    public void setBeanFactory(BeanFactory beans) {
+        super.setBeanFactory(beans);
+        this.beans = beans;
+    }
+
+    @Override
     public void afterSingletonsInstantiated() {
         super.afterSingletonsInstantiated();
+        Classes.initialize(
+                Returns.class, Expression.class, Operation.Kind.class, Work.Waiting.class, SimpleKeyMatcher.class);
         ready = true;
+        if (!managers.get().isEmpty()) {
+            calledTooEarly.forEach(method -> LogFactory.getLog(LruCacheInterceptor.class)
+                    .warn(ClassUtils.getQualifiedMethodName(method)
+                            + " was called while beans were still being made, as"
+                            + " from @PostConstruct, and that call was not cached. To warm a cache, call it from an"
+                            + " ApplicationRunner."));
+        }
+        calledTooEarly.clear();
     }
 
     @Override
     public @Nullable Object invoke(MethodInvocation invocation) throws Throwable {
         Object target = requireNonNull(invocation.getThis(), "Target must not be null");
         Plan plan = planOf(invocation.getMethod(), target);
-        return plan == null ? invocation.proceed() : plan.invoke(invocation, target);
+        if (plan != null) {
+            return plan.invoke(invocation, target);
+        }
+        // Caching it could keep what a later initialiser changes with no evict, which is safe on Spring.
+        if (operationsOf(invocation.getMethod(), AopProxyUtils.ultimateTargetClass(target)).stream()
+                .anyMatch(CacheableOperation.class::isInstance)) {
+            calledTooEarly.add(invocation.getMethod());
+        }
+        return invocation.proceed();
     }
 
     /** Null until every singleton exists: like Spring, this caches nothing before then. */
@@ -54,83 +100,89 @@ public final class LruCacheInterceptor extends CacheInterceptor {
         return plan == null && ready ? plans.make(method, target) : plan;
     }
 
-    private Plan plan(Method method, Class<?> targetClass) {
+    List<CacheOperation> operationsOf(Method method, Class<?> targetClass) {
         CacheOperationSource source = getCacheOperationSource();
         Collection<CacheOperation> operations = source == null ? null : source.getCacheOperations(method, targetClass);
-        return new Planner(this, method, targetClass, operations == null ? List.of() : List.copyOf(operations)).plan();
+        return operations == null ? List.of() : List.copyOf(operations);
     }
 
-    /** Runs the call through Spring, with its own handles in place of our caches. */
+    /** Leaves the call to Spring's own logic. */
     @Nullable
-    Object executeWithSpring(
-            SpringCall call, CacheOperationInvoker invoker, Object target, Method method, Object[] args) {
-        SpringCall outer = PREPARING.get();
-        PREPARING.set(call);
+    Object invokeAsSpring(MethodInvocation invocation, Step[] steps) throws Throwable {
+        IdentityHashMap<CacheOperation, Context> resolved = new IdentityHashMap<>(steps.length);
+        for (Step step : steps) {
+            resolved.put(step.operation.spring(), step.context());
+        }
+        RESOLVED.set(resolved);
         try {
-            return execute(invoker, target, method, args);
+            return super.invoke(invocation);
         } finally {
-            PREPARING.set(outer);
+            RESOLVED.set(null);
         }
     }
 
     @Override
     protected CacheOperationContext getOperationContext(
             CacheOperation operation, Method method, Object[] args, Object target, Class<?> targetClass) {
-        SpringCall call = PREPARING.get();
-        Pin pin = call == null ? null : call.nextPin();
-        return new Context(getCacheOperationMetadata(operation, method, targetClass), args, target, pin);
+        Map<CacheOperation, Context> resolved = RESOLVED.get();
+        Context context = resolved == null ? null : resolved.remove(operation);
+        return context != null ? context : super.getOperationContext(operation, method, args, target, targetClass);
     }
 
     @Override
     protected Collection<? extends Cache> getCaches(
             CacheOperationInvocationContext<CacheOperation> context, CacheResolver resolver) {
-        SpringCall call = PREPARING.get();
-        if (call == null) {
-            return super.getCaches(context, resolver);
-        }
-        Pin pin = call.pin();
-        return call.handles(context.getOperation(), pin != null ? pin.caches() : super.getCaches(context, resolver));
+        return resolver instanceof FixedCaches fixed ? fixed.caches() : super.getCaches(context, resolver);
     }
 
-    /** One operation's expressions and caches as Spring evaluates them, outside any run of Spring's logic. */
-    Context evaluate(CacheOperation operation, Method method, Object[] args, Object target, Class<?> targetClass) {
-        SpringCall outer = PREPARING.get();
-        PREPARING.set(null);
-        try {
-            return new Context(getCacheOperationMetadata(operation, method, targetClass), args, target, null);
-        } finally {
-            PREPARING.set(outer);
-        }
+    /** @param caches null to have them resolved for each call */
+    BiFunction<Object, @Nullable Object[], Context> contextsOf(
+            CacheOperation operation, Method method, Class<?> targetClass, @Nullable List<Cache> caches) {
+        CacheOperationMetadata metadata = caches == null
+                ? getCacheOperationMetadata(operation, method, targetClass)
+                : new CacheOperationMetadata(
+                        operation, method, targetClass, keyGeneratorOf(operation), new FixedCaches(caches));
+        return (target, args) -> new Context(metadata, args, target);
+    }
+
+    KeyGenerator keyGeneratorOf(CacheOperation operation) {
+        return StringUtils.hasText(operation.getKeyGenerator())
+                ? getBean(operation.getKeyGenerator(), KeyGenerator.class)
+                : getKeyGenerator();
     }
 
     <T> T bean(String name, Class<T> type) {
         return getBean(name, type);
     }
 
-    /** Spring's context for one operation of one call, which can be told what has been evaluated already. */
+    String resolvePlaceholders(String text) {
+        return beans instanceof ConfigurableBeanFactory resolving
+                ? requireNonNullElse(resolving.resolveEmbeddedValue(text), text)
+                : text;
+    }
+
+    private record FixedCaches(List<Cache> caches) implements CacheResolver {
+        @Override
+        public Collection<? extends Cache> resolveCaches(CacheOperationInvocationContext<?> context) {
+            return caches;
+        }
+    }
+
+    /** Spring's view of one operation of one call, opened to this package. */
     final class Context extends CacheOperationContext {
 
-        private final @Nullable Pin pin;
-
-        private Context(CacheOperationMetadata metadata, Object[] args, Object target, @Nullable Pin pin) {
+        private Context(CacheOperationMetadata metadata, @Nullable Object[] args, Object target) {
             super(metadata, args, target);
-            this.pin = pin;
         }
 
         @Override
         protected boolean isConditionPassing(@Nullable Object result) {
-            Boolean passing = pin == null ? null : pin.passing();
-            return passing != null ? passing : super.isConditionPassing(result);
+            return super.isConditionPassing(result);
         }
 
         @Override
         protected @Nullable Object generateKey(@Nullable Object result) {
-            return pin != null && pin.key() != null ? pin.key() : super.generateKey(result);
-        }
-
-        @Override
-        protected @Nullable Object getGeneratedKey() {
-            return pin != null && pin.key() != null ? pin.key() : super.getGeneratedKey();
+            return super.generateKey(result);
         }
 
         @Override

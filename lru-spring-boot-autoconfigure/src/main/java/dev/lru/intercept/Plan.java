@@ -1,10 +1,195 @@
 package dev.lru.intercept;
 
+import dev.lru.freshness.Freshness;
+import dev.lru.freshness.GuardedCache;
+import dev.lru.intercept.FirstLook.Unanswered;
+import dev.lru.intercept.Operation.Kind;
+import java.lang.reflect.Method;
+import java.util.List;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
+import org.springframework.cache.interceptor.CacheErrorHandler;
+import org.springframework.cache.interceptor.CacheableOperation;
+import org.springframework.cache.support.NoOpCache;
+import org.springframework.core.MethodParameter;
+import org.springframework.core.ReactiveAdapter;
+import org.springframework.core.ReactiveAdapterRegistry;
 
 /** How the calls of one method of one class are answered. */
-abstract class Plan {
+final class Plan {
 
-    abstract @Nullable Object invoke(MethodInvocation invocation, Object target) throws Throwable;
+    private record Seen(Class<?> type, Returns kind) {}
+
+    final LruCacheInterceptor interceptor;
+    final Method method;
+    final Returns returns;
+    final ValueAnnotations valueAnnotations;
+    final @Nullable ReactiveAdapter adapter;
+    final boolean returnsMany;
+    final boolean reads;
+    final boolean writes;
+    final boolean puts;
+    final boolean sync;
+
+    /** Null if the method has none, or needs more than that for a hit. */
+    final @Nullable FirstLook firstLook;
+
+    private final List<Operation> operations;
+    private final @Nullable BulkShape bulk;
+    private final @Nullable FirstLook wholeCallLook;
+    private final boolean evictsTags;
+    private final boolean rejected;
+
+    /** Racy on purpose: a method's results are nearly always of one class. */
+    private Seen lastResult = new Seen(String.class, Returns.VALUE);
+
+    Plan(
+            LruCacheInterceptor interceptor,
+            Method method,
+            List<Operation> operations,
+            ValueAnnotations valueAnnotations,
+            @Nullable BulkShape bulk) {
+        this.interceptor = interceptor;
+        this.method = method;
+        this.operations = operations;
+        this.valueAnnotations = valueAnnotations;
+        this.bulk = bulk;
+        returns = Returns.of(method);
+        adapter = returns == Returns.REACTIVE
+                ? ReactiveAdapterRegistry.getSharedInstance().getAdapter(method.getReturnType())
+                : null;
+        returnsMany = returnsMany(method);
+        reads = operations.stream().anyMatch(operation -> operation.kind() == Kind.CACHEABLE);
+        writes = operations.stream().anyMatch(Operation::writes);
+        puts = operations.stream().anyMatch(operation -> operation.kind() == Kind.PUT);
+        evictsTags = operations.stream().anyMatch(operation -> operation.kind() == Kind.EVICT_TAGS);
+        sync = operations.stream()
+                .anyMatch(
+                        operation -> operation.spring() instanceof CacheableOperation cacheable && cacheable.isSync());
+        rejected = sync
+                && (operations.size() > 1
+                        || operations.get(0).unless() != null
+                        || operations.get(0).spring().getCacheNames().size() > 1);
+        firstLook = returns == Returns.REACTIVE || rejected ? null : FirstLook.of(operations, interceptor.trace);
+        wholeCallLook = bulk == null ? firstLook : null;
+    }
+
+    @Nullable
+    Object invoke(MethodInvocation invocation, Object target) throws Throwable {
+        Object result = lookUp(target, invocation.getArguments());
+        return result instanceof Unanswered unanswered ? answer(unanswered, invocation, target) : result;
+    }
+
+    /** What the method returns on a plain hit, or else an {@link Unanswered} for {@link #answer}. */
+    @Nullable
+    Object lookUp(Object target, @Nullable Object[] args) {
+        if (wholeCallLook == null) {
+            return Unanswered.UNKNOWN;
+        }
+        Object found = wholeCallLook.lookUp(target, args);
+        return returns == Returns.VALUE || found instanceof Unanswered ? found : returns.shape(found);
+    }
+
+    @Nullable
+    @SuppressWarnings("ReferenceEquality")
+    Object answer(Unanswered unanswered, MethodInvocation invocation, Object target) throws Throwable {
+        if (unanswered == Unanswered.BYPASSING || operations.isEmpty()) {
+            return invocation.proceed();
+        }
+        interceptor.trace.ask();
+        Step[] steps = steps(target, invocation.getArguments(), unanswered);
+        if (bulk != null || !valueAnnotations.isEmpty()) {
+            refuseOtherProviders(steps);
+        }
+        Freshness freshness = freshnessOf(steps);
+        // Spring rejects sync beside anything else, in its own words.
+        if (freshness == null || (sync && (rejected || steps[0].targets.size() > 1))) {
+            return evictsTags && freshness != null ? refuseSync() : leaveToSpring(invocation, steps);
+        }
+        Invocation call = new Invocation(this, invocation, target, freshness);
+        if (bulk != null) {
+            return bulk.splits(invocation.getArguments()) ? call.run(new BulkWork(call, bulk)) : invocation.proceed();
+        }
+        return sync
+                ? new SyncCall(call, steps[0]).run()
+                : call.run(new SingleWork(call, invocation.getArguments(), steps));
+    }
+
+    Step[] steps(Object target, @Nullable Object[] args, Unanswered known) {
+        Step[] steps = new Step[operations.size()];
+        for (int i = 0; i < steps.length; i++) {
+            steps[i] = new Step(operations.get(i), target, args);
+        }
+        if (known.key() != null) {
+            steps[0].resume(known.key());
+        }
+        return steps;
+    }
+
+    /** That of the first cache which is ours, or null if the call has nothing to do with ours. */
+    private @Nullable Freshness freshnessOf(Step[] steps) {
+        for (Step step : steps) {
+            for (int i = 0; i < step.targets.size(); i++) {
+                GuardedCache ours = step.targets.get(i).ours();
+                if (ours != null) {
+                    return ours.freshness();
+                }
+            }
+        }
+        List<Freshness> managers = evictsTags ? interceptor.managers.get() : List.of();
+        return managers.isEmpty() ? null : managers.get(0);
+    }
+
+    private @Nullable Object leaveToSpring(MethodInvocation invocation, Step[] steps) throws Throwable {
+        // One entry for a whole collection would be found by no evict of an element.
+        return bulk != null && !sync ? invocation.proceed() : interceptor.invokeAsSpring(invocation, steps);
+    }
+
+    /** The start-up checks cannot see what a resolver will choose. */
+    private void refuseOtherProviders(Step[] steps) {
+        for (Step step : steps) {
+            for (Target target : step.targets) {
+                if (target.ours() == null && !(target.cache().getNativeCache() instanceof NoOpCache)) {
+                    throw new IllegalStateException(
+                            "The cache '" + target.cache().getName() + "' belongs to another provider,"
+                                    + " which would ignore @CacheTags, @CacheLifetime or @EachKey on '" + method + "'");
+                }
+            }
+        }
+    }
+
+    private Object refuseSync() {
+        throw new IllegalStateException("A sync=true operation cannot be combined with @EvictTags on '" + method + "'");
+    }
+
+    /** Whether the method returns a stream of values, which is cached as a list. */
+    static boolean returnsMany(Method method) {
+        if (Returns.of(method) != Returns.REACTIVE) {
+            return false;
+        }
+        ReactiveAdapter declared = ReactiveAdapterRegistry.getSharedInstance().getAdapter(method.getReturnType());
+        return declared != null
+                ? declared.isMultiValue()
+                : new MethodParameter(method, -1).getParameterType().getName().equals("kotlinx.coroutines.flow.Flow");
+    }
+
+    Returns kindOf(@Nullable Object result) {
+        if (result == null) {
+            return Returns.VALUE;
+        }
+        Seen seen = lastResult;
+        if (seen.type() != result.getClass()) {
+            seen = new Seen(result.getClass(), Returns.ofResult(result.getClass()));
+            lastResult = seen;
+        }
+        return seen.kind();
+    }
+
+    boolean isStorable(@Nullable Object value) {
+        return kindOf(value) != Returns.READ_ONCE;
+    }
+
+    CacheErrorHandler errorHandler() {
+        return interceptor.getErrorHandler();
+    }
 }

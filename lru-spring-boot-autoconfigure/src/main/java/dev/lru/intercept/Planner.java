@@ -1,14 +1,23 @@
 package dev.lru.intercept;
 
-import dev.lru.cache.LruCache;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.lru.annotation.CacheLifetime;
+import dev.lru.annotation.CacheTags;
 import dev.lru.cache.LruCacheManager;
+import dev.lru.intercept.Operation.Kind;
 import dev.lru.intercept.expression.CallFunction;
 import dev.lru.intercept.expression.CallFunctions;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.support.AopUtils;
+import org.springframework.cache.Cache;
 import org.springframework.cache.CacheManager;
 import org.springframework.cache.interceptor.CacheEvictOperation;
 import org.springframework.cache.interceptor.CacheOperation;
@@ -19,61 +28,118 @@ import org.springframework.cache.interceptor.KeyGenerator;
 import org.springframework.cache.interceptor.SimpleCacheResolver;
 import org.springframework.cache.interceptor.SimpleKeyGenerator;
 import org.springframework.core.BridgeMethodResolver;
+import org.springframework.core.annotation.AnnotatedElementUtils;
 import org.springframework.util.StringUtils;
 
-/**
- * Chooses a method's plan. It gets a shortcut if it has one operation on one of our caches, and that operation's key
- * and condition can be computed without Spring's evaluation context.
- */
+/** Reads a method's annotations into its {@link Plan}. */
 final class Planner {
 
     private final LruCacheInterceptor interceptor;
     private final Method method;
     private final Class<?> targetClass;
-    private final List<CacheOperation> operations;
-    private final SpringPlan spring;
 
-    Planner(LruCacheInterceptor interceptor, Method method, Class<?> targetClass, List<CacheOperation> operations) {
+    /** The method with any bridge resolved, and its most specific implementation, which names the parameters. */
+    private final Method declared;
+
+    private final Method implemented;
+
+    Planner(LruCacheInterceptor interceptor, Method method, Class<?> targetClass) {
         this.interceptor = interceptor;
         this.method = method;
         this.targetClass = targetClass;
-        this.operations = operations;
-        spring = new SpringPlan(interceptor, method, targetClass, operations);
+        declared = BridgeMethodResolver.findBridgedMethod(method);
+        implemented = Proxy.isProxyClass(targetClass) ? declared : AopUtils.getMostSpecificMethod(method, targetClass);
     }
 
     Plan plan() {
-        CacheOperation operation = operations.size() == 1 ? operations.get(0) : null;
-        LruCache cache = operation == null ? null : fixedCache(operation);
-        Plan shortcut = operation == null || cache == null ? null : shortcut(operation, cache);
-        return shortcut != null ? shortcut : spring;
+        BulkShape bulk = BulkShape.of(implemented);
+        List<Operation> operations = new ArrayList<>();
+        for (CacheOperation operation : interceptor.operationsOf(method, targetClass)) {
+            if (operation instanceof EvictTagsOperation evict) {
+                for (String tag : evict.annotation.value()) {
+                    operations.add(expression(
+                            Kind.EVICT_TAGS,
+                            tag,
+                            evict.getCondition(),
+                            evict.annotation.beforeInvocation(),
+                            List.of()));
+                }
+            } else {
+                operations.add(operation(operation));
+            }
+        }
+        List<Target> targets = operations.isEmpty() ? null : operations.get(0).targets();
+        return new Plan(
+                interceptor, declared, operations, valueAnnotations(requireNonNullElse(targets, List.of())), bulk);
     }
 
-    private @Nullable Plan shortcut(CacheOperation operation, LruCache cache) {
+    private Operation operation(CacheOperation operation) {
+        Kind kind = Kind.EXPRESSION;
+        String unless = "";
+        boolean early = false;
+        boolean keyed = true;
         if (operation instanceof CacheableOperation cacheable) {
-            Expressions expressions = expressions(operation, cacheable.getUnless(), false);
-            // Spring rejects sync with unless, in its own words.
-            boolean rejected = cacheable.isSync() && StringUtils.hasText(cacheable.getUnless());
-            return expressions == null || rejected
-                    ? null
-                    : new CacheablePlan(spring, cache, expressions, cacheable.isSync());
+            kind = Kind.CACHEABLE;
+            unless = cacheable.getUnless();
+            early = true;
+        } else if (operation instanceof CachePutOperation put) {
+            kind = Kind.PUT;
+            unless = put.getUnless();
+        } else if (operation instanceof CacheEvictOperation evict) {
+            kind = Kind.EVICT;
+            early = evict.isBeforeInvocation();
+            keyed = !evict.isCacheWide();
         }
-        if (spring.returns() != Returns.VALUE && spring.returns() != Returns.OPTIONAL) {
-            return null;
-        }
-        Expressions expressions = null;
-        if (operation instanceof CachePutOperation put) {
-            expressions = expressions(operation, put.getUnless(), true);
-        } else if (operation instanceof CacheEvictOperation evict && !evict.isBeforeInvocation()) {
-            expressions = evict.isCacheWide() ? null : expressions(operation, null, true);
-        }
-        return expressions == null ? null : new WritePlan(spring, cache, expressions, operation);
+        List<Target> targets = fixedTargets(operation);
+        Expression key = compile(operation.getKey(), !early);
+        return new Operation(
+                kind,
+                operation,
+                early,
+                targets,
+                !keyed ? null : key != null ? key : new Expression(generatedKey(operation), false),
+                compile(operation.getCondition(), !early),
+                compile(unless, true),
+                interceptor.contextsOf(operation, method, targetClass, cachesOf(targets)));
     }
 
-    /** The operation's cache, if it is ours and the same on every call. */
-    private @Nullable LruCache fixedCache(CacheOperation operation) {
-        if (operation.getCacheNames().size() != 1) {
-            return null;
-        }
+    /** Spring evaluates it as the key of an operation that exists for no other purpose. */
+    private Operation expression(Kind kind, String expression, String condition, boolean early, List<Target> visible) {
+        CachePutOperation.Builder builder = new CachePutOperation.Builder();
+        builder.setName(implemented.toString());
+        builder.setKey(expression);
+        builder.setCondition(condition);
+        CacheOperation operation = builder.build();
+        return new Operation(
+                kind,
+                operation,
+                early,
+                List.of(),
+                requireNonNull(compile(expression, !early), () -> "An empty expression on " + implemented),
+                compile(condition, !early),
+                null,
+                interceptor.contextsOf(operation, method, targetClass, cachesOf(visible)));
+    }
+
+    private ValueAnnotations valueAnnotations(List<Target> visible) {
+        CacheTags tags = AnnotatedElementUtils.findMergedAnnotation(implemented, CacheTags.class);
+        CacheLifetime lifetime = AnnotatedElementUtils.findMergedAnnotation(implemented, CacheLifetime.class);
+        String text = lifetime == null ? null : interceptor.resolvePlaceholders(lifetime.value());
+        Duration fixed = text == null ? null : FixedLifetime.parse(text);
+        return new ValueAnnotations(
+                Stream.of(tags == null ? new String[0] : tags.value())
+                        .map(tag -> expression(Kind.EXPRESSION, tag, "", false, visible))
+                        .toList(),
+                fixed,
+                text == null || fixed != null ? null : expression(Kind.EXPRESSION, text, "", false, visible));
+    }
+
+    private static @Nullable List<Cache> cachesOf(@Nullable List<Target> targets) {
+        return targets == null ? null : targets.stream().map(Target::cache).toList();
+    }
+
+    /** The operation's caches, if they are ours and the same on every call. An aspect on the manager may choose others. */
+    private @Nullable List<Target> fixedTargets(CacheOperation operation) {
         CacheManager manager;
         if (StringUtils.hasText(operation.getCacheResolver())) {
             manager = managerOf(interceptor.bean(operation.getCacheResolver(), CacheResolver.class));
@@ -82,9 +148,15 @@ final class Planner {
         } else {
             manager = managerOf(interceptor.getCacheResolver());
         }
-        return manager instanceof LruCacheManager ours
-                ? ours.getCache(operation.getCacheNames().iterator().next())
-                : null;
+        if (manager == null || manager.getClass() != LruCacheManager.class) {
+            return null;
+        }
+        List<@Nullable Cache> caches = new ArrayList<>();
+        operation.getCacheNames().forEach(name -> caches.add(manager.getCache(name)));
+        // Spring's resolver says what is wrong with no name, or an unknown one.
+        return caches.isEmpty() || caches.contains(null)
+                ? null
+                : caches.stream().map(Target::of).toList();
     }
 
     private static @Nullable CacheManager managerOf(@Nullable CacheResolver resolver) {
@@ -93,24 +165,8 @@ final class Planner {
                 : null;
     }
 
-    private @Nullable Expressions expressions(CacheOperation operation, @Nullable String unless, boolean withResult) {
-        CallFunction key = StringUtils.hasText(operation.getKey())
-                ? compile(operation.getKey(), withResult)
-                : generatedKey(operation);
-        boolean conditional = StringUtils.hasText(operation.getCondition());
-        CallFunction condition = conditional ? compile(operation.getCondition(), withResult) : null;
-        if (key == null || (conditional && condition == null)) {
-            return null;
-        }
-        boolean vetoes = unless != null && StringUtils.hasText(unless);
-        return new Expressions(key, condition, vetoes, unless != null && vetoes ? compile(unless, true) : null);
-    }
-
     private @Nullable CallFunction generatedKey(CacheOperation operation) {
-        KeyGenerator generator = StringUtils.hasText(operation.getKeyGenerator())
-                ? interceptor.bean(operation.getKeyGenerator(), KeyGenerator.class)
-                : interceptor.getKeyGenerator();
-        Method declared = BridgeMethodResolver.findBridgedMethod(method);
+        KeyGenerator generator = interceptor.keyGeneratorOf(operation);
         if (generator.getClass() == SimpleKeyGenerator.class) {
             return CallFunctions.defaultKey(declared);
         }
@@ -125,10 +181,11 @@ final class Planner {
                 };
     }
 
-    private @Nullable CallFunction compile(String expression, boolean withResult) {
-        Method declared = BridgeMethodResolver.findBridgedMethod(method);
-        Method implemented =
-                Proxy.isProxyClass(targetClass) ? declared : AopUtils.getMostSpecificMethod(method, targetClass);
-        return CallFunctions.compile(expression, declared, implemented, targetClass, withResult);
+    private @Nullable Expression compile(@Nullable String expression, boolean withResult) {
+        return expression != null && StringUtils.hasText(expression)
+                ? new Expression(
+                        CallFunctions.compile(expression, declared, implemented, targetClass, withResult),
+                        withResult && Expression.mentionsResult(expression))
+                : null;
     }
 }

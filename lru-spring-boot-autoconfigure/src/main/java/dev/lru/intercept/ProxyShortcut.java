@@ -52,14 +52,9 @@ final class ProxyShortcut implements MethodInterceptor, AdvisedSupportListener, 
             return stock.intercept(proxy, method, args, methodProxy);
         }
         Object target = route.target();
-        Object result;
-        if (route.plan() instanceof CacheablePlan cacheable) {
-            result = cacheable.lookUp(target, args);
-            if (result instanceof CacheablePlan.Unanswered unanswered) {
-                result = cacheable.answer(unanswered, new InnerInvocation(proxy, method, args, route), target);
-            }
-        } else {
-            result = route.plan().invoke(new InnerInvocation(proxy, method, args, route), target);
+        Object result = route.plan().lookUp(target, args);
+        if (result instanceof FirstLook.Unanswered unanswered) {
+            result = route.plan().answer(unanswered, new InnerInvocation(proxy, method, args, route), target);
         }
         return result == null || result == target ? asSpringReturns(result, proxy, method) : result;
     }
@@ -91,7 +86,7 @@ final class ProxyShortcut implements MethodInterceptor, AdvisedSupportListener, 
                 return null;
             }
             // Spring's callback adapts the result of a suspending function.
-            if (!(plan instanceof SpringPlan) && !KotlinDetector.isSuspendingFunction(method)) {
+            if (!KotlinDetector.isSuspendingFunction(method)) {
                 route = new Route(plan, source, target, List.copyOf(advice.subList(1, advice.size())));
             }
         }

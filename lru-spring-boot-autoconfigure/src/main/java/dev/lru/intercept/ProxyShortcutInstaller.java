@@ -1,6 +1,8 @@
 package dev.lru.intercept;
 
+import dev.lru.freshness.Probes;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 import org.springframework.aop.framework.Advised;
 import org.springframework.aop.framework.ProxyCreatorSupport;
 import org.springframework.beans.factory.config.BeanPostProcessor;
@@ -23,34 +25,31 @@ public final class ProxyShortcutInstaller implements BeanPostProcessor {
     public Object postProcessAfterInitialization(Object bean, String beanName) {
         if (bean instanceof Factory proxy
                 && bean instanceof Advised advised
-                && proxy.getCallback(ADVICE_CALLBACK) instanceof MethodInterceptor stock
-                && !(stock instanceof ProxyShortcut)
                 && Arrays.stream(advised.getAdvisors())
                         .anyMatch(BeanFactoryCacheOperationSourceAdvisor.class::isInstance)) {
-            install(proxy, stock);
+            MethodInterceptor unused = Probes.attempt(
+                    "a class proxy's callback", "its hits are a little slower", () -> install(proxy, advised));
         }
         return bean;
     }
 
     /** The proxy's configuration is the object to which it dispatches the methods of {@link Advised}. */
-    private static void install(Factory proxy, MethodInterceptor stock) {
+    private static @Nullable MethodInterceptor install(Factory proxy, Advised advised) throws Exception {
+        Callback present = proxy.getCallback(ADVICE_CALLBACK);
+        if (present instanceof ProxyShortcut installed) {
+            return installed;
+        }
         for (Callback callback : proxy.getCallbacks()) {
-            if (callback instanceof Dispatcher dispatcher
-                    && objectOf(dispatcher) instanceof ProxyCreatorSupport config
-                    && config.getTargetSource() == ((Advised) proxy).getTargetSource()) {
-                ProxyShortcut shortcut = new ProxyShortcut(config, stock);
+            if (present.getClass().getSimpleName().equals("DynamicAdvisedInterceptor")
+                    && callback instanceof Dispatcher dispatcher
+                    && dispatcher.loadObject() instanceof ProxyCreatorSupport config
+                    && config.getTargetSource() == advised.getTargetSource()) {
+                ProxyShortcut shortcut = new ProxyShortcut(config, (MethodInterceptor) present);
                 config.addListener(shortcut);
                 proxy.setCallback(ADVICE_CALLBACK, shortcut);
-                return;
+                return shortcut;
             }
         }
-    }
-
-    private static Object objectOf(Dispatcher dispatcher) {
-        try {
-            return dispatcher.loadObject();
-        } catch (Exception failure) {
-            throw new IllegalStateException("Spring's dispatchers only return a field", failure);
-        }
+        return null;
     }
 }

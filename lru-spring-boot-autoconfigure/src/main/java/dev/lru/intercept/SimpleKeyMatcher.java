@@ -1,7 +1,7 @@
 package dev.lru.intercept;
 
-import dev.lru.cache.internal.SimpleKeys;
 import dev.lru.core.internal.KeyMatcher;
+import dev.lru.freshness.SimpleKeys;
 import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -54,7 +54,7 @@ final class SimpleKeyMatcher implements KeyMatcher {
             return false;
         }
         @Nullable Object[] held = SimpleKeys.argumentsOf(key);
-        if (held.length != args.length) {
+        if (held == null || held.length != args.length) {
             return false;
         }
         for (int i = 0; i < held.length; i++) {

@@ -1,4 +1,4 @@
-/** Answers annotated calls: hits from a plan made once for each method, and the rest with Spring. Not for applications. */
+/** Answers annotated calls on our caches, by a plan made once for each method. Others go to Spring. Not for applications. */
 @NullMarked
 package dev.lru.intercept;
 

@@ -1,7 +1,7 @@
 package dev.lru.invalidation;
 
-import dev.lru.cache.internal.SimpleKeys;
 import dev.lru.freshness.Peers;
+import dev.lru.freshness.SimpleKeys;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.math.BigDecimal;

@@ -1,6 +1,7 @@
 package dev.lru.invalidation;
 
 import dev.lru.cache.LruCacheManager;
+import dev.lru.cache.internal.CacheInternals;
 import dev.lru.cache.internal.ManagerAttachment;
 import dev.lru.core.LruClock;
 import dev.lru.freshness.Peers;
@@ -31,7 +32,7 @@ public final class SharedCaches implements ManagerAttachment, Peers {
 
     @Override
     public void attach(LruCacheManager manager) {
-        add(new EngineReplica(manager, this));
+        add(CacheInternals.of(manager).share(this));
     }
 
     /** From now on, applies the other instances' writes to these caches too. */

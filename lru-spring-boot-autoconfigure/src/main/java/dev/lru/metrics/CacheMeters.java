@@ -2,7 +2,8 @@ package dev.lru.metrics;
 
 import dev.lru.core.Lru;
 import dev.lru.core.LruStats;
-import dev.lru.core.internal.Engine;
+import dev.lru.core.internal.CacheState;
+import dev.lru.core.internal.Inspection;
 import dev.lru.diagnostics.Bound;
 import dev.lru.diagnostics.CacheDiagnostics;
 import dev.lru.diagnostics.Curve;
@@ -17,40 +18,40 @@ import java.util.List;
 import java.util.function.ToLongFunction;
 
 /** The meters of one cache. Counters read its totals, so that a reset of the counts never turns them back. */
-final class CacheMeters extends CacheMeterBinder<Engine<?, ?>> {
+final class CacheMeters extends CacheMeterBinder<Lru<?, ?>> {
 
-    private final Engine<?, ?> engine;
+    private final Lru<?, ?> lru;
     private final CacheDiagnostics diagnostics;
 
     CacheMeters(Lru<?, ?> lru, CacheDiagnostics diagnostics, String cacheName, Tags tags) {
-        super(Engine.of(lru), cacheName, tags);
-        this.engine = Engine.of(lru);
+        super(lru, cacheName, tags);
+        this.lru = lru;
         this.diagnostics = diagnostics;
     }
 
     @Override
     protected Long size() {
-        return (long) engine.size();
+        return (long) lru.size();
     }
 
     @Override
     protected long hitCount() {
-        return engine.totals().hits();
+        return totalsOf(lru).hits();
     }
 
     @Override
     protected Long missCount() {
-        return engine.totals().misses();
+        return totalsOf(lru).misses();
     }
 
     @Override
     protected Long evictionCount() {
-        return engine.totals().evictions();
+        return totalsOf(lru).evictions();
     }
 
     @Override
     protected long putCount() {
-        return engine.totals().puts();
+        return totalsOf(lru).puts();
     }
 
     @Override
@@ -66,8 +67,8 @@ final class CacheMeters extends CacheMeterBinder<Engine<?, ?>> {
                 .tags(getTagsWithCacheName())
                 .register(registry);
         if (diagnostics.bound().limitsWeight()) {
-            bindBytes(registry, "cache.weight", "The weight of the entries held", Engine::weight);
-            bindBytes(registry, "cache.max.weight", "The most weight that the cache holds", Engine::maxWeight);
+            bindBytes(registry, "cache.weight", "The weight of the entries held", Lru::weight);
+            bindBytes(registry, "cache.max.weight", "The most weight that the cache holds", Lru::maxWeight);
         }
         for (int point = 0; point < Curve.SCALES.size(); point++) {
             bindCurvePoint(registry, point);
@@ -75,15 +76,14 @@ final class CacheMeters extends CacheMeterBinder<Engine<?, ?>> {
     }
 
     private void bindCounter(MeterRegistry registry, String name, String description, ToLongFunction<LruStats> count) {
-        FunctionCounter.builder(name, engine, cache -> (double) count.applyAsLong(cache.totals()))
+        FunctionCounter.builder(name, lru, cache -> (double) count.applyAsLong(totalsOf(cache)))
                 .description(description)
                 .tags(getTagsWithCacheName())
                 .register(registry);
     }
 
-    private void bindBytes(
-            MeterRegistry registry, String name, String description, ToLongFunction<Engine<?, ?>> bytes) {
-        Gauge.builder(name, engine, cache -> (double) bytes.applyAsLong(cache))
+    private void bindBytes(MeterRegistry registry, String name, String description, ToLongFunction<Lru<?, ?>> bytes) {
+        Gauge.builder(name, lru, cache -> (double) bytes.applyAsLong(cache))
                 .description(description)
                 .baseUnit(BaseUnits.BYTES)
                 .tags(getTagsWithCacheName())
@@ -97,6 +97,10 @@ final class CacheMeters extends CacheMeterBinder<Engine<?, ?>> {
                 .tags(getTagsWithCacheName())
                 .tag("scale", scale.toPlainString())
                 .register(registry);
+    }
+
+    private static LruStats totalsOf(Lru<?, ?> lru) {
+        return Inspection.of(lru).read(CacheState::totals);
     }
 
     private static double capacity(CacheDiagnostics cache) {

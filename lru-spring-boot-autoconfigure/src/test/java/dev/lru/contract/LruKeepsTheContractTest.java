@@ -2,6 +2,7 @@ package dev.lru.contract;
 
 import dev.lru.core.Lru;
 import dev.lru.core.LruBuilder;
+import dev.lru.core.internal.Engines;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -44,6 +45,16 @@ class LruKeepsTheContractTest {
     }
 
     @Test
+    void withKeepRecent() {
+        LruContract.of(this::newCache)
+                .withKeepRecent()
+                .withMaxWeight()
+                .withExpireAfterWrite()
+                .seed(4)
+                .verify();
+    }
+
+    @Test
     void afterBeingClearedAndResized() {
         LruContract.of(setup -> {
                     cache.clear();
@@ -59,6 +70,8 @@ class LruKeepsTheContractTest {
         setup.maxWeight().ifPresent(most -> builder.maxWeight(most).weigher((key, value) -> value.weight()));
         setup.expireAfterWrite().ifPresent(builder::expireAfterWrite);
         setup.expireAfterAccess().ifPresent(builder::expireAfterAccess);
+        setup.keepRecent().ifPresent(builder::keepRecent);
+        Engines.checkInvariants(cache);
         cache.close();
         cache = builder.build();
         return adapter();

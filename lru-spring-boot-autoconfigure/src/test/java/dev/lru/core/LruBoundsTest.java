@@ -1,29 +1,35 @@
 package dev.lru.core;
 
+import static dev.lru.core.internal.CheckedCaches.checked;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
-import dev.lru.core.internal.Engine;
+import dev.lru.core.internal.CacheState;
+import dev.lru.core.internal.CheckedCaches;
+import dev.lru.core.internal.Engines;
+import dev.lru.core.internal.Inspection;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 
+@ExtendWith(CheckedCaches.class)
 class LruBoundsTest {
 
     @Test
     void defaultsFollowFromWhichBoundIsGiven() {
-        Lru<Object, Object> counted = Lru.builder().build();
+        Lru<Object, Object> counted = checked(Lru.builder().build());
         assertThat(counted.capacity()).isEqualTo(10_000);
         assertThat(counted.maxWeight()).isEqualTo(Long.MAX_VALUE);
         assertThat(counted.stats().hitRate()).isZero();
-        Lru<Object, Object> weighted = Lru.builder().maxWeight(5).build();
+        Lru<Object, Object> weighted = checked(Lru.builder().maxWeight(5).build());
         assertThat(weighted.capacity()).isEqualTo(Integer.MAX_VALUE);
         assertThat(weighted.maxWeight()).isEqualTo(5);
     }
 
     @Test
     void badBoundsAreRefused() {
-        Lru<Object, Object> lru = Lru.builder().build();
+        Lru<Object, Object> lru = checked(Lru.builder().build());
         assertThatIllegalArgumentException().isThrownBy(() -> Lru.builder().capacity(-1));
         assertThatIllegalArgumentException().isThrownBy(() -> Lru.builder().maxWeight(-1));
         assertThatIllegalArgumentException().isThrownBy(() -> lru.resize(-1)).withMessageContaining("capacity");
@@ -33,10 +39,10 @@ class LruBoundsTest {
 
     @Test
     void aBadWeigherFailsTheWriteAndLeavesTheCacheWhole() {
-        Lru<String, Integer> lru = Lru.<String, Integer>builder()
+        Lru<String, Integer> lru = checked(Lru.<String, Integer>builder()
                 .maxWeight(100)
                 .weigher((key, value) -> 10 / value)
-                .build();
+                .build());
         lru.put("a", 1);
         lru.put("b", 2);
         assertThatIllegalArgumentException().isThrownBy(() -> lru.put("a", -1)).withMessageContaining("negative");
@@ -46,15 +52,15 @@ class LruBoundsTest {
                 .withCauseInstanceOf(ArithmeticException.class);
         assertThat(lru.oldestFirst()).containsExactly("a", "b");
         assertThat(lru.weight()).isEqualTo(15);
-        assertThat(Engine.of(lru).runningLoads()).isZero();
+        assertThat(Engines.runningLoads(lru)).isZero();
     }
 
     @Test
     void theWeightIsFixedAtTheWrite() {
-        Lru<String, StringBuilder> lru = Lru.<String, StringBuilder>builder()
+        Lru<String, StringBuilder> lru = checked(Lru.<String, StringBuilder>builder()
                 .maxWeight(100)
                 .weigher((key, value) -> value.length())
-                .build();
+                .build());
         StringBuilder value = new StringBuilder("abc");
         lru.put("a", value);
         value.append("def");
@@ -66,10 +72,10 @@ class LruBoundsTest {
     @Test
     void aLargeCacheIsListedInPagesAndShrinksToItsNewest() {
         Lru<Integer, Integer> lru =
-                Lru.<Integer, Integer>builder().capacity(20_000).build();
+                checked(Lru.<Integer, Integer>builder().capacity(20_000).build());
         IntStream.range(0, 20_000).forEach(key -> lru.put(key, key));
-        assertThat(Engine.of(lru).page(2, 2)).containsExactly(2, 3);
-        assertThat(Engine.of(lru).page(19_998, 5)).containsExactly(19_998, 19_999);
+        assertThat(Inspection.of(lru).page(2, 2)).containsExactly(2, 3);
+        assertThat(Inspection.of(lru).page(19_998, 5)).containsExactly(19_998, 19_999);
         lru.resize(3);
         assertThat(lru.oldestFirst()).containsExactly(19_997, 19_998, 19_999);
         lru.resize(0);
@@ -79,10 +85,10 @@ class LruBoundsTest {
 
     @Test
     void aWeightBoundShrinksAllTheWayInOneCall() {
-        Lru<Integer, Integer> lru = Lru.<Integer, Integer>builder()
+        Lru<Integer, Integer> lru = checked(Lru.<Integer, Integer>builder()
                 .maxWeight(2_000)
                 .weigher((key, value) -> 2)
-                .build();
+                .build());
         for (int key = 0; key < 1_000; key++) {
             lru.put(key, key);
         }
@@ -95,7 +101,8 @@ class LruBoundsTest {
 
     @Test
     void resettingTheCountsKeepsTheEntriesAndTheTotals() {
-        Lru<String, Integer> lru = Lru.<String, Integer>builder().capacity(1).build();
+        Lru<String, Integer> lru =
+                checked(Lru.<String, Integer>builder().capacity(1).build());
         lru.put("a", 1);
         lru.put("b", 1);
         lru.get("a");
@@ -103,7 +110,7 @@ class LruBoundsTest {
         lru.resetStats();
         lru.get("b");
         assertThat(lru.stats()).isEqualTo(new LruStats(1, 0, 0, 0, 0, 0));
-        assertThat(Engine.of(lru).totals()).isEqualTo(new LruStats(2, 1, 2, 1, 0, 0));
-        assertThat(Engine.of(lru).totals().hitRate()).isEqualTo(2.0 / 3);
+        assertThat(Inspection.of(lru).read(CacheState::totals)).isEqualTo(new LruStats(2, 1, 2, 1, 0, 0));
+        assertThat(Inspection.of(lru).read(CacheState::totals).hitRate()).isEqualTo(2.0 / 3);
     }
 }

@@ -1,24 +1,28 @@
 package dev.lru.core;
 
+import static dev.lru.core.internal.CheckedCaches.checked;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.lru.core.internal.CheckedCaches;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 
+@ExtendWith(CheckedCaches.class)
 class LruConcurrencyTest {
 
     @Test
     void countsReconcileAndTheBoundHolds() throws Exception {
         LongAdder removed = new LongAdder();
         LongAdder seenHits = new LongAdder();
-        Lru<Integer, String> lru = Lru.<Integer, String>builder()
+        Lru<Integer, String> lru = checked(Lru.<Integer, String>builder()
                 .capacity(100)
                 .removalListener((key, value, cause) -> removed.increment())
-                .build();
+                .build());
         int reads = 60_000;
         Threads.inParallel(6, thread -> {
             Random random = new Random(thread);
@@ -46,7 +50,7 @@ class LruConcurrencyTest {
     @Test
     void noHitIsLostOrReorderedUnderContention() throws Exception {
         int each = 500;
-        Lru<Integer, Integer> lru = Lru.<Integer, Integer>builder().build();
+        Lru<Integer, Integer> lru = checked(Lru.<Integer, Integer>builder().build());
         IntStream.range(0, 4 * each).forEach(key -> lru.put(key, key));
         Threads.inParallel(4, thread -> {
             for (int round = 0; round < 200; round++) {
@@ -67,7 +71,7 @@ class LruConcurrencyTest {
     @Test
     void hitsThatThreadsHandOverKeepTheirRealOrder() throws Exception {
         int keys = 600;
-        Lru<Integer, Integer> lru = Lru.<Integer, Integer>builder().build();
+        Lru<Integer, Integer> lru = checked(Lru.<Integer, Integer>builder().build());
         IntStream.range(0, keys).forEach(key -> lru.put(keys - 1 - key, 0));
         AtomicInteger turn = new AtomicInteger();
         Threads.inParallel(2, thread -> {

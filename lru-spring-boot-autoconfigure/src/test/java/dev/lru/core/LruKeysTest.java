@@ -1,9 +1,11 @@
 package dev.lru.core;
 
+import static dev.lru.core.internal.CheckedCaches.checked;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatNullPointerException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.lru.core.internal.CheckedCaches;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
@@ -12,11 +14,13 @@ import java.util.concurrent.Future;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 
+@ExtendWith(CheckedCaches.class)
 class LruKeysTest {
 
     private final Lru<Object, String> lru =
-            Lru.<Object, String>builder().capacity(2).build();
+            checked(Lru.<Object, String>builder().capacity(2).build());
 
     /** A key of a chosen hash code that runs an action whenever it is compared. */
     private record Tricky(int hash, Runnable onEquals) {
@@ -117,7 +121,7 @@ class LruKeysTest {
     private static void checkCollisions(IntFunction<Object> keys) {
         int count = 65_536;
         Lru<Object, Integer> crowded =
-                Lru.<Object, Integer>builder().capacity(count / 2).build();
+                checked(Lru.<Object, Integer>builder().capacity(count / 2).build());
         assertThat(keys.apply(1)).hasSameHashCodeAs(keys.apply(count - 1));
         for (int i = 0; i < count; i++) {
             crowded.put(keys.apply(i), -1);

@@ -64,9 +64,8 @@ public class LruLincheckTest {
                 .iterations(3 * EFFORT)
                 .invocationsPerIteration(100 * EFFORT)
                 // Backing off changes nothing in the cache, and its spins would count as an endless loop.
-                .addGuarantee(forClasses("dev.lru.core.internal.Backoff", "dev.lru.core.internal.Turns")
-                        .allMethods()
-                        .ignore())
+                .addGuarantee(
+                        forClasses("dev.lru.core.internal.Backoff").allMethods().ignore())
                 .sequentialSpecification(model);
         // The races that matter most: a hit against the eviction, the replacement and the removal of its entry.
         options.addCustomScenario(race(List.of(get(1)), List.of(put(3, 1))));

@@ -1,11 +1,13 @@
 package dev.lru.core;
 
+import static dev.lru.core.internal.CheckedCaches.checked;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.lru.core.internal.Engine;
+import dev.lru.core.internal.CheckedCaches;
+import dev.lru.core.internal.Engines;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -18,18 +20,21 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
+@ExtendWith(CheckedCaches.class)
 class LruLoadTest {
 
-    private final Lru<String, String> lru = Lru.<String, String>builder().build();
+    private final Lru<String, String> lru =
+            checked(Lru.<String, String>builder().build());
     private final CountDownLatch loading = new CountDownLatch(1);
     private final CountDownLatch release = new CountDownLatch(1);
 
     @AfterEach
     void nothingIsLeftRunning() {
-        assertThat(Engine.of(lru).runningLoads()).isZero();
+        assertThat(Engines.runningLoads(lru)).isZero();
     }
 
     private Future<String> stalledLoad(String key, String value) {
@@ -43,7 +48,7 @@ class LruLoadTest {
     }
 
     private void awaitWaiters(int count) {
-        await().pollInterval(Duration.ofMillis(1)).until(() -> lru.stats().hits() == count);
+        await().pollInterval(Duration.ofMillis(1)).until(() -> Engines.waiters(lru) == count);
     }
 
     static Stream<Consumer<Lru<String, String>>> removals() {
@@ -197,7 +202,7 @@ class LruLoadTest {
         CompletableFuture<String> source = new CompletableFuture<>();
         CompletableFuture<String> first = lru.getAsync("k", key -> source);
         Future<String> waiter = Threads.start(() -> lru.get("k", key -> "own"));
-        await().pollInterval(Duration.ofMillis(1)).until(() -> lru.stats().hits() == 1);
+        await().pollInterval(Duration.ofMillis(1)).until(() -> Engines.waiters(lru) == 1);
 
         waiter.cancel(true);
         first.cancel(false);
@@ -234,7 +239,7 @@ class LruLoadTest {
             sources.add(source);
             lru.getAsync("k" + i, key -> source);
         }
-        assertThat(Engine.of(lru).runningLoads()).isEqualTo(3_000);
+        assertThat(Engines.runningLoads(lru)).isEqualTo(3_000);
         lru.remove("k7");
         sources.forEach(source -> source.complete("v"));
         assertThat(lru.oldestFirst()).hasSize(2_999).doesNotContain("k7");

@@ -1,9 +1,11 @@
 package dev.lru.core;
 
+import static dev.lru.core.internal.CheckedCaches.checked;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.lru.core.internal.Engine;
+import dev.lru.core.internal.CheckedCaches;
 import dev.lru.core.internal.EntryInfo;
+import dev.lru.core.internal.Inspection;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -13,10 +15,12 @@ import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Every feature at once against a linked map, at sizes that make the arrays grow and shrink and the buffer fill. */
+@ExtendWith(CheckedCaches.class)
 class LruModelTest {
 
     private static final long NEVER = Long.MAX_VALUE / 4;
@@ -108,7 +112,7 @@ class LruModelTest {
         if (ownLifetimes) {
             builder.lifetime((key, value) -> value.lifetime() == null ? null : Duration.ofNanos(value.lifetime()));
         }
-        Lru<Integer, Value> lru = builder.build();
+        Lru<Integer, Value> lru = checked(builder.build());
         // The background thread would race with the clock that this test steps.
         lru.close();
         return lru;
@@ -153,7 +157,7 @@ class LruModelTest {
         assertThat(lru.stats()).isEqualTo(new LruStats(hits, misses, puts, evictions, refusals, 0));
         Held held = model.get(key);
         assertThat(lru.peek(key)).isEqualTo(held == null ? null : held.value);
-        EntryInfo info = Engine.of(lru).inspect(key);
+        EntryInfo info = Inspection.of(lru).inspect(key);
         assertThat(info == null ? -1 : info.rank()).isEqualTo(order.indexOf(key));
         if (held != null) {
             long left = expiresAt(held) >= NEVER ? Long.MAX_VALUE : expiresAt(held) - now.get();

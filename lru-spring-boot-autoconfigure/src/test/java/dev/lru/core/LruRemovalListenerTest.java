@@ -1,11 +1,15 @@
 package dev.lru.core;
 
+import static dev.lru.core.internal.CheckedCaches.checked;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.lru.core.internal.CheckedCaches;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 
+@ExtendWith(CheckedCaches.class)
 class LruRemovalListenerTest {
 
     private final List<String> heard = new ArrayList<>();
@@ -19,11 +23,11 @@ class LruRemovalListenerTest {
 
     @Test
     void oneThatThrowsHarmsNeitherTheWriteNorTheNextListener() {
-        lru = listening((key, value, cause) -> {
+        lru = checked(listening((key, value, cause) -> {
                     throw new AssertionError("thrown on purpose by a test");
                 })
                 .capacity(1)
-                .build();
+                .build());
         lru.put(1, "a");
         lru.put(2, "b");
         assertThat(heard).containsExactly("1 a CAPACITY");
@@ -32,9 +36,9 @@ class LruRemovalListenerTest {
 
     @Test
     void aLongCascadeOfRemovalsDoesNotOverflowTheStack() {
-        lru = listening((key, value, cause) -> lru.remove(key + 1))
+        lru = checked(listening((key, value, cause) -> lru.remove(key + 1))
                 .capacity(50_000)
-                .build();
+                .build());
         for (int key = 0; key < 50_000; key++) {
             lru.put(key, "v");
         }
@@ -45,7 +49,7 @@ class LruRemovalListenerTest {
 
     @Test
     void aValueWrittenOverItselfIsNotReleased() {
-        lru = listening((key, value, cause) -> {}).build();
+        lru = checked(listening((key, value, cause) -> {}).build());
         lru.put(1, "a");
         lru.put(1, "a");
         assertThat(heard).isEmpty();

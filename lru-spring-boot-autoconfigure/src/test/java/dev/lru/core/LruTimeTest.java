@@ -1,11 +1,13 @@
 package dev.lru.core;
 
+import static dev.lru.core.internal.CheckedCaches.checked;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.lru.core.internal.CheckedCaches;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -20,9 +22,11 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.springframework.data.domain.Page;
 import org.springframework.data.domain.PageImpl;
 
+@ExtendWith(CheckedCaches.class)
 class LruTimeTest {
 
     private static final Function<Object, Object> FAILING = key -> {
@@ -40,7 +44,8 @@ class LruTimeTest {
 
     @Test
     void anEntryExpiresAtExactlyItsLifetime() {
-        Lru<Object, Object> lru = builder.expireAfterWrite(ofSeconds(10)).build();
+        Lru<Object, Object> lru =
+                checked(builder.expireAfterWrite(ofSeconds(10)).build());
         lru.put("a", 1);
         advance(10);
         now.decrementAndGet();
@@ -52,7 +57,8 @@ class LruTimeTest {
 
     @Test
     void aLookSeesNoExpiredEntryHoweverManyThereAre() {
-        Lru<Object, Object> lru = builder.expireAfterWrite(ofSeconds(10)).build();
+        Lru<Object, Object> lru =
+                checked(builder.expireAfterWrite(ofSeconds(10)).build());
         for (int key = 0; key < 5_000; key++) {
             lru.put(key, key);
         }
@@ -63,10 +69,10 @@ class LruTimeTest {
     @Test
     void aValueWrittenOverItsOwnExpiredEntryIsNotReleased() {
         List<Object> released = new ArrayList<>();
-        Lru<Object, Object> lru = builder.expireAfterWrite(ofSeconds(10))
+        Lru<Object, Object> lru = checked(builder.expireAfterWrite(ofSeconds(10))
                 .staleIfError(ofSeconds(100))
                 .removalListener((key, value, cause) -> released.add(value))
-                .build();
+                .build());
         lru.put("a", "kept");
         lru.put("b", "replaced");
         advance(10);
@@ -81,14 +87,14 @@ class LruTimeTest {
     void removeIfSeesKeysThatArriveWhileItPrepares() {
         Queue<Runnable> meanwhile = new ConcurrentLinkedQueue<>();
         Thread test = Thread.currentThread();
-        Lru<Object, Object> lru = builder.expireAfterWrite(ofSeconds(10))
+        Lru<Object, Object> lru = checked(builder.expireAfterWrite(ofSeconds(10))
                 .clock(() -> {
                     if (Thread.currentThread() == test && !meanwhile.isEmpty()) {
                         meanwhile.remove().run();
                     }
                     return 0;
                 })
-                .build();
+                .build());
         meanwhile.add(() -> IntStream.range(0, 100).forEach(key -> lru.put(key, key)));
 
         assertThat(lru.removeIf(key -> true)).isEqualTo(100);
@@ -96,7 +102,7 @@ class LruTimeTest {
 
     @Test
     void emptyResultsHaveALifetimeOfTheirOwn() {
-        Lru<Object, Object> lru = builder.expireNullsAfter(ofSeconds(1)).build();
+        Lru<Object, Object> lru = checked(builder.expireNullsAfter(ofSeconds(1)).build());
         lru.put("null", null);
         List.of(List.of(), Map.of(), Optional.empty(), new byte[0], Page.empty())
                 .forEach(empty -> lru.put(empty.getClass(), empty));
@@ -109,8 +115,8 @@ class LruTimeTest {
 
     @Test
     void aValueThatHasAlreadyExpiredCostsNoOtherItsPlace() {
-        Lru<Object, Object> lru =
-                builder.capacity(2).lifetime((key, value) -> (Duration) value).build();
+        Lru<Object, Object> lru = checked(
+                builder.capacity(2).lifetime((key, value) -> (Duration) value).build());
         lru.put("a", ChronoUnit.FOREVER.getDuration());
         lru.put("b", ofSeconds(5));
         lru.put("c", ofSeconds(-5));
@@ -123,9 +129,9 @@ class LruTimeTest {
     @Test
     void anIdleCacheReleasesExpiredValues() {
         CountDownLatch released = new CountDownLatch(1_000);
-        try (Lru<Object, Object> lru = builder.expireAfterAccess(ofSeconds(1))
+        try (Lru<Object, Object> lru = checked(builder.expireAfterAccess(ofSeconds(1))
                 .removalListener((key, value, cause) -> released.countDown())
-                .build()) {
+                .build())) {
             for (int i = 0; i < 1_000; i++) {
                 lru.put(i, i);
             }
@@ -137,7 +143,8 @@ class LruTimeTest {
 
     @Test
     void oneCallerRefreshesWhileTheOthersGetTheOldValue() {
-        Lru<Object, Object> lru = builder.refreshAfterWrite(ofSeconds(5)).build();
+        Lru<Object, Object> lru =
+                checked(builder.refreshAfterWrite(ofSeconds(5)).build());
         lru.put("k", "old");
         advance(4);
         assertThat(lru.get("k", key -> "early")).isEqualTo("old");
@@ -156,22 +163,24 @@ class LruTimeTest {
 
     @Test
     void anExpiredValueStandsInOnlyForAFailureWithinItsGrace() {
-        Lru<Object, Object> lru = builder.expireAfterWrite(ofSeconds(5))
+        Lru<Object, Object> lru = checked(builder.expireAfterWrite(ofSeconds(5))
                 .staleIfError(ofSeconds(10))
-                .build();
+                .build());
         lru.put("k", "old");
-        advance(14);
+        advance(5);
         assertThat(lru.get("k")).isNull();
         assertThat(lru.peek("k")).isNull();
-        assertThat(lru.get("k", FAILING)).isEqualTo("old");
-        assertThat(lru.getAsync("k", key -> CompletableFuture.failedFuture(new Exception())))
-                .isCompletedWithValue("old");
-        assertThat(lru.getAsync("k", key -> (CompletableFuture<Object>) FAILING.apply(key)))
-                .isCompletedWithValue("old");
         assertThatThrownBy(() -> lru.get("k", key -> {
                     throw new LinkageError();
                 }))
                 .isInstanceOf(LinkageError.class);
+        assertThat(lru.get("k", FAILING)).isEqualTo("old");
+        advance(3);
+        assertThat(lru.getAsync("k", key -> CompletableFuture.failedFuture(new Exception())))
+                .isCompletedWithValue("old");
+        advance(6);
+        assertThat(lru.getAsync("k", key -> (CompletableFuture<Object>) FAILING.apply(key)))
+                .isCompletedWithValue("old");
         advance(1);
         assertThatThrownBy(() -> lru.get("k", FAILING)).isInstanceOf(ArithmeticException.class);
         assertThat(lru.stats().staleServed()).isEqualTo(3);
@@ -179,9 +188,9 @@ class LruTimeTest {
 
     @Test
     void nothingStandsInAfterARemoval() {
-        Lru<Object, Object> lru = builder.expireAfterWrite(ofSeconds(5))
+        Lru<Object, Object> lru = checked(builder.expireAfterWrite(ofSeconds(5))
                 .staleIfError(ofSeconds(10))
-                .build();
+                .build());
         lru.put("k", "old");
         advance(6);
         assertThatThrownBy(() -> lru.get("k", key -> FAILING.apply(lru.remove(key))))
@@ -191,10 +200,10 @@ class LruTimeTest {
 
     @Test
     void aValueKeptAsAStandInGoesBeforeAnyLiveOne() {
-        Lru<Object, Object> lru = builder.capacity(2)
+        Lru<Object, Object> lru = checked(builder.capacity(2)
                 .expireAfterWrite(ofSeconds(5))
                 .staleIfError(ofSeconds(60))
-                .build();
+                .build());
         lru.put("stale", 1);
         advance(3);
         lru.put("live", 2);

@@ -3,7 +3,7 @@ package dev.lru.diagnostics;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lru.core.Lru;
-import dev.lru.core.internal.Departure;
+import dev.lru.core.internal.RemovalReason;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -18,7 +18,7 @@ class RemovalHistoryTest {
         cache.advance(Duration.ofSeconds(30));
 
         assertThat(cache.diagnostics.lastRemoval("1"))
-                .contains(new Removal(Departure.CAPACITY, Duration.ofSeconds(30)));
+                .contains(new Removal(RemovalReason.CAPACITY, Duration.ofSeconds(30)));
         assertThat(cache.diagnostics.lastRemoval("2")).isEmpty();
     }
 
@@ -28,8 +28,8 @@ class RemovalHistoryTest {
         cache.request(1, 2, 1);
         cache.lru.clear();
 
-        assertThat(cause(cache, "1")).contains(Departure.CLEARED);
-        assertThat(cause(cache, "2")).contains(Departure.CAPACITY);
+        assertThat(cause(cache, "1")).contains(RemovalReason.CLEARED);
+        assertThat(cause(cache, "2")).contains(RemovalReason.CAPACITY);
     }
 
     @Test
@@ -48,8 +48,8 @@ class RemovalHistoryTest {
         cache.lru.put("BBBB", 2);
         cache.lru.remove("BBBB");
 
-        assertThat(cause(cache, "AaAa")).contains(Departure.CAPACITY);
-        assertThat(cause(cache, "BBBB")).contains(Departure.EXPLICIT);
+        assertThat(cause(cache, "AaAa")).contains(RemovalReason.CAPACITY);
+        assertThat(cause(cache, "BBBB")).contains(RemovalReason.EXPLICIT);
         assertThat(cause(cache, "AaBB")).isEmpty();
     }
 
@@ -59,7 +59,7 @@ class RemovalHistoryTest {
         cache.request(Traces.loop(RemovalHistory.LENGTH + 2, Integer.MAX_VALUE));
 
         assertThat(cause(cache, "0")).isEmpty();
-        assertThat(cause(cache, "1")).contains(Departure.CAPACITY);
+        assertThat(cause(cache, "1")).contains(RemovalReason.CAPACITY);
     }
 
     @Test
@@ -75,7 +75,7 @@ class RemovalHistoryTest {
         cache.lru.put("next", 2);
 
         assertThat(cache.lru.oldestFirst()).containsExactly("next");
-        assertThat(cause(cache, "<" + key.getClass().getName() + ">")).contains(Departure.CAPACITY);
+        assertThat(cause(cache, "<" + key.getClass().getName() + ">")).contains(RemovalReason.CAPACITY);
     }
 
     @Test
@@ -95,7 +95,7 @@ class RemovalHistoryTest {
         assertThat(calls).hasValue(0);
     }
 
-    private static Optional<Departure> cause(Watched cache, String key) {
+    private static Optional<RemovalReason> cause(Watched cache, String key) {
         return cache.diagnostics.lastRemoval(key).map(Removal::cause);
     }
 }

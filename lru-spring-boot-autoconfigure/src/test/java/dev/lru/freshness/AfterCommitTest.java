@@ -112,7 +112,7 @@ class AfterCommitTest extends SharedApps {
 
     @ParameterizedTest
     @MethodSource("setups")
-    void writesAfterTheCommitActAtOnce(Setup setup) {
+    void directWritesAfterTheCommitActAtOnceAndLoadsBesideThemAreNotStored(Setup setup) {
         App app = app(setup);
         List<List<Object>> seen = new ArrayList<>();
         Callable<?> writes = () -> {
@@ -132,7 +132,28 @@ class AfterCommitTest extends SharedApps {
             app.context.publishEvent(new AfterCommit(writes));
         });
 
-        assertThat(seen).containsExactly(List.of(2, 3), List.of(), List.of(2, 3), List.of());
+        assertThat(seen).containsExactly(List.of(2), List.of(), List.of(2), List.of());
+    }
+
+    @ParameterizedTest
+    @MethodSource("jdbc")
+    void aWriteInAListenerLeavesNoOldValueThoughItCommitsOnlyWithTheCleanUp(Setup setup) throws Exception {
+        App app = app(setup);
+        List<String> seen = new ArrayList<>();
+
+        app.commit(status -> app.context.publishEvent(new AfterCommit(() -> {
+            app.methods.evict(1, () -> app.rename(1, "new"));
+            app.methods.put(2, () -> app.rename(2, "new"));
+            return seen.addAll(List.of(app.findElsewhere(1), app.findElsewhere(2)));
+        })));
+
+        assertThat(seen).containsOnly("old");
+        assertThat(List.of(app.find(1), app.find(2))).containsOnly("new");
+        assertThat(app.lru.oldestFirst()).containsExactly(1, 2);
+    }
+
+    static Stream<Setup> jdbc() {
+        return Setup.bothRoutesAndOrders(Backend.JDBC);
     }
 
     @ParameterizedTest

@@ -3,6 +3,7 @@ package dev.lru.freshness;
 import dev.lru.autoconfigure.LruAutoConfiguration;
 import dev.lru.cache.LruCache;
 import dev.lru.cache.LruCacheManager;
+import dev.lru.cache.internal.CacheInternals;
 import dev.lru.core.Lru;
 import dev.lru.freshness.Setup.Advice;
 import dev.lru.freshness.Setup.Backend;
@@ -11,6 +12,7 @@ import dev.lru.test.TestClock;
 import io.r2dbc.h2.H2ConnectionConfiguration;
 import io.r2dbc.h2.H2ConnectionFactory;
 import io.r2dbc.spi.ConnectionFactory;
+import java.time.Duration;
 import java.util.concurrent.Callable;
 import org.springframework.boot.test.util.TestPropertyValues;
 import org.springframework.cache.CacheManager;
@@ -96,6 +98,7 @@ final class App {
         transactional = context.getBean(TransactionalMethods.class);
         cache = context.getBean(LruCacheManager.class).getCache(CACHE);
         lru = cache.getNativeCache();
+        CacheInternals.behind(cache).markAnnotated();
     }
 
     private TransactionManager newTransactionManager() {
@@ -147,6 +150,18 @@ final class App {
             body.run(status);
             status.setRollbackOnly();
         });
+    }
+
+    /** Lets the time pass in which a cancelled write may still land. */
+    void settleCancelledWrites(int... keys) {
+        clock.advance(Duration.ofSeconds(10));
+        for (int key : keys) {
+            Work.until(() -> {
+                lru.remove(key);
+                lru.get(key, missing -> "probe");
+                return lru.remove(key);
+            });
+        }
     }
 
     static void run(PlatformTransactionManager manager, TransactionDefinition definition, Body body) {

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.lru.autoconfigure.LruAutoConfiguration;
 import dev.lru.cache.LruCacheManager;
-import dev.lru.core.internal.Engine;
+import dev.lru.core.internal.Engines;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -209,7 +209,7 @@ class CollaboratorsTest {
         assertThat(methods.sync(3, () -> UNWEIGHABLE)).isEqualTo(UNWEIGHABLE);
         assertThat(service.resolvedSync(4, UNWEIGHABLE)).isEqualTo(UNWEIGHABLE);
 
-        assertThat(HANDLED).containsExactly("put", "put", "put", "get");
+        assertThat(HANDLED).containsExactly("put", "put", "put", "put");
         assertThat(keysOf(App.CACHE)).isEmpty();
     }
 
@@ -265,7 +265,7 @@ class CollaboratorsTest {
 
         assertThat(foreign.get(2, String.class)).isEqualTo("both");
         assertThat(keysOf("ours")).containsExactly(2);
-        assertThat(Engine.of(manager.getCache("ours").getNativeCache()).runningLoads())
+        assertThat(Engines.runningLoads(manager.getCache("ours").getNativeCache()))
                 .isZero();
     }
 

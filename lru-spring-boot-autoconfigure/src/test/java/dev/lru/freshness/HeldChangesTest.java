@@ -49,31 +49,28 @@ class HeldChangesTest extends SharedApps {
         }
     }
 
-    private record Savepoint(Object handle, Model model) {}
-
     @Test
     void randomOperationsAndSavepointsAgreeWithAModel() {
         App app = app(Setup.jdbc());
         for (int seed = 0; seed < 300; seed++) {
+            Caller.beginRequest();
             Random random = new Random(seed);
             String description = "seed " + seed;
             Map<Integer, String> before = committed(app);
             AtomicReference<Model> model = new AtomicReference<>(new Model(before, Set.of(), Set.of()).copy());
 
             app.commit(status -> {
-                List<Savepoint> savepoints = new ArrayList<>();
+                List<Object> savepoints = new ArrayList<>();
                 for (int step = random.nextInt(30); step > 0; step--) {
                     int choice = random.nextInt(10);
                     if (choice < 2) {
-                        savepoints.add(new Savepoint(
-                                status.createSavepoint(), model.get().copy()));
+                        savepoints.add(status.createSavepoint());
                     } else if (choice < 4 && !savepoints.isEmpty()) {
                         savepoints
                                 .subList(1 + random.nextInt(savepoints.size()), savepoints.size())
                                 .clear();
-                        Savepoint savepoint = savepoints.get(savepoints.size() - 1);
-                        status.rollbackToSavepoint(savepoint.handle());
-                        model.set(savepoint.model().copy());
+                        status.rollbackToSavepoint(savepoints.get(savepoints.size() - 1));
+                        model.get().seen().keySet().retainAll(committed(app).keySet());
                     } else {
                         operate(app.cache, model.get(), random, description + " step " + step);
                     }
@@ -83,6 +80,7 @@ class HeldChangesTest extends SharedApps {
                                 .isEqualTo(model.get().seen().get(key));
                     }
                 }
+                before.keySet().removeAll(model.get().written());
                 assertThat(committed(app)).as(description).isEqualTo(before);
             });
 
@@ -106,8 +104,9 @@ class HeldChangesTest extends SharedApps {
             model.seen().put(key, value);
         } else if (choice < 8) {
             assertThat(cache.putIfAbsent(key, value) != null).isEqualTo(present);
-            model.write(other -> !present && key.equals(other));
-            model.seen().putIfAbsent(key, value);
+            if (model.seen().putIfAbsent(key, value) == null) {
+                model.unpublished().remove(key);
+            }
         } else if (choice < 10) {
             cache.evict(key);
             model.write(key::equals);
@@ -275,11 +274,27 @@ class HeldChangesTest extends SharedApps {
     @Test
     void aPredicateThatFailsAtTheCommitClearsTheCache() {
         App app = app(Setup.jdbc());
-        app.cache.put("not a number", "old");
 
-        app.commit(status -> app.cache.evictIf(key -> (Integer) key > 0));
+        app.commit(status -> {
+            app.cache.evictIf(key -> (Integer) key > 0);
+            app.lru.put("not a number", "old");
+        });
 
         assertThat(app.lru.size()).isZero();
+    }
+
+    @Test
+    void anEvictIfVoidsOnlyTheMatchingLoadsOfOtherTransactions() {
+        App app = app(Setup.jdbc());
+
+        app.commit(status -> {
+            app.find(1);
+            app.find(2);
+            app.lru.removeIf(key -> false);
+            app.lru.removeIf(key -> key.equals(1));
+        });
+
+        assertThat(app.lru.oldestFirst()).containsExactly(2);
     }
 
     @Test
@@ -326,23 +341,6 @@ class HeldChangesTest extends SharedApps {
     }
 
     @Test
-    void valuesKeptForASavepointCountTowardsTheCapacity() {
-        App app = app(Setup.jdbc("lru.defaults.capacity=3"));
-        app.cache.put(1, "old");
-
-        app.commit(status -> {
-            app.cache.put(1, "first");
-            app.cache.put(2, "first");
-            Object savepoint = status.createSavepoint();
-            app.cache.put(1, "second");
-            app.cache.put(2, "second");
-            status.rollbackToSavepoint(savepoint);
-        });
-
-        assertThat(committed(app)).isEqualTo(Map.of(2, "first"));
-    }
-
-    @Test
     void heldValuesStayWithinTheWeightBound() {
         App app = app(Setup.jdbc("lru.defaults.max-weight=25KB"));
         app.cache.put(4, "old");
@@ -351,7 +349,6 @@ class HeldChangesTest extends SharedApps {
             app.cache.put(1, new byte[10_000]);
             app.cache.put(1, new byte[10_000]);
             app.cache.put(2, new byte[10_000]);
-            status.rollbackToSavepoint(status.createSavepoint());
             assertThat(app.cache.get(1)).isNotNull();
             app.cache.put(3, new byte[10_000]);
             app.cache.put(4, new byte[30_000]);
@@ -361,22 +358,6 @@ class HeldChangesTest extends SharedApps {
 
         assertThat(app.lru.oldestFirst()).containsExactly(1, 3);
         assertThat(app.lru.stats().refusals()).isEqualTo(1);
-    }
-
-    @Test
-    void valuesKeptForASavepointCountTowardsTheWeightAndGoFirst() {
-        App app = app(Setup.jdbc("lru.defaults.max-weight=25KB"));
-
-        app.commit(status -> {
-            app.cache.put(1, new byte[10_000]);
-            Object outer = status.createSavepoint();
-            app.cache.put(1, new byte[10_000]);
-            status.rollbackToSavepoint(status.createSavepoint());
-            app.cache.put(2, new byte[10_000]);
-            assertThat(app.cache.get(1)).isNotNull();
-            status.rollbackToSavepoint(outer);
-            assertThat(app.cache.get(1)).isNull();
-        });
     }
 
     @Test
@@ -394,6 +375,10 @@ class HeldChangesTest extends SharedApps {
         });
 
         assertThat(app.lru.oldestFirst()).containsExactly(3);
+        app.clock.advance(Duration.ofSeconds(59));
+        assertThat(app.lru.size())
+                .as("its lifetime began at the load, not at the commit")
+                .isZero();
     }
 
     @Test

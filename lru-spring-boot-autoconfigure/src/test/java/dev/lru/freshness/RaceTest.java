@@ -5,19 +5,19 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.lru.core.internal.Engine;
+import dev.lru.core.internal.Engines;
 import dev.lru.freshness.Shape.Stalled;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
+import reactor.core.publisher.Sinks;
 
 /** A write beats every load of its key that began before it, with no transaction in sight. */
 class RaceTest extends SharedApps {
@@ -37,7 +37,6 @@ class RaceTest extends SharedApps {
                 routes(),
                 Shape.FUTURE,
                 Shape.MONO,
-                Shape.FLUX,
                 Shape.SYNC_FUTURE,
                 Shape.SYNC_MONO,
                 Shape.SYNC_FLUX,
@@ -129,7 +128,7 @@ class RaceTest extends SharedApps {
 
         assertThatThrownBy(() -> shape.getOrFail(app, 1, failure)).isSameAs(failure);
 
-        assertThat(Engine.of(app.lru).runningLoads()).isZero();
+        assertThat(Engines.runningLoads(app.lru)).isZero();
         assertThat(shape.get(app, 1, "retried")).isEqualTo("retried");
     }
 
@@ -144,7 +143,7 @@ class RaceTest extends SharedApps {
                 })))
                 .isSameAs(failure);
 
-        assertThat(Engine.of(app.lru).runningLoads()).isZero();
+        assertThat(Engines.runningLoads(app.lru)).isZero();
     }
 
     @ParameterizedTest
@@ -164,11 +163,11 @@ class RaceTest extends SharedApps {
     void aCancelReleasesTheLoad(Setup setup, Shape shape) throws Exception {
         App app = app(setup);
         CompletableFuture<String> caller = shape.call(app, 1, CompletableFuture::new);
-        assertThat(Engine.of(app.lru).runningLoads()).isEqualTo(1);
+        assertThat(Engines.runningLoads(app.lru)).isEqualTo(1);
 
         caller.cancel(false);
 
-        assertThat(Engine.of(app.lru).runningLoads()).isZero();
+        assertThat(Engines.runningLoads(app.lru)).isZero();
         assertThat(shape.get(app, 1, "new")).isEqualTo("new");
     }
 
@@ -182,22 +181,23 @@ class RaceTest extends SharedApps {
         app.methods.pickyMono(2, () -> Mono.just("vetoed")).block();
         app.methods.picky(3, () -> "kept");
 
-        assertThat(Engine.of(app.lru).runningLoads()).isZero();
+        assertThat(Engines.runningLoads(app.lru)).isZero();
         assertThat(app.lru.oldestFirst()).containsExactly(3);
     }
 
     @ParameterizedTest
     @MethodSource("routes")
-    void aPublisherLooksItsKeyUpAtEachSubscription(Setup setup) {
+    void aPublisherHoldsNoLoadUntilItIsSubscribedToAndIsAsOldAsItsCall(Setup setup) {
         App app = app(setup);
-        AtomicInteger loads = new AtomicInteger();
-        Mono<String> mono = app.methods.mono(1, () -> Mono.just("load " + loads.incrementAndGet()));
-        assertThat(Engine.of(app.lru).runningLoads()).isZero();
+        Mono<String> mono = app.methods.mono(1, () -> Mono.just("read at the call"));
+        assertThat(Engines.runningLoads(app.lru)).isZero();
 
-        assertThat(mono.block()).isEqualTo("load 1");
-        assertThat(mono.block()).isEqualTo("load 1");
+        assertThat(mono.block()).isEqualTo("read at the call");
+        assertThat(app.lru.peek(1)).isEqualTo("read at the call");
+
         app.cache.evict(1);
-        assertThat(mono.block()).isEqualTo("load 2");
+        assertThat(mono.block()).isEqualTo("read at the call");
+        assertThat(app.lru.size()).isZero();
     }
 
     @ParameterizedTest
@@ -207,11 +207,14 @@ class RaceTest extends SharedApps {
         Flux<String> broken = Flux.just("a").concatWith(Mono.error(new IllegalStateException("broken")));
 
         assertThatThrownBy(app.methods.flux(1, () -> broken)::blockLast).hasMessage("broken");
+        Sinks.One<String> rest = Sinks.one();
         assertThat(app.methods
-                        .flux(1, () -> Flux.just("a").concatWith(Flux.never()))
+                        .flux(1, () -> Flux.just("a").concatWith(rest.asMono()))
                         .blockFirst())
                 .isEqualTo("a");
         assertThat(app.lru.size()).isZero();
+        rest.tryEmitValue("rest");
+        assertThat(app.lru.peek(1)).isEqualTo(List.of("a", "rest"));
 
         app.methods.putFlux(1, () -> Flux.just("a", "b")).blockLast();
         assertThat(app.methods.flux(1, Flux::empty).collectList().block()).containsExactly("a", "b");
@@ -246,13 +249,18 @@ class RaceTest extends SharedApps {
 
     @ParameterizedTest
     @MethodSource("routes")
-    void aMethodMayWarmTheCacheThatItClearedEarly(Setup setup) throws Exception {
+    void anEarlyClearIsRepeatedButSparesWhatItsOwnMethodPut(Setup setup) throws Exception {
         App app = app(setup);
         app.find(1);
 
-        app.methods.clearEarly(0, () -> app.transactional.findReadOnly(2, () -> app.row(2)));
+        app.methods.clearEarly(0, () -> {
+            app.findElsewhere(1);
+            app.cache.put(2, "warm");
+            app.transactional.put(3, () -> "warm");
+            return app.rename(1, "new");
+        });
 
-        assertThat(app.lru.oldestFirst()).containsExactly(2);
+        assertThat(app.lru.oldestFirst()).containsExactly(2, 3);
     }
 
     @ParameterizedTest
@@ -305,11 +313,28 @@ class RaceTest extends SharedApps {
         CompletableFuture<String> write = new CompletableFuture<>();
 
         app.methods.evictMono(1, Mono::never).subscribe().dispose();
-        app.methods.putFlux(2, Flux::never).subscribe().dispose();
+        Sinks.One<String> lateRow = Sinks.one();
+        app.methods.putFlux(2, () -> lateRow.asMono().flux()).subscribe().dispose();
+        lateRow.tryEmitValue("written");
         app.methods.evictFuture(3, () -> write).cancel(false);
         write.complete("written");
 
-        assertThat(app.lru.oldestFirst()).containsExactly(4);
+        assertThat(app.lru.oldestFirst()).containsExactly(4, 2);
+        assertThat(app.lru.peek(2)).isEqualTo(List.of("written"));
+        app.settleCancelledWrites(1);
+    }
+
+    @ParameterizedTest
+    @MethodSource("routes")
+    void aStatementThatLandsAfterItsCancelLeavesNoOldValue(Setup setup) throws Exception {
+        App app = app(setup);
+        app.methods.evictMono(1, Mono::never).subscribe().dispose();
+
+        assertThat(app.find(1)).isEqualTo("old");
+        Database.write(1, "landed");
+
+        assertThat(app.find(1)).isEqualTo("landed");
+        app.settleCancelledWrites(1);
     }
 
     @ParameterizedTest

@@ -6,9 +6,10 @@ import static org.springframework.transaction.TransactionDefinition.PROPAGATION_
 import static org.springframework.transaction.TransactionDefinition.PROPAGATION_NOT_SUPPORTED;
 import static org.springframework.transaction.TransactionDefinition.PROPAGATION_REQUIRES_NEW;
 
-import dev.lru.core.internal.Window;
 import dev.lru.freshness.Setup.Backend;
+import dev.lru.freshness.spring.SpringTransactions;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -36,10 +37,6 @@ class ReactiveTransactionTest extends SharedApps {
         return Setup.bothRoutesAndOrders(Backend.R2DBC);
     }
 
-    static Stream<Setup> cacheInside() {
-        return setups().filter(setup -> setup.advice() == Setup.Advice.CACHE_INSIDE);
-    }
-
     private static Mono<String> row(int id) {
         return SQL.sql("select name from item where id = " + id)
                 .map(row -> row.get(0, String.class))
@@ -61,9 +58,9 @@ class ReactiveTransactionTest extends SharedApps {
     private static Flux<String> findAll(App app) {
         return Flux.concat(
                 app.transactional.findMono(1, () -> row(1)),
-                app.transactional.findSyncMono(2, () -> row(2)),
+                app.methods.mono(2, () -> row(2)),
                 app.transactional.findFlux(3, () -> row(3).flux()),
-                app.methods.syncFlux(4, () -> row(4).flux()));
+                app.methods.flux(4, () -> row(4).flux()));
     }
 
     private static Mono<String> update(App app, int id) {
@@ -130,7 +127,7 @@ class ReactiveTransactionTest extends SharedApps {
 
     @ParameterizedTest
     @MethodSource("setups")
-    void aRollbackLeavesNoTrace(Setup setup) {
+    void aRollbackTakesBackItsValuesButNotItsEvicts(Setup setup) {
         App app = app(setup);
         find(app, 1).block();
         Flux<String> work = Flux.concat(
@@ -145,8 +142,41 @@ class ReactiveTransactionTest extends SharedApps {
                 .hasMessage("undone");
         commit(app, work.concatWith(Mono.never())).subscribe().dispose();
 
-        assertThat(app.lru.oldestFirst()).containsExactly(1);
-        assertThat(app.lru.peek(1)).isEqualTo("old");
+        assertThat(app.lru.size()).isZero();
+    }
+
+    @ParameterizedTest
+    @MethodSource("setups")
+    void aSyncMethodLoadsOutsideTheTransactionAsInSpringUnlessThatWroteTheKey(Setup setup) {
+        App app = app(setup);
+
+        List<String> seen = run(rollBack(
+                app,
+                Flux.concat(
+                        update(app, 1),
+                        app.methods.syncMono(1, () -> row(1)),
+                        app.methods.syncFlux(2, () -> row(2).flux()),
+                        committedKeys(app))));
+
+        assertThat(seen).containsExactly("new", "new", "old", "[2]");
+    }
+
+    @ParameterizedTest
+    @MethodSource("setups")
+    void aDirectWriteInsideAReactiveTransactionLeavesNoWrongValue(Setup setup) {
+        App app = app(setup);
+
+        run(commit(
+                app,
+                rename(1, "new")
+                        .doOnNext(name -> app.cache.evict(1))
+                        .then(outside(find(app, 1)))
+                        .flux()));
+        run(rollBack(
+                app,
+                rename(2, "undone").doOnNext(name -> app.cache.put(2, name)).flux()));
+
+        assertThat(run(Flux.concat(find(app, 1), find(app, 2)))).containsExactly("new", "old");
     }
 
     @ParameterizedTest
@@ -155,9 +185,9 @@ class ReactiveTransactionTest extends SharedApps {
         App app = app(setup);
         Flux<String> undone = rollBack(app, rename(1, "undone").flux());
 
+        app.methods.syncMono(2, undone::single).block(Work.PATIENCE);
         run(Flux.concat(
                 app.methods.mono(1, undone::single),
-                app.methods.syncMono(2, undone::single),
                 app.methods.flux(3, () -> undone),
                 app.methods.putMono(4, undone::single)));
 
@@ -185,12 +215,12 @@ class ReactiveTransactionTest extends SharedApps {
     @MethodSource("setups")
     void nobodyOutsideJoinsATransactionsLoad(Setup setup) {
         App app = app(setup);
-        Mono<String> outsider = outside(app.methods.syncMono(1, () -> row(1)));
+        Mono<String> outsider = outside(find(app, 1));
 
         assertThat(run(rollBack(
                         app,
                         app.methods
-                                .syncMono(1, () -> rename(1, "new").then(outsider))
+                                .mono(1, () -> rename(1, "new").then(outsider))
                                 .flux())))
                 .containsExactly("old");
     }
@@ -230,7 +260,7 @@ class ReactiveTransactionTest extends SharedApps {
                         app.transactional.evictApartMono(1, () -> rename(1, "new")))));
 
         assertThat(seen).containsExactly("outer", "old", "old", "outer", "new");
-        assertThat(app.lru.oldestFirst()).containsExactly(2, 3);
+        assertThat(app.lru.oldestFirst()).containsExactly(3);
     }
 
     @ParameterizedTest
@@ -253,7 +283,7 @@ class ReactiveTransactionTest extends SharedApps {
 
     @ParameterizedTest
     @MethodSource("setups")
-    void aFailedWriteEvictsOnlyIfItsTransactionCommits(Setup setup) {
+    void aFailedWriteInATransactionEvictsWhateverTheOutcome(Setup setup) {
         App app = app(setup);
         Function<Exception, Mono<String>> failing = failure -> app.transactional
                 .evictMono(1, () -> rename(1, "new").then(Mono.error(failure)))
@@ -261,7 +291,8 @@ class ReactiveTransactionTest extends SharedApps {
         find(app, 1).block();
 
         failing.apply(new IllegalStateException()).block();
-        assertThat(app.lru.peek(1)).isEqualTo("old");
+        assertThat(app.lru.size()).isZero();
+        find(app, 1).block();
 
         // Spring commits after a checked exception.
         failing.apply(new IOException()).block();
@@ -285,16 +316,17 @@ class ReactiveTransactionTest extends SharedApps {
                 .putMono(3, () -> commitUnheard(app, change.apply(3)))
                 .subscribe()
                 .dispose();
-        Flux<String> rows = Flux.concat(find(app, 1), find(app, 2), find(app, 3));
+        Flux<String> rows = Flux.range(1, 3).concatMap(id -> find(app, id));
         assertThat(run(rows)).containsExactly("old", "old", "old");
         slowCommit.tryEmitEmpty();
 
         assertThat(run(rows)).containsExactly("new", "new", "new");
+        app.settleCancelledWrites(1, 2, 3);
     }
 
     @ParameterizedTest
     @MethodSource("setups")
-    void theEndOfACancelledCommitWhoseCallbackFailsIsFoundByTheNextTransaction(Setup setup) {
+    void aCancelledCommitWhoseCallbackFailsLeavesNoOldValueAndEnds(Setup setup) {
         App app = app(setup);
         Sinks.Empty<Void> slowCommit = Sinks.empty();
         Mono<String> change = beforeCommit(slowCommit.asMono())
@@ -304,9 +336,8 @@ class ReactiveTransactionTest extends SharedApps {
         app.methods.evictMono(1, () -> commitUnheard(app, change)).subscribe().dispose();
         assertThat(find(app, 1).block()).isEqualTo("old");
         slowCommit.tryEmitEmpty();
-        update(app, 2).block();
-
         assertThat(find(app, 1).block()).isEqualTo("new");
+        app.settleCancelledWrites(1);
     }
 
     @ParameterizedTest
@@ -317,14 +348,15 @@ class ReactiveTransactionTest extends SharedApps {
         commit(app, earlier.asMono().flux()).subscribe();
 
         app.methods.evictMono(1, Mono::never).subscribe().dispose();
-        find(app, 1).block();
+        app.clock.advance(Duration.ofSeconds(10));
+        Work.until(() -> find(app, 1).block() != null && app.lru.size() == 1);
         earlier.tryEmitEmpty();
 
         assertThat(app.lru.oldestFirst()).containsExactly(1);
     }
 
     @ParameterizedTest
-    @MethodSource("cacheInside")
+    @MethodSource("setups")
     void aCallbackFindsNoOldValue(Setup setup) {
         App app = app(setup);
         find(app, 1).block();
@@ -332,7 +364,9 @@ class ReactiveTransactionTest extends SharedApps {
 
         app.transactional
                 .evictMono(
-                        1, () -> afterCommit(find(app, 1).doOnNext(seen::add)).then(rename(1, "new")))
+                        1,
+                        () -> afterCommit(Mono.defer(() -> find(app, 1)).doOnNext(seen::add))
+                                .then(rename(1, "new")))
                 .block();
 
         assertThat(seen).containsExactly("new");
@@ -348,7 +382,10 @@ class ReactiveTransactionTest extends SharedApps {
         assertThatThrownBy(() -> run(commit(app, Flux.concat(find(app, 1), failing))))
                 .isInstanceOf(IllegalStateException.class);
 
-        assertThat(Window.anyOpen()).isFalse();
+        Work.until(() -> app.context
+                .getBean(SpringTransactions.class)
+                .openReactiveWriters()
+                .isEmpty());
     }
 
     private static Mono<String> beforeCommit(Mono<Void> work) {

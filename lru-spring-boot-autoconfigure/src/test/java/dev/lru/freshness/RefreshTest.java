@@ -53,11 +53,13 @@ class RefreshTest extends SharedApps {
 
     @ParameterizedTest
     @MethodSource("refreshing")
-    void aFailedReloadGivesTheOldValueAndTheNextCallerTriesAgain(Setup setup, Shape shape) throws Exception {
+    void aFailedReloadGivesTheOldValueAndIsTriedAgainASecondLater(Setup setup, Shape shape) throws Exception {
         App app = withMinuteOldValue(setup, shape);
 
         assertThat(shape.getOrFail(app, 1, DOWN)).isEqualTo("old");
+        assertThat(shape.get(app, 1, "too soon")).isEqualTo("old");
 
+        app.clock.advance(Duration.ofSeconds(1));
         assertThat(shape.get(app, 1, "new")).isEqualTo("new");
     }
 

@@ -2,9 +2,7 @@ package dev.lru.freshness;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.lru.cache.transaction.Transactions;
-import dev.lru.core.internal.Engine;
-import dev.lru.core.internal.Window;
+import dev.lru.core.internal.Engines;
 import java.util.HashMap;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
@@ -27,20 +25,19 @@ abstract class SharedApps {
             app.lru.clear();
             app.lru.resetStats();
         }
+        Caller.beginRequest();
     }
 
     @AfterEach
     void everythingIsReleased() {
         for (App app : APPS.values()) {
-            assertThat(Engine.of(app.lru).runningLoads()).as("running loads").isZero();
+            assertThat(Engines.runningLoads(app.lru)).as("running loads").isZero();
         }
-        assertThat(Window.anyOpen()).as("a window is open").isFalse();
-        Window unrelated = Window.open();
-        try {
-            assertThat(Transactions.current()).as("this thread's transaction").isNull();
-        } finally {
-            unrelated.close();
-        }
+        APPS.values().forEach(app -> Engines.checkInvariants(app.lru));
+        assertThat(Caller.innermostTransaction())
+                .as("this thread's transaction")
+                .isNull();
+        assertThat(Caller.call()).as("this thread's call").isNull();
     }
 
     @AfterAll

@@ -4,6 +4,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.lru.core.internal.Engines;
 import dev.lru.freshness.Shape.Stalled;
 import java.io.IOException;
 import java.util.List;
@@ -36,9 +37,9 @@ class SharedLoadTest extends SharedApps {
 
     /** A caller that joins a load counts as a hit. */
     private static CompletableFuture<String> join(App app, Shape shape) {
-        long hits = app.lru.stats().hits();
+        int waiters = Engines.waiters(app.lru);
         CompletableFuture<String> waiter = shape.start(app, 1, SECOND_LOAD);
-        Work.until(() -> app.lru.stats().hits() > hits || waiter.isDone());
+        Work.until(() -> Engines.waiters(app.lru) > waiters || waiter.isDone());
         return waiter;
     }
 

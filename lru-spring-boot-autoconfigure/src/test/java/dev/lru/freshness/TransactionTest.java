@@ -7,6 +7,7 @@ import static org.springframework.transaction.TransactionDefinition.PROPAGATION_
 import static org.springframework.transaction.TransactionDefinition.PROPAGATION_NOT_SUPPORTED;
 import static org.springframework.transaction.TransactionDefinition.PROPAGATION_REQUIRES_NEW;
 
+import dev.lru.core.internal.Engines;
 import dev.lru.freshness.Database.CommitFailure;
 import dev.lru.freshness.Setup.Backend;
 import dev.lru.freshness.Shape.Stalled;
@@ -127,20 +128,20 @@ class TransactionTest extends SharedApps {
 
     @ParameterizedTest
     @MethodSource("setups")
-    void aRollbackLeavesNoTrace(Setup setup) throws Exception {
+    void aRollbackTakesBackItsValuesButNotItsEvicts(Setup setup) throws Exception {
         App app = app(setup);
         app.find(1);
         app.find(2);
+        app.find(4);
 
         app.rollBack(status -> {
             app.transactional.put(1, () -> app.rename(1, "new"));
             app.update(2, "new");
             app.rename(3, "new");
             assertThat(List.of(app.find(1), app.find(2), app.find(3))).containsOnly("new");
-            app.transactional.clear(0, () -> null);
         });
 
-        assertThat(app.lru.oldestFirst()).containsExactly(1, 2).allMatch(id -> "old".equals(app.lru.peek(id)));
+        assertThat(app.lru.oldestFirst()).containsExactly(4);
     }
 
     @ParameterizedTest
@@ -165,7 +166,7 @@ class TransactionTest extends SharedApps {
 
         app.transactional.findSync(1, () -> {
             waiter.set(Work.start(() -> app.methods.sync(1, () -> app.row(1))));
-            Work.until(() -> app.lru.stats().hits() == 1 || waiter.get().isDone());
+            Work.until(() -> Engines.waiters(app.lru) == 1 || waiter.get().isDone());
             return rollBackAndReturn(app.rename(1, "new"));
         });
 
@@ -286,8 +287,7 @@ class TransactionTest extends SharedApps {
             app.find(3);
         });
 
-        assertThat(app.lru.oldestFirst()).containsExactlyInAnyOrder(1, 2);
-        assertThat(app.lru.peek(1)).isEqualTo("old");
+        assertThat(app.lru.oldestFirst()).containsExactly(2);
     }
 
     @ParameterizedTest
@@ -345,7 +345,7 @@ class TransactionTest extends SharedApps {
 
     @ParameterizedTest
     @MethodSource("jdbc")
-    void aRollbackToASavepointTakesBackOnlyWhatFollowedIt(Setup setup) {
+    void aRollbackToASavepointDropsTheValuesHeldSoFar(Setup setup) throws Exception {
         App app = app(setup);
 
         app.commit(outer -> {
@@ -360,7 +360,9 @@ class TransactionTest extends SharedApps {
             app.transactional.findNested(4, () -> app.rename(4, "kept"));
         });
 
-        assertThat(app.lru.oldestFirst()).containsExactly(1, 4).allMatch(id -> "kept".equals(app.lru.peek(id)));
+        assertThat(app.lru.oldestFirst()).containsExactly(4);
+        assertThat(List.of(app.find(1), app.find(2), app.find(3), app.find(4)))
+                .containsExactly("kept", "old", "old", "kept");
     }
 
     @ParameterizedTest
@@ -401,7 +403,7 @@ class TransactionTest extends SharedApps {
 
     @ParameterizedTest
     @MethodSource("setups")
-    void aFailedWriteEvictsOnlyIfItsTransactionCommits(Setup setup) throws Exception {
+    void aFailedWriteInATransactionEvictsWhateverTheOutcome(Setup setup) throws Exception {
         App app = app(setup);
         Function<Exception, Callable<String>> renameAndThrow = failure -> () -> {
             app.rename(1, failure.getMessage());
@@ -411,7 +413,9 @@ class TransactionTest extends SharedApps {
 
         assertThatThrownBy(() -> app.transactional.evict(1, renameAndThrow.apply(new IllegalStateException("undone"))))
                 .hasMessage("undone");
-        assertThat(app.lru.peek(1)).isEqualTo("old");
+        assertThat(app.lru.size()).isZero();
+
+        app.find(1);
 
         assertThatThrownBy(() -> app.transactional.evictUnlessFirst(1, renameAndThrow.apply(new IOException("vetoed"))))
                 .hasMessage("vetoed");

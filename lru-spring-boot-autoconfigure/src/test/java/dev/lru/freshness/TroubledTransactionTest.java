@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.springframework.transaction.TransactionDefinition.PROPAGATION_NESTED;
 
-import dev.lru.cache.transaction.TransactionWatcher;
-import dev.lru.core.internal.Window;
 import dev.lru.freshness.Database.CommitFailure;
+import dev.lru.freshness.spring.SpringTransactions;
+import dev.lru.freshness.spring.TransactionWatcher;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -26,7 +26,7 @@ class TroubledTransactionTest extends SharedApps {
     }
 
     private static DataSourceTransactionManager watched(DataSourceTransactionManager manager) {
-        new TransactionWatcher().postProcessBeforeInitialization(manager, "manager");
+        new TransactionWatcher(new SpringTransactions()).postProcessBeforeInitialization(manager, "manager");
         return manager;
     }
 
@@ -42,7 +42,7 @@ class TroubledTransactionTest extends SharedApps {
         var manager = watched(new DataSourceTransactionManager(new DriverManagerDataSource("jdbc:nothing")));
 
         assertThatThrownBy(() -> manager.getTransaction(null)).isInstanceOf(CannotCreateTransactionException.class);
-        assertThat(Window.anyOpen()).isFalse();
+        assertThat(Caller.innermostTransaction()).isNull();
     }
 
     @Test
@@ -52,7 +52,7 @@ class TroubledTransactionTest extends SharedApps {
 
         manager.commit(manager.getTransaction(null));
 
-        assertThat(Window.anyOpen()).isFalse();
+        assertThat(Caller.innermostTransaction()).isNull();
     }
 
     @ParameterizedTest

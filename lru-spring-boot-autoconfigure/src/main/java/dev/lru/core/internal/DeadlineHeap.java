@@ -1,28 +1,29 @@
 package dev.lru.core.internal;
 
+import dev.lru.core.internal.column.IntColumn;
+import dev.lru.core.internal.column.LongColumn;
+
 /** Slots in a binary heap, earliest deadline first, from which any slot can be removed. */
 final class DeadlineHeap {
 
-    private final long[] deadlines;
+    private final LongColumn deadlines;
 
     /** Slots by position, from 1. */
-    private final int[] heap;
+    private final IntColumn heap = new IntColumn();
 
     /** Positions by slot, or 0. */
-    private final int[] positions;
+    private final IntColumn positions = new IntColumn();
 
     private int size;
 
     /** A slot's deadline must not change while it is in the heap. */
-    DeadlineHeap(long[] deadlines) {
+    DeadlineHeap(LongColumn deadlines) {
         this.deadlines = deadlines;
-        heap = new int[deadlines.length];
-        positions = new int[deadlines.length];
     }
 
     /** The slot with the earliest deadline, or 0. */
     int earliest() {
-        return size == 0 ? 0 : heap[1];
+        return size == 0 ? 0 : heap.get(1);
     }
 
     void add(int slot) {
@@ -31,32 +32,43 @@ final class DeadlineHeap {
 
     /** Returns whether the slot was in the heap. */
     boolean remove(int slot) {
-        int position = positions[slot];
-        if (position == 0) {
-            return false;
+        int position = takePosition(slot);
+        if (position != 0) {
+            int last = heap.get(size--);
+            if (last != slot) {
+                settle(last, position);
+            }
         }
-        positions[slot] = 0;
-        int last = heap[size--];
-        if (last != slot) {
-            settle(last, position);
-        }
-        return true;
+        return position != 0;
     }
 
-    DeadlineHeap moved(Move move, long[] movedDeadlines) {
-        DeadlineHeap moved = new DeadlineHeap(movedDeadlines);
-        moved.size = size;
-        for (int position = 1; position <= size; position++) {
-            moved.place(move.target(heap[position]), position);
+    /** Returns whether the slot was in the heap. */
+    boolean move(int from, int to) {
+        int position = takePosition(from);
+        if (position != 0) {
+            place(to, position);
         }
-        return moved;
+        return position != 0;
+    }
+
+    void truncate(int slots) {
+        heap.truncate(slots);
+        positions.truncate(slots);
+    }
+
+    private int takePosition(int slot) {
+        int position = positions.get(slot);
+        if (position != 0) {
+            positions.set(slot, 0);
+        }
+        return position;
     }
 
     private void settle(int slot, int vacancy) {
-        long deadline = deadlines[slot];
+        long deadline = deadlines.get(slot);
         int position = vacancy;
         while (position > 1 && deadlineAt(position / 2) > deadline) {
-            place(heap[position / 2], position);
+            place(heap.get(position / 2), position);
             position /= 2;
         }
         for (int child = 2 * position; child <= size; child = 2 * position) {
@@ -64,18 +76,18 @@ final class DeadlineHeap {
             if (deadlineAt(earlier) >= deadline) {
                 break;
             }
-            place(heap[earlier], position);
+            place(heap.get(earlier), position);
             position = earlier;
         }
         place(slot, position);
     }
 
     private long deadlineAt(int position) {
-        return deadlines[heap[position]];
+        return deadlines.get(heap.get(position));
     }
 
     private void place(int slot, int position) {
-        heap[position] = slot;
-        positions[slot] = position;
+        heap.set(position, slot);
+        positions.set(slot, position);
     }
 }

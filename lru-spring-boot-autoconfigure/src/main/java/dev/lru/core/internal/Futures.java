@@ -1,9 +1,11 @@
 package dev.lru.core.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.BiConsumer;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Joins futures in the ways that loads need. */
@@ -26,14 +28,22 @@ public final class Futures {
     }
 
     /** Passes the source's outcome to the target, and the target's cancellation to the source. */
-    static <V> void relay(Supplier<CompletableFuture<V>> supplier, CompletableFuture<V> target) {
+    public static void relay(Loader.Body supplier, CompletableFuture<@Nullable Object> target) {
         try {
-            CompletableFuture<V> source = supplier.get();
+            CompletableFuture<?> source = (CompletableFuture<?>) requireNonNull(supplier.run());
             whenDone(target, () -> source.cancel(false));
             whenDone(source, (value, failure) -> complete(target, value, failure));
         } catch (Throwable failure) {
             target.completeExceptionally(failure);
         }
+    }
+
+    /** A future of the source's value as the function changes it, whose cancellation reaches the source. */
+    public static CompletableFuture<@Nullable Object> map(
+            CompletableFuture<?> source, Function<@Nullable Object, @Nullable Object> function) {
+        CompletableFuture<@Nullable Object> mapped = source.thenApply(function);
+        whenDone(mapped, () -> source.cancel(false));
+        return mapped;
     }
 
     public static <V> void complete(CompletableFuture<V> future, @Nullable V value, @Nullable Throwable failure) {

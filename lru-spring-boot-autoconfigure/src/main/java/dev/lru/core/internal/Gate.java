@@ -2,6 +2,7 @@ package dev.lru.core.internal;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,13 +24,7 @@ final class Gate {
     /** Sends every read through the lock. */
     private static final long DIVERTED = FULL << 2;
 
-    /** A wrapping tally of the work done in earlier turns, from which a waiting thread can tell how busy others are. */
-    private static final long WORK_UNIT = FULL << 3;
-
-    private static final long WORK = WORK_UNIT * Turns.MOST_WORK;
-    private static final int WORK_OF_A_CHANGE = 4;
-
-    private static final long NEXT_VERSION = WORK + WORK_UNIT;
+    private static final long NEXT_VERSION = FULL << 3;
     private static final long VERSION = -NEXT_VERSION;
 
     /** The word sits alone on its cache line, in the middle of an array. */
@@ -37,13 +32,26 @@ final class Gate {
 
     private static final VarHandle LONGS = MethodHandles.arrayElementVarHandle(long[].class);
     private static final VarHandle INTS = MethodHandles.arrayElementVarHandle(int[].class);
+    private static final AtomicReferenceFieldUpdater<Gate, @Nullable Throwable> FAILURE =
+            AtomicReferenceFieldUpdater.newUpdater(Gate.class, Throwable.class, "failure");
+
+    /**
+     * What made the holder leave without unlocking. It sets this itself, with no call, which needs neither stack nor
+     * heap. The next thread to want the lock takes it over.
+     */
+    volatile @Nullable Throwable failure;
+
+    /** That failure, for the thread that took over. */
+    @Nullable
+    Throwable inherited;
 
     private final long[] line = new long[2 * WORD + 1];
-    private final int[] cells = new int[CELLS];
-    private final long @Nullable [] times;
-    private final Turns turns = new Turns(this::work, System::nanoTime, Backoff::park);
+    private final boolean keepsTimes;
+    private int[] cells = new int[CELLS];
+    private long @Nullable [] times;
 
     Gate(boolean keepsTimes) {
+        this.keepsTimes = keepsTimes;
         times = keepsTimes ? new long[CELLS] : null;
     }
 
@@ -55,17 +63,6 @@ final class Gate {
         return ((state ^ other) & VERSION) == 0;
     }
 
-    /** Whether everything read since the given state belongs to that state's version. */
-    boolean isUnchangedSince(long seen) {
-        VarHandle.acquireFence();
-        long state = state();
-        for (int attempt = 0; (state & LOCKED) != 0; attempt++) {
-            Backoff.pause(attempt);
-            state = state();
-        }
-        return sameVersion(seen, state);
-    }
-
     /**
      * Buffers a read, which must not be 0. Returns false if the caller has to take the lock instead: the entries
      * have changed since it looked, or the buffer is full.
@@ -75,22 +72,22 @@ final class Gate {
     }
 
     private boolean tryAppend(long state, int read, long nanos) {
+        int[] reads = cells;
+        long[] readTimes = times;
         if ((state & (LOCKED | FULL | DIVERTED)) != 0 || !LONGS.compareAndSet(line, WORD, state, state + 1)) {
             return false;
         }
+        // No call from here on: a stack overflow would leave the cell empty, and its replay waiting for ever.
         int cell = (int) state & (CELLS - 1);
-        if (times != null) {
-            times[cell] = nanos;
+        if (readTimes != null) {
+            readTimes[cell] = nanos;
         }
-        INTS.setRelease(cells, cell, read);
+        reads[cell] = read;
         return true;
     }
 
     private boolean appendContended(long seen, int read, long nanos) {
-        if ((seen & (FULL | DIVERTED)) == 0) {
-            turns.collided();
-        }
-        for (int attempt = 0; ; attempt++) {
+        for (int attempt = 0; failure == null; attempt++) {
             long state = state();
             if ((state & LOCKED) != 0) {
                 Backoff.pause(attempt);
@@ -100,6 +97,7 @@ final class Gate {
                 return true;
             }
         }
+        return false;
     }
 
     /** Takes the lock, and returns the state just before. The holder must replay every buffered read. */
@@ -113,11 +111,15 @@ final class Gate {
     }
 
     private long lockContended() {
-        turns.collided();
         for (int attempt = 0; ; attempt++) {
             long state = state();
             if (tryLock(state)) {
                 return state;
+            }
+            Throwable left = failure;
+            if (left != null && FAILURE.compareAndSet(this, left, null)) {
+                inherited = left;
+                return line[WORD];
             }
             if ((state & LOCKED) != 0) {
                 Backoff.pause(attempt);
@@ -125,22 +127,8 @@ final class Gate {
         }
     }
 
-    /** A wrapping tally of the reads and turns so far. */
-    int work() {
-        return work(state());
-    }
-
-    private static int work(long state) {
-        return (int) ((state & WORK) / WORK_UNIT) + buffered(state);
-    }
-
     static int buffered(long state) {
         return (int) (state & COUNT);
-    }
-
-    /** The buffer itself. A cell that is claimed but not yet filled still reads 0. Set a replayed one back to 0. */
-    int[] cells() {
-        return cells;
     }
 
     /** Empties a claimed cell, waiting for a reader that is about to fill it. */
@@ -154,19 +142,29 @@ final class Gate {
         return read;
     }
 
-    /** When the read in this cell happened, or 0 if times are not kept. */
-    long timeOf(int cell) {
-        return times == null ? 0 : times[cell];
+    /** When the read in this claimed cell happened, or 0 if times are not kept. Its reader's two stores have no order. */
+    long takeTime(int cell) {
+        long[] readTimes = times;
+        if (readTimes == null) {
+            return 0;
+        }
+        long nanos = (long) LONGS.getAcquire(readTimes, cell);
+        for (int attempt = 0; nanos == 0; attempt++) {
+            Backoff.pause(attempt);
+            nanos = (long) LONGS.getAcquire(readTimes, cell);
+        }
+        readTimes[cell] = 0;
+        return nanos;
     }
 
-    boolean keepsTimes() {
-        return times != null;
+    /** Forgets the buffered reads. A reader that is about to fill a cell has the old buffer. The version must change. */
+    void discardReads() {
+        cells = new int[CELLS];
+        times = keepsTimes ? new long[CELLS] : null;
     }
 
     void unlock(boolean changed, boolean diverted) {
-        long state = line[WORD];
-        long version = (state & VERSION) + (changed ? NEXT_VERSION : 0);
-        int work = (work(state) + (changed ? WORK_OF_A_CHANGE : 1)) & Turns.MOST_WORK;
-        LONGS.setRelease(line, WORD, version | (work * WORK_UNIT) | (diverted ? DIVERTED : 0));
+        long version = (line[WORD] & VERSION) + (changed ? NEXT_VERSION : 0);
+        LONGS.setRelease(line, WORD, version | (diverted ? DIVERTED : 0));
     }
 }

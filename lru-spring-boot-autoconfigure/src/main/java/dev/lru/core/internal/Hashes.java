@@ -76,6 +76,12 @@ final class Hashes {
         return 0;
     }
 
+    /** Like {@link #ofContent}, but for other types it goes by the given hash. */
+    static long fingerprint(Object key, int hash) {
+        long content = identifies(hash) ? 0 : ofContent(key);
+        return content != 0 ? content : mix(SEED, hash);
+    }
+
     private static long mix(long hash, long more) {
         long product = (hash ^ more) * GOLDEN_64;
         return product ^ (product >>> 29);

@@ -1,33 +1,36 @@
 package dev.lru.core.internal;
 
-import java.lang.System.Logger.Level;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
-import java.util.Map;
+import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The one background thread, which advances the tick and releases expired entries of idle caches. It runs only while
- * some cache that needs it is open and reachable.
+ * The one background thread, which advances the tick, releases expired entries of idle caches, and looks after work
+ * whose end nobody reports. It runs none of the application's code, and only while it has something to do.
  */
-final class Housekeeper {
+public final class Housekeeper {
 
     static final long TICK_NANOS = 100_000_000;
-    static final long ORIGIN = System.nanoTime();
+    static final long ORIGIN = System.nanoTime() - 1;
 
     private static final long STOP_MILLIS = 1_000;
 
-    /** Whether each cache has entries that expire. Guards {@link #thread} too. */
-    private static final Map<GuardedStore<?>, Boolean> CACHES = new WeakHashMap<>();
+    /** Guards the two fields below too. */
+    private static final Set<Inspector> CACHES = Collections.newSetFromMap(new WeakHashMap<>());
 
+    private static List<BooleanSupplier> chores = new ArrayList<>();
     private static @Nullable Thread thread;
     private static volatile int tick;
 
     private Housekeeper() {}
 
-    static int tick() {
+    /** Tenths of a second. They advance while any cache is in a manager. */
+    public static int tick() {
         return tick;
     }
 
@@ -35,29 +38,48 @@ final class Housekeeper {
         return (int) (nanos / TICK_NANOS);
     }
 
-    static void serve(GuardedStore<?> cache, boolean expires) {
+    static void serve(Inspector cache) {
         synchronized (CACHES) {
-            CACHES.put(cache, expires);
-            if (thread == null) {
-                advanceTick();
-                // It outlives its creator, so it inherits neither thread locals nor a class loader.
-                thread = new Thread(null, Housekeeper::run, "lru-housekeeper", 0, false);
-                thread.setContextClassLoader(Housekeeper.class.getClassLoader());
-                thread.setDaemon(true);
-                thread.start();
-            }
+            CACHES.add(cache);
+            start();
         }
     }
 
+    /** Runs the chore ten times a second until it returns true. */
+    public static void repeatUntil(BooleanSupplier chore) {
+        synchronized (CACHES) {
+            chores.add(chore);
+            start();
+        }
+    }
+
+    private static void start() {
+        if (thread == null) {
+            advanceTick();
+            Thread started = newThread(Housekeeper::run, "lru-housekeeper");
+            started.start();
+            thread = started;
+        }
+    }
+
+    /** It outlives its creator, so it inherits neither thread locals nor a class loader. */
+    static Thread newThread(Runnable work, String name) {
+        Thread daemon = new Thread(null, work, name, 0, false);
+        daemon.setContextClassLoader(Housekeeper.class.getClassLoader());
+        daemon.setDaemon(true);
+        return daemon;
+    }
+
     /** After the last cache, waits for the thread to end, so that a closed application leaves none behind. */
-    static void dismiss(GuardedStore<?> cache) {
+    static void dismiss(Inspector cache) {
         Thread stopping;
         synchronized (CACHES) {
-            if (CACHES.remove(cache) == null || !CACHES.isEmpty()) {
+            if (!CACHES.remove(cache) || !CACHES.isEmpty()) {
                 return;
             }
             stopping = thread;
             thread = null;
+            chores.clear();
         }
         if (stopping != null && stopping != Thread.currentThread()) {
             LockSupport.unpark(stopping);
@@ -70,40 +92,56 @@ final class Housekeeper {
     }
 
     private static void run() {
-        while (makeRound()) {
-            // A listener may have left this thread interrupted, and then it would not park.
-            boolean unused = Thread.interrupted();
-            LockSupport.parkNanos(TICK_NANOS);
+        for (boolean needed = true; needed; LockSupport.parkNanos(needed ? TICK_NANOS : 0)) {
+            try {
+                // An interrupt would keep this thread from parking.
+                boolean unused = Thread.interrupted();
+                needed = makeRound();
+            } catch (OutOfMemoryError passing) {
+                // The next round may find room.
+            }
         }
     }
 
     /** Returns false when this thread is no longer needed. */
     private static boolean makeRound() {
-        List<GuardedStore<?>> expiring = new ArrayList<>();
+        List<Inspector> caches;
+        List<BooleanSupplier> due;
         synchronized (CACHES) {
             if (thread != Thread.currentThread()) {
                 return false;
             }
-            if (CACHES.isEmpty()) {
+            if (CACHES.isEmpty() && chores.isEmpty()) {
                 thread = null;
                 return false;
             }
             advanceTick();
-            CACHES.forEach((cache, expires) -> {
-                if (expires) {
-                    expiring.add(cache);
-                }
+            caches = new ArrayList<>(CACHES);
+            due = chores;
+            chores = new ArrayList<>();
+        }
+        due.removeIf(Housekeeper::attempt);
+        synchronized (CACHES) {
+            chores.addAll(due);
+        }
+        for (Inspector cache : caches) {
+            attempt(() -> {
+                cache.releaseExpired();
+                return true;
             });
         }
-        for (GuardedStore<?> cache : expiring) {
-            try {
-                cache.releaseExpired();
-            } catch (RuntimeException | Error failure) {
-                System.getLogger(Housekeeper.class.getName())
-                        .log(Level.WARNING, "Expired entries could not be released", failure);
-            }
-        }
         return true;
+    }
+
+    private static boolean attempt(BooleanSupplier chore) {
+        boolean[] done = {false};
+        try {
+            Notifications.inBackground(() -> done[0] = chore.getAsBoolean());
+        } catch (RuntimeException | Error failure) {
+            System.getLogger(Housekeeper.class.getName())
+                    .log(System.Logger.Level.WARNING, "The cache's background work failed", failure);
+        }
+        return done[0];
     }
 
     private static void advanceTick() {

@@ -31,7 +31,18 @@ public record Lifetimes<K, V>(
         return afterWriteNanos != NEVER || afterAccessNanos != NEVER || differByEntry();
     }
 
-    boolean differByEntry() {
+    /** The share of the refresh age by which an entry may come due early. */
+    static final double REFRESH_SPREAD = 0.2;
+
+    long earliestRefreshNanos() {
+        return refreshNanos == NEVER ? NEVER : refreshNanos - (long) (REFRESH_SPREAD * refreshNanos);
+    }
+
+    boolean usesTime() {
+        return expires() || refreshNanos != NEVER;
+    }
+
+    private boolean differByEntry() {
         return emptyNanos != afterWriteNanos || perEntry != null;
     }
 

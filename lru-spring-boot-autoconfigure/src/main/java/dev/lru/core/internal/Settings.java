@@ -1,17 +1,31 @@
 package dev.lru.core.internal;
 
+import dev.lru.core.Lru;
 import dev.lru.core.LruClock;
 import dev.lru.core.RemovalListener;
 import dev.lru.core.Weigher;
+import dev.lru.core.internal.order.KeepRecent;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** What a cache is built from. The weigher is null without a weight bound, and the lifetimes without any time. */
+/**
+ * What a cache is built from.
+ *
+ * @param weigher null without a weight bound
+ * @param answers the failures that are the source's answer, and so are never hidden by an old value
+ * @param maxLoadWaitNanos how long a plain annotated call waits for another caller's load
+ * @param transactional null if that depends on whether an annotation names the cache
+ */
 public record Settings<K, V>(
         int capacity,
         long maxWeight,
         @Nullable Weigher<? super K, ? super V> weigher,
-        @Nullable Lifetimes<K, V> lifetimes,
+        Lifetimes<K, V> lifetimes,
+        KeepRecent keepRecent,
+        Predicate<Throwable> answers,
+        long maxLoadWaitNanos,
+        @Nullable Boolean transactional,
         LruClock clock,
         List<RemovalListener<? super K, ? super V>> listeners) {
 
@@ -23,8 +37,12 @@ public record Settings<K, V>(
         }
     }
 
+    public Lru<K, V> newCache() {
+        return new Engine<>(this);
+    }
+
     /** The entry's weight, which is 1 without a weight bound. */
-    public long weigh(K key, @Nullable V value) {
+    long weigh(K key, @Nullable V value) {
         if (weigher == null) {
             return 1;
         }
@@ -41,8 +59,14 @@ public record Settings<K, V>(
         return weight;
     }
 
-    /** How long the entry lives after its write, or {@link Lifetimes#NEVER}. */
-    public long lifetimeNanos(K key, @Nullable V value) {
-        return lifetimes == null ? Lifetimes.NEVER : lifetimes.afterWriteNanos(key, value);
+    /** A failure that cannot be classified reaches its caller. */
+    boolean isAnswer(Throwable failure) {
+        try {
+            return answers.test(failure);
+        } catch (RuntimeException broken) {
+            System.getLogger(Lru.class.getName())
+                    .log(System.Logger.Level.WARNING, "The answerIf predicate failed", broken);
+            return true;
+        }
     }
 }

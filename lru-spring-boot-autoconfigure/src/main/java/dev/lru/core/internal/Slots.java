@@ -1,180 +1,182 @@
 package dev.lru.core.internal;
 
+import dev.lru.core.internal.column.LongColumn;
+import dev.lru.core.internal.order.EvictionOrder;
+import dev.lru.core.internal.order.RecencyList;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The entries, as columns of arrays with one slot for each. A feature that the cache does not use has no column. The
- * arrays have a fixed length: to grow or shrink, the cache moves into a new instance. Guarded by the engine's lock.
+ * The entries, as columns with one slot for each. A feature gets its columns when an entry first needs them. Guarded
+ * by the engine's lock.
  */
-final class Slots implements Recency {
+final class Slots {
 
     /** Keeps every column's indexes within an int. */
     static final int MOST_ENTRIES = (1 << 29) - 2;
 
-    private static final int FEWEST = 8;
+    private static final int SPARE_SLOTS = 32;
 
-    final Table table;
-    final SlotList order;
-    final @Nullable Expiry expiry;
-    final @Nullable Digests digests;
-    private final long @Nullable [] weights;
+    final Table table = new Table();
+    final RecencyList recency = new RecencyList();
+    final EvictionOrder order;
 
-    private int size;
+    @Nullable
+    Expiry expiry;
+
+    @Nullable
+    LabelIndex labels;
+
+    @Nullable
+    DigestIndex digests;
+
+    private final Lifetimes<?, ?> lifetimes;
+    private final @Nullable LongColumn weights;
     private long totalWeight;
 
-    /** Counts hits and writes, and may wrap. */
-    private int uses;
-
-    /** No slot from here on has been used. */
-    private int untouched = 1;
-
-    /** The slot freed last, or 0. Free slots are chained through their use stamps. */
-    private int free;
-
-    Slots(Settings<?, ?> settings, boolean indexesDigests) {
-        Lifetimes<?, ?> lifetimes = settings.lifetimes();
-        table = new Table(FEWEST);
-        order = new SlotList(FEWEST);
-        expiry = lifetimes == null ? null : new Expiry(lifetimes, FEWEST);
-        digests = indexesDigests ? new Digests(FEWEST) : null;
-        weights = settings.weigher() == null ? null : new long[FEWEST];
+    Slots(Settings<?, ?> settings) {
+        lifetimes = settings.lifetimes();
+        order = settings.keepRecent().orderOver(recency);
+        expiry = lifetimes.usesTime() ? new Expiry(lifetimes) : null;
+        weights = settings.weigher() == null ? null : new LongColumn();
     }
 
-    private Slots(Slots old, int slots) {
-        Move move = new Move(old.table, old.untouched, slots);
-        table = old.table.moved(move);
-        order = old.order.moved(move);
-        expiry = old.expiry == null ? null : new Expiry(old.expiry, move);
-        digests = old.digests == null ? null : old.digests.moved(move);
-        weights = old.weights == null ? null : move.of(old.weights);
-        size = old.size;
-        totalWeight = old.totalWeight;
-        uses = old.uses;
-        untouched = size + 1;
+    int size() {
+        return recency.size();
     }
 
-    boolean isFull() {
-        return size + 1 == order.slots();
-    }
-
-    boolean isSparse() {
-        return size < order.slots() / 4 && order.slots() > 4 * FEWEST;
-    }
-
-    /** The same entries, with room for half as many again as far as the capacity allows. */
-    Slots refitted(int capacity) {
-        return new Slots(this, Math.max(FEWEST, Math.min(size + size / 2 + 1, Math.max(size, capacity)) + 1));
-    }
-
-    /** Adds the newest entry, and returns its slot. Its lifetime and tick are still to be set. */
-    int add(Object key, int hash, @Nullable Object value, long weight, long digest) {
-        int slot = free;
-        if (slot == 0) {
-            slot = untouched++;
-        } else {
-            free = order.use(slot);
-        }
-        table.add(slot, key, hash, value);
-        order.add(slot);
-        order.setUse(slot, ++uses);
-        if (digests != null) {
-            digests.add(slot, digest);
-        }
-        if (weights != null) {
-            weights[slot] = weight;
-        }
-        totalWeight += weight;
-        size++;
-        return slot;
-    }
-
-    /** Gives an entry a new value. Its lifetime and tick are still to be set. */
-    void replace(int slot, @Nullable Object value, long weight) {
-        table.replace(slot, value);
-        if (weights != null) {
-            totalWeight += weight - weights[slot];
-            weights[slot] = weight;
-        }
-        if (expiry != null) {
-            expiry.remove(slot);
-        }
-    }
-
-    void promote(int slot) {
-        order.remove(slot);
-        order.add(slot);
-        order.setUse(slot, ++uses);
-    }
-
-    /** Promotes a run of slots, which ends at the first number that is none. Returns its length. */
-    int promoteRun(int[] run, int from, int to) {
-        int length = order.moveRunToNewest(run, from, to, uses);
-        uses += length;
-        return length;
-    }
-
-    void remove(int slot) {
-        table.remove(slot);
-        order.remove(slot);
-        if (expiry != null) {
-            expiry.remove(slot);
-        }
-        if (digests != null) {
-            digests.remove(slot);
-        }
-        totalWeight -= weight(slot);
-        size--;
-        order.setUse(slot, free);
-        free = slot;
-    }
-
-    @Override
-    public int size() {
-        return size;
-    }
-
-    @Override
-    public long totalWeight() {
+    long totalWeight() {
         return totalWeight;
     }
 
-    @Override
-    public int slots() {
-        return untouched;
+    long weight(int slot) {
+        return weights == null ? 1 : weights.get(slot);
     }
 
-    @Override
-    public boolean isHeld(int slot) {
-        return table.isHeld(slot);
+    long[] labels(int slot) {
+        LabelIndex index = labels;
+        return index == null ? Entry.NO_LABELS : index.labels(slot);
     }
 
-    @Override
-    public int sinceUse(int slot) {
-        return uses - order.use(slot);
+    Entry entry(int slot) {
+        Expiry times = expiry;
+        return new Entry(table.value(slot), labels(slot), times == null ? Lifetimes.NEVER : times.freshUntil(slot));
     }
 
-    @Override
-    public long weight(int slot) {
-        return weights == null ? 1 : weights[slot];
+    /** Adds the newest entry. */
+    void add(Write write, long now, int tick) {
+        Key key = write.key();
+        int slot = table.add(key);
+        recency.add(slot);
+        if (key.digest != 0) {
+            digests = digests != null ? digests : new DigestIndex();
+            digests.add(slot, key.digest);
+        }
+        setValue(slot, write, now, tick);
+        order.added(slot, key.hash, write.weight(), write.loadNanos());
     }
 
-    @Override
-    public int hash(int slot) {
-        return table.hash(slot);
+    /** Gives the newest entry a new value. */
+    void replace(int slot, Write write, long now, int tick) {
+        forgetValue(slot);
+        setValue(slot, write, now, tick);
+        order.replaced(slot, write.weight(), write.loadNanos());
     }
 
-    @Override
-    public long expiresAt(int slot) {
-        return expiry == null ? Lifetimes.NEVER : expiry.expiresAt(slot);
+    private void setValue(int slot, Write write, long now, int tick) {
+        table.setValue(slot, write.value(), tick);
+        totalWeight += write.weight();
+        if (weights != null) {
+            weights.set(slot, write.weight());
+        }
+        long deadline = write.deadline(now);
+        if (expiry != null || deadline != Lifetimes.NEVER) {
+            expiry = expiry != null ? expiry : new Expiry(lifetimes);
+            expiry.add(slot, write.start(now), deadline, now);
+        }
+        long[] written = write.writer().labels();
+        if (written.length > 0) {
+            labels = labels != null ? labels : new LabelIndex();
+            labels.add(slot, written);
+        }
+        if (digests != null) {
+            digests.setValue(slot, write.writer().valueDigest());
+        }
     }
 
-    @Override
-    public long writeDeadline(int slot) {
-        return expiry == null ? Lifetimes.NEVER : expiry.writeDeadline(slot);
+    private void forgetValue(int slot) {
+        totalWeight -= weight(slot);
+        if (expiry != null) {
+            expiry.remove(slot);
+        }
+        if (labels != null) {
+            labels.remove(slot);
+        }
     }
 
-    @Override
-    public long writtenAt(int slot) {
-        return expiry == null ? 0 : expiry.writtenAt(slot);
+    void promote(int slot, long now) {
+        order.promoting(slot);
+        recency.promote(slot);
+        if (expiry != null) {
+            expiry.use(slot, now);
+        }
+    }
+
+    void remove(int slot, boolean victim) {
+        order.removing(slot, table.hash(slot), victim);
+        forgetValue(slot);
+        recency.remove(slot);
+        table.remove(slot);
+        if (digests != null) {
+            digests.remove(slot);
+        }
+    }
+
+    /** Keeps at least half the slots held, which takes two steps for each removal at most. Slot numbers change. */
+    void compact() {
+        if (table.slots() <= 2 * size() + SPARE_SLOTS) {
+            return;
+        }
+        while (table.slots() > 2 * size() + SPARE_SLOTS) {
+            int to = table.dropLastSlot();
+            if (to != 0) {
+                move(table.slots(), to);
+            }
+        }
+        truncate(table.slots());
+    }
+
+    private void move(int from, int to) {
+        recency.move(from, to);
+        order.moved(from, to);
+        if (weights != null) {
+            weights.set(to, weights.get(from));
+        }
+        if (expiry != null) {
+            expiry.move(from, to);
+        }
+        if (labels != null) {
+            labels.move(from, to);
+        }
+        if (digests != null) {
+            digests.move(from, to);
+        }
+    }
+
+    private void truncate(int slots) {
+        table.truncate();
+        recency.truncate(slots);
+        order.truncate(slots);
+        if (weights != null) {
+            weights.truncate(slots);
+        }
+        if (expiry != null) {
+            expiry.truncate(slots);
+        }
+        if (labels != null) {
+            labels.truncate(slots);
+        }
+        if (digests != null) {
+            digests.truncate(slots);
+        }
     }
 }

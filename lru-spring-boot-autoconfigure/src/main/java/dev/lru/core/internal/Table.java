@@ -2,119 +2,172 @@ package dev.lru.core.internal;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.lru.core.internal.column.IntColumn;
+import dev.lru.core.internal.column.ObjectColumn;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Keys and values by slot. It may be read while another thread changes it; what such a reader finds counts only once
  * the {@link Gate} confirms that nothing changed.
  */
-final class Table extends Chains {
+final class Table implements HashIndex.Matcher<Object> {
 
-    /** A key that would make its chain longer than this is filed under its content instead. */
-    private static final int CROWD = 8;
+    private static final HashIndex.Matcher<Object> ANY = (slot, wanted) -> true;
+
+    private final HashIndex index = new HashIndex();
 
     /** Each slot's key, then its value. */
-    final @Nullable Object[] entries;
+    private final ObjectColumn entries = new ObjectColumn();
 
+    /** Each slot's hash, then the tick of its write. A free slot has its two neighbours among the free ones instead. */
+    private final IntColumn numbers = new IntColumn();
+
+    private int slots = 1;
+
+    /** Whether some key is filed under its content, because too many others had its hash. */
     private boolean crowded;
-
-    Table(int slots) {
-        super(slots);
-        entries = new Object[2 * slots];
-    }
 
     /** The key's slot, or 0. */
     int find(Object key, int hash) {
-        int slot = findUnder(key, hash);
+        int slot = Hashes.identifies(hash) ? index.find(hash, key, ANY) : index.find(hash, key, this);
         return slot == 0 && crowded ? findByContent(key) : slot;
     }
 
     private int findByContent(Object key) {
         int hash = contentHash(key);
-        return hash == 0 ? 0 : findUnder(key, hash);
-    }
-
-    private int findUnder(Object key, int hash) {
-        for (int slot = first(hash); slot != 0; slot = next(slot)) {
-            if (hashAt(slot) == hash && (Hashes.identifies(hash) || holds(slot, key))) {
-                return slot;
-            }
-        }
-        return 0;
+        return hash == 0 ? 0 : index.find(hash, key, this);
     }
 
     /** The slot of the key that has these parts, or 0. */
     int find(@Nullable Object[] parts, int hash, KeyMatcher matcher) {
-        for (int slot = first(hash); slot != 0; slot = next(slot)) {
-            Object held = entries[2 * slot];
-            if (hashAt(slot) == hash && held != null && matcher.matches(parts, held)) {
-                return slot;
-            }
-        }
-        return 0;
+        return index.find(hash, parts, (slot, wanted) -> {
+            Object held = entries.get(2 * slot);
+            return held != null && matcher.matches(wanted, held);
+        });
     }
 
-    private boolean holds(int slot, Object key) {
-        Object held = entries[2 * slot];
+    /** The slot of any key that was added with this hash, or 0. */
+    int findAny(int hash) {
+        return index.find(hash, this, ANY);
+    }
+
+    @Override
+    public boolean matches(int slot, Object key) {
+        Object held = entries.get(2 * slot);
         return held == key || (held != null && Hashes.equal(key, held));
     }
 
+    /** Every held slot is below this number. */
+    int slots() {
+        return slots;
+    }
+
+    int indexed() {
+        return index.size();
+    }
+
     boolean isHeld(int slot) {
-        return entries[2 * slot] != null;
+        return entries.get(2 * slot) != null;
     }
 
     Object key(int slot) {
-        return requireNonNull(entries[2 * slot]);
+        return requireNonNull(entries.get(2 * slot));
     }
 
     @Nullable
     Object value(int slot) {
-        return entries[2 * slot + 1];
+        return entries.get(2 * slot + 1);
     }
 
     /** The {@link Hashes#of} that the key had when it was added. */
     int hash(int slot) {
-        int hash = hashAt(slot);
+        int hash = numbers.get(2 * slot);
         return hash >= 0 ? hash : Hashes.of(key(slot));
     }
 
-    void add(int slot, Object key, int hash, @Nullable Object value) {
-        int contentHash = isCrowded(hash) ? contentHash(key) : 0;
+    int tick(int slot) {
+        return numbers.get(2 * slot + 1);
+    }
+
+    /** Returns the key's slot. Its value is still to be set. */
+    int add(Key key) {
+        int contentHash = index.isCrowded(key.hash) ? contentHash(key.object) : 0;
         if (contentHash != 0) {
             crowded = true;
         }
-        set(slot, key, contentHash != 0 ? contentHash : hash, value);
+        int hash = contentHash != 0 ? contentHash : key.hash;
+        int slot = takeSlot();
+        entries.set(2 * slot, key.object);
+        numbers.set(2 * slot, hash);
+        index.add(hash, slot);
+        return slot;
     }
 
-    void replace(int slot, @Nullable Object value) {
-        entries[2 * slot + 1] = value;
+    void setValue(int slot, @Nullable Object value, int tick) {
+        entries.set(2 * slot + 1, value);
+        numbers.set(2 * slot + 1, tick);
     }
 
     void remove(int slot) {
-        unlink(slot);
-        entries[2 * slot] = null;
-        entries[2 * slot + 1] = null;
+        index.remove(numbers.get(2 * slot), slot);
+        erase(slot);
+        joinFree(slot, firstFree());
+        joinFree(0, slot);
     }
 
-    Table moved(Move move) {
-        Table moved = new Table(move.slots());
-        moved.crowded = crowded;
-        move.forEach((from, to) -> moved.set(to, key(from), hashAt(from), value(from)));
-        return moved;
-    }
-
-    private void set(int slot, Object key, int hash, @Nullable Object value) {
-        entries[2 * slot] = key;
-        entries[2 * slot + 1] = value;
-        link(slot, hash);
-    }
-
-    private boolean isCrowded(int hash) {
-        int length = 0;
-        for (int slot = first(hash); slot != 0 && length < CROWD; slot = next(slot)) {
-            length++;
+    /** Gives up the highest slot. If that is held, its entry moves to a free one, which is returned; otherwise 0. */
+    int dropLastSlot() {
+        int last = --slots;
+        if (!isHeld(last)) {
+            unlinkFree(last);
+            return 0;
         }
-        return length == CROWD;
+        int to = takeSlot();
+        entries.set(2 * to, key(last));
+        numbers.set(2 * to, numbers.get(2 * last));
+        setValue(to, value(last), tick(last));
+        index.move(numbers.get(2 * last), last, to);
+        erase(last);
+        return to;
+    }
+
+    IntFunction<Object> copyOfKeys() {
+        ObjectColumn copy = new ObjectColumn();
+        entries.copyTo(copy);
+        return slot -> requireNonNull(copy.get(2 * slot));
+    }
+
+    void truncate() {
+        entries.truncate(2 * slots);
+        numbers.truncate(2 * slots);
+    }
+
+    private void erase(int slot) {
+        entries.set(2 * slot, null);
+        entries.set(2 * slot + 1, null);
+    }
+
+    private int takeSlot() {
+        int slot = firstFree();
+        if (slot == 0) {
+            return slots++;
+        }
+        unlinkFree(slot);
+        return slot;
+    }
+
+    private int firstFree() {
+        return numbers.get(1);
+    }
+
+    private void unlinkFree(int slot) {
+        joinFree(numbers.get(2 * slot), numbers.get(2 * slot + 1));
+    }
+
+    private void joinFree(int before, int after) {
+        numbers.set(2 * before + 1, after);
+        numbers.set(2 * after, before);
     }
 
     /** Negative, unlike any ordinary hash, or 0 for a key whose content cannot be hashed. */

@@ -15,10 +15,10 @@ final class Timekeeper {
     Timekeeper(LruClock clock) {
         this.clock = clock;
         system = clock == LruClock.SYSTEM;
-        origin = system ? Housekeeper.ORIGIN : clock.nanoTime();
+        origin = system ? Housekeeper.ORIGIN : clock.nanoTime() - 1;
     }
 
-    /** Never negative, so that sums of times can stop at {@link Lifetimes#NEVER}. */
+    /** Above 0, which can so mean no time, and so that sums of times can stop at {@link Lifetimes#NEVER}. */
     long nanos() {
         return (system ? System.nanoTime() : clock.nanoTime()) - origin;
     }

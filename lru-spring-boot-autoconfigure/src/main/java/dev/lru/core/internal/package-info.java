@@ -1,6 +1,6 @@
 /**
- * The one engine behind every cache. Types here are public for the starter's other packages, not for applications,
- * and change without notice. {@code GuardedStore} has the design note.
+ * The one engine behind every cache. Other packages reach it through {@code Entries} and {@code Inspection}.
+ * {@code StoreLock} has the design note. Not for applications.
  */
 @NullMarked
 package dev.lru.core.internal;

@@ -1,8 +1,8 @@
 package dev.lru.intercept.audit;
 
-import dev.lru.cache.LruCache;
 import dev.lru.cache.LruCacheManager;
 import dev.lru.core.Lru;
+import dev.lru.freshness.GuardedCache;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -63,7 +63,8 @@ public final class CacheAudit implements SmartInitializingSingleton {
         }
         BeanScan scan = new BeanScan(beanFactory, source);
         CacheLookup lookup = new CacheLookup(beanFactory, aspect);
-        List<LruCache> annotated = AnnotatedCaches.create(scan, lookup, managers);
+        Set<GuardedCache> annotated = AnnotatedCaches.create(scan, lookup);
+        annotated.forEach(GuardedCache::markAnnotated);
 
         boolean anyIsOurs = !annotated.isEmpty()
                 || !managers.get().isEmpty()

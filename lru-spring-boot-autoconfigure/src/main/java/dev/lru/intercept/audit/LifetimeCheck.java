@@ -1,6 +1,7 @@
 package dev.lru.intercept.audit;
 
 import dev.lru.annotation.CacheLifetime;
+import dev.lru.intercept.FixedLifetime;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
@@ -10,7 +11,6 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
-import org.springframework.boot.convert.DurationStyle;
 
 /** Finds a {@code @CacheLifetime} that gives no lifetime. */
 final class LifetimeCheck {
@@ -43,7 +43,7 @@ final class LifetimeCheck {
         if (EXPRESSION.matcher(text).find()) {
             return checkExpression(cached, subject, text);
         }
-        return isDuration(text)
+        return FixedLifetime.parse(text) != null
                 ? List.of()
                 : List.of(Finding.Kind.LIFETIME.at(
                         cached,
@@ -60,17 +60,6 @@ final class LifetimeCheck {
             return text == null || text.contains("${") ? null : text.strip();
         } catch (IllegalArgumentException unresolvable) {
             return null;
-        }
-    }
-
-    private static boolean isDuration(String text) {
-        try {
-            // Boot would take a bare number for milliseconds, which is seldom meant.
-            return !DurationStyle.detectAndParse(text.replaceFirst("(?<=\\d) +(?=\\p{Alpha})", ""))
-                            .isNegative()
-                    && !text.matches("[+-]?\\d+");
-        } catch (IllegalArgumentException malformed) {
-            return false;
         }
     }
 

@@ -1,30 +1,11 @@
 package dev.lru.intercept.audit;
 
-import java.io.InputStream;
-import java.io.Reader;
-import java.nio.channels.ReadableByteChannel;
-import java.nio.file.DirectoryStream;
-import java.util.Enumeration;
-import java.util.Iterator;
+import dev.lru.intercept.ReadOnce;
 import java.util.List;
-import java.util.Spliterator;
 import java.util.concurrent.Future;
-import java.util.stream.BaseStream;
-import org.springframework.core.io.InputStreamResource;
 
 /** Finds methods whose declared result does not survive in a cache. */
 final class ValueCheck {
-
-    private static final List<Class<?>> READ_ONCE = List.of(
-            BaseStream.class,
-            Iterator.class,
-            Spliterator.class,
-            Enumeration.class,
-            InputStream.class,
-            Reader.class,
-            ReadableByteChannel.class,
-            DirectoryStream.class,
-            InputStreamResource.class);
 
     private ValueCheck() {}
 
@@ -34,7 +15,7 @@ final class ValueCheck {
             return List.of();
         }
         Class<?> value = cached.valueType().toClass();
-        if (READ_ONCE.stream().anyMatch(type -> type.isAssignableFrom(value))) {
+        if (ReadOnce.includes(value)) {
             return List.of(Finding.Kind.READ_ONCE.warningAt(
                     cached,
                     "its result, a " + value.getSimpleName() + ", can be read only once, so it cannot be cached.",

@@ -2,7 +2,6 @@ package dev.lru.core.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.lru.core.Lru;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -20,11 +19,10 @@ class GateTest {
         long seen = gate.state();
 
         turn(false, false);
-        assertThat(gate.isUnchangedSince(seen)).isTrue();
         assertThat(gate.append(seen, 1, 0)).isTrue();
 
         turn(true, false);
-        assertThat(gate.isUnchangedSince(seen)).isFalse();
+
         assertThat(gate.append(seen, 1, 0)).isFalse();
     }
 
@@ -42,31 +40,14 @@ class GateTest {
     }
 
     @Test
-    void theTallyCountsReadsAndTurnsAndWrapsWithoutTouchingTheVersion() {
-        gate.append(gate.state(), 1, 0);
-        assertThat(gate.work()).isEqualTo(1);
-        turn(true, false);
-        gate.append(gate.state(), 1, 0);
-        assertThat(gate.work()).isEqualTo(6);
-
+    void theNextThreadTakesOverFromAHolderThatFailed() {
+        Error failure = new StackOverflowError();
         long seen = gate.state();
-        IntStream.rangeClosed(0, Turns.MOST_WORK).forEach(each -> turn(false, false));
+        gate.lock();
+        gate.failure = failure;
 
-        assertThat(gate.work()).isEqualTo(6);
-        assertThat(gate.isUnchangedSince(seen)).isTrue();
-    }
-
-    /** A cell that kept its number would be replayed in place of a slow reader's, and that hit would be lost. */
-    @Test
-    void aReplayLeavesEveryCellEmpty() {
-        Engine<Object, Object> engine = Engine.of(Lru.builder().build());
-        engine.put("k", "v");
-        int slot = engine.store.slots.order.oldest();
-        IntStream.range(0, Gate.CELLS).forEach(read -> gate.append(gate.state(), slot, 0));
-
-        engine.store.replay(gate, Gate.buffered(gate.lock()));
-
-        assertThat(gate.cells()).containsOnly(0);
-        assertThat(engine.stats().hits()).isEqualTo(Gate.CELLS);
+        assertThat(gate.append(seen, 1, 0)).isFalse();
+        gate.lock();
+        assertThat(gate.inherited).isSameAs(failure);
     }
 }

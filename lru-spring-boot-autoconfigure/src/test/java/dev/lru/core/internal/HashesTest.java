@@ -3,8 +3,11 @@ package dev.lru.core.internal;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Named.named;
 
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.function.IntFunction;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Named;
@@ -30,21 +33,11 @@ class HashesTest {
 
     @ParameterizedTest
     @MethodSource("families")
-    void keysThatCountUpMakeShortChains(IntFunction<Object> family) {
-        Chains chains = new Chains(KEYS + 1);
-        for (int slot = 1; slot <= KEYS; slot++) {
-            chains.link(slot, Hashes.of(family.apply(slot)));
-        }
-        assertThat(IntStream.rangeClosed(1, KEYS)
-                        .mapToLong(slot -> length(chains, slot))
-                        .max()
-                        .orElseThrow())
-                .isBetween(1L, 5L);
-    }
-
-    private static long length(Chains chains, int slot) {
-        return IntStream.iterate(chains.first(chains.hashAt(slot)), at -> at != 0, chains::next)
-                .count();
+    void keysThatCountUpSpreadOverTheHighBits(IntFunction<Object> family) {
+        Map<Long, Long> byCell = IntStream.rangeClosed(1, KEYS)
+                .mapToObj(i -> (Hashes.of(family.apply(i)) * 2L * KEYS) >>> 31)
+                .collect(Collectors.groupingBy(cell -> cell, Collectors.counting()));
+        assertThat(Collections.max(byCell.values())).isBetween(1L, 5L);
     }
 
     @Test

@@ -1,6 +1,7 @@
 package dev.lru.core.internal;
 
-import static dev.lru.core.internal.Loads.ABSENT;
+import static dev.lru.core.internal.CheckedCaches.checked;
+import static dev.lru.core.internal.Entries.ABSENT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lru.core.Lru;
@@ -8,20 +9,22 @@ import dev.lru.test.TestClock;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 
+@ExtendWith(CheckedCaches.class)
 class HitByPartsTest {
 
     private static final KeyMatcher LISTS = (parts, held) -> List.of(parts).equals(held);
 
     private final TestClock clock = new TestClock();
-    private final Engine<Object, Object> engine = Engine.of(Lru.builder()
+    private final Lru<Object, Object> engine = checked(Lru.builder()
             .clock(clock)
             .expireAfterWrite(Duration.ofSeconds(10))
             .refreshAfterWrite(Duration.ofSeconds(5))
             .build());
 
     private Object tryHit(KeyMatcher matcher, Object... parts) {
-        return engine.tryHit(parts, List.of(parts).hashCode(), matcher);
+        return Entries.of(engine).hit(parts, List.of(parts).hashCode(), matcher);
     }
 
     @Test

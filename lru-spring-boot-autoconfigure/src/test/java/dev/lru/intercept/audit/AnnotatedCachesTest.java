@@ -3,9 +3,9 @@ package dev.lru.intercept.audit;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lru.cache.LruCacheManager;
+import dev.lru.freshness.GuardedCache;
 import java.lang.annotation.Annotation;
 import java.util.Collection;
-import java.util.List;
 import javax.cache.annotation.CacheDefaults;
 import javax.cache.annotation.CacheMethodDetails;
 import javax.cache.annotation.CacheRemove;
@@ -152,11 +152,9 @@ class AnnotatedCachesTest extends AuditTestBase {
                     BeanScan scan = new BeanScan(context.getBeanFactory(), interceptor.getCacheOperationSource());
                     CacheLookup lookup = new CacheLookup(context.getBeanFactory(), interceptor);
 
-                    assertThat(AnnotatedCaches.create(scan, lookup, () -> List.of(manager)))
-                            .containsExactlyInAnyOrder(
-                                    manager.findCache("books"),
-                                    manager.findCache("titles"),
-                                    manager.findCache("evicted"));
+                    assertThat(AnnotatedCaches.create(scan, lookup))
+                            .extracting(GuardedCache::name)
+                            .containsExactlyInAnyOrder("books", "titles", "evicted");
                 });
     }
 }

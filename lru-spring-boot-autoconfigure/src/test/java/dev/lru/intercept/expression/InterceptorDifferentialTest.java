@@ -36,6 +36,7 @@ import org.springframework.cache.annotation.AnnotationCacheOperationSource;
 import org.springframework.cache.annotation.EnableCaching;
 import org.springframework.cache.interceptor.CacheInterceptor;
 import org.springframework.cache.interceptor.CacheOperation;
+import org.springframework.cache.interceptor.CacheOperationInvoker;
 import org.springframework.cache.interceptor.CacheOperationSource;
 import org.springframework.cache.interceptor.KeyGenerator;
 import org.springframework.context.annotation.AnnotationConfigApplicationContext;
@@ -165,7 +166,10 @@ class InterceptorDifferentialTest {
             } catch (InvocationTargetException e) {
                 return "threw " + Values.comparable(e.getCause());
             } catch (CompletionException e) {
-                return "failed with " + Values.comparable(e.getCause());
+                // After a hit, Spring hands what the method throws to the future, still in its own wrapper.
+                return e.getCause() instanceof CacheOperationInvoker.ThrowableWrapper wrapper
+                        ? "threw " + Values.comparable(wrapper.getOriginal())
+                        : "failed with " + Values.comparable(e.getCause());
             }
         }
 

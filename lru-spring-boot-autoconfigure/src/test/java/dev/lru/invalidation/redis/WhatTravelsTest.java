@@ -97,7 +97,7 @@ class WhatTravelsTest {
     }
 
     @Test
-    void anEvictTravelsAfterItsCommitAndNeverAfterARollback() {
+    void anEvictInATransactionTravelsAtOnceAndAgainAtItsEnd() {
         Instance writer = joinWithStock("commits");
         Stock stock = writer.context().getBean(Stock.class);
         var transactions = new TransactionTemplate(writer.context().getBean(PlatformTransactionManager.class));
@@ -110,10 +110,11 @@ class WhatTravelsTest {
         transactions.executeWithoutResult(status -> {
             stock.update(2);
             CompletableFuture.runAsync(() -> writer.awaitDeliveryTo(reader)).join();
-            assertThat(reader.keys()).containsExactly(1, 2);
+            assertThat(reader.keys()).isEmpty();
+            CompletableFuture.runAsync(() -> reader.fill(2, 3)).join();
         });
 
-        reader.awaitKeys(1);
+        reader.awaitKeys(3);
     }
 
     @Test

@@ -55,12 +55,26 @@ abstract class Column<P> {
         }
     }
 
-    @SuppressWarnings("unchecked")
+    /** Gives the other column this one's content. */
+    public final void copyTo(Column<P> other) {
+        @Nullable P[] copies = pages().clone();
+        for (int number = 0; number < copies.length; number++) {
+            P page = copies[number];
+            copies[number] = page == null ? null : copy(page, Array.getLength(page));
+        }
+        other.pages(copies);
+    }
+
     private P resize(int number, int length) {
-        P old = requireNonNullElse(pages()[number], empty);
+        P page = copy(requireNonNullElse(pages()[number], empty), length);
+        pages()[number] = page;
+        return page;
+    }
+
+    @SuppressWarnings("unchecked")
+    private P copy(P old, int length) {
         P page = (P) Array.newInstance(empty.getClass().getComponentType(), length);
         System.arraycopy(old, 0, page, 0, Math.min(length, Array.getLength(old)));
-        pages()[number] = page;
         return page;
     }
 }

@@ -1,6 +1,7 @@
 package dev.lru.core.internal.order;
 
 import dev.lru.core.internal.column.IntColumn;
+import java.util.function.IntUnaryOperator;
 
 /**
  * A doubly linked list of slots, oldest first. Slots count from 1, and 0 means none. Int links need no garbage
@@ -53,6 +54,13 @@ public class SlotList {
         int newer = newer(from);
         join(older(from), to);
         join(to, newer);
+    }
+
+    /** {@link #newer} as it is now. */
+    public final IntUnaryOperator copyOfNewer() {
+        IntColumn copy = new IntColumn();
+        cells.copyTo(copy);
+        return slot -> copy.get(width * slot + NEWER);
     }
 
     public final void truncate(int slots) {

@@ -1,0 +1,64 @@
+package dev.lru.core.internal;
+
+import dev.lru.core.LruStats;
+import dev.lru.core.internal.order.EvictionOrder;
+
+/** One cache's counts. Guarded by the engine's lock. */
+final class Counts {
+
+    /** Reading the clock twice would add a tenth to a load that is quicker than this. */
+    private static final long QUICK_NANOS = 2_000;
+
+    private static final int UNTIMED_AFTER_A_QUICK_LOAD = 15;
+
+    long hits;
+    long misses;
+    long puts;
+    long evictions;
+    long refusals;
+    long staleServed;
+    long loads;
+    long loadNanos;
+
+    private LruStats atReset = totals();
+    private long lastLoadNanos;
+    private int quickLoads;
+    private int untimedLeft;
+
+    /** Whether to time the load that begins now. */
+    boolean timesNextLoad() {
+        if (untimedLeft == 0) {
+            return true;
+        }
+        untimedLeft--;
+        return false;
+    }
+
+    void loaded(long nanos) {
+        if (nanos != EvictionOrder.UNTIMED) {
+            lastLoadNanos = nanos;
+            quickLoads = nanos > 0 && nanos < QUICK_NANOS ? Math.min(quickLoads + 1, UNTIMED_AFTER_A_QUICK_LOAD) : 0;
+            untimedLeft = quickLoads == UNTIMED_AFTER_A_QUICK_LOAD ? quickLoads : 0;
+        }
+        loads++;
+        loadNanos += Math.min(lastLoadNanos, nanos == EvictionOrder.UNTIMED ? QUICK_NANOS : nanos);
+    }
+
+    LruStats totals() {
+        return new LruStats(hits, misses, puts, evictions, refusals, staleServed);
+    }
+
+    LruStats sinceReset() {
+        return new LruStats(
+                hits - atReset.hits(),
+                misses - atReset.misses(),
+                puts - atReset.puts(),
+                evictions - atReset.evictions(),
+                refusals - atReset.refusals(),
+                staleServed - atReset.staleServed());
+    }
+
+    void reset() {
+        atReset = totals();
+    }
+}

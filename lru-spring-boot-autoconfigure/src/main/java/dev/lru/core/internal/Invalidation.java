@@ -1,0 +1,24 @@
+package dev.lru.core.internal;
+
+import java.util.function.Predicate;
+
+/** Which entries of one cache must go. */
+public sealed interface Invalidation {
+
+    Invalidation ALL = new All();
+
+    record OfKey(Key key) implements Invalidation {}
+
+    /** The application has changed the key object, so every key that has its former hash goes. */
+    record OfChangedKey(Key key) implements Invalidation {}
+
+    /** A key as another instance names it. A copy whose value has the given digest, unless that is 0, stays. */
+    record OfDigest(long digest, long unlessValue) implements Invalidation {}
+
+    /** The entries that have either label. A label stands for a tag, or for keys that an entry depends on. */
+    record OfLabels(long first, long second) implements Invalidation {}
+
+    record Matching(Predicate<Object> keys) implements Invalidation {}
+
+    record All() implements Invalidation {}
+}

@@ -1,0 +1,57 @@
+package dev.lru.core.internal;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A value on its way into a cache, already weighed.
+ *
+ * @param lifetimeNanos how long it lives by the cache's own settings
+ * @param refreshNanos the least age at which it may be refreshed
+ * @param writtenAt when that lifetime began, or {@link #WHEN_STORED}
+ * @param load the running load that this ends, if any
+ */
+public record Write(
+        Kind kind,
+        Key key,
+        @Nullable Object value,
+        long weight,
+        long lifetimeNanos,
+        long refreshNanos,
+        long writtenAt,
+        long loadNanos,
+        @Nullable Load load,
+        Writer writer) {
+
+    static final long WHEN_STORED = 0;
+
+    public enum Kind {
+        /** Follows a miss. It tells nobody, and if it is not current it does nothing. */
+        FILL,
+        /** Invalidates the key's old value everywhere. If it is not current, the key is left absent. */
+        PUT,
+        PUT_IF_ABSENT
+    }
+
+    /** Whether somebody wrote the key during its load. Ask only under the lock. */
+    public boolean isLate() {
+        return load != null && !load.running;
+    }
+
+    /** This write, to be made later. Its lifetime begins now, and its load ends by other means. */
+    public Write postponed(long now) {
+        return new Write(kind, key, value, weight, lifetimeNanos, refreshNanos, now, loadNanos, null, writer);
+    }
+
+    /** The entry that this write makes if it is stored now. */
+    public Entry entry(long now) {
+        return new Entry(value, writer.labels(), Math.min(deadline(now), Lifetimes.plus(start(now), refreshNanos)));
+    }
+
+    long start(long now) {
+        return writtenAt == WHEN_STORED ? now : writtenAt;
+    }
+
+    public long deadline(long now) {
+        return Math.min(Lifetimes.plus(start(now), lifetimeNanos), writer.deadline());
+    }
+}

@@ -1,0 +1,42 @@
+package dev.lru.core.internal;
+
+import org.jspecify.annotations.Nullable;
+
+/** On whose behalf a cache is changed. The defaults are those of a cache that stands alone. */
+public interface Writer {
+
+    Writer ALONE = new Writer() {};
+
+    enum Verdict {
+        CURRENT,
+        /** The key was written while it loaded. The value is still good for the callers who came before that. */
+        LATE,
+        /** Nobody but its own caller may have it. */
+        STALE
+    }
+
+    /** Whether the value may be stored. Runs under the lock. */
+    default Verdict judge(Write write) {
+        return write.isLate() ? Verdict.LATE : Verdict.CURRENT;
+    }
+
+    /** Hears of a put or an invalidation, under the lock. Returns what is to be done about it after the unlock. */
+    default @Nullable Runnable record(Invalidation change) {
+        return null;
+    }
+
+    /** The sorted labels by which the written entry can be invalidated. */
+    default long[] labels() {
+        return Entry.NO_LABELS;
+    }
+
+    /** The written entry expires by then, on the scale of {@link Entries#now}. */
+    default long deadline() {
+        return Lifetimes.NEVER;
+    }
+
+    /** A digest of the written value, or 0. */
+    default long valueDigest() {
+        return 0;
+    }
+}

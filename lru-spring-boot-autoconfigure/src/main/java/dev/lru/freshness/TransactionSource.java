@@ -1,0 +1,25 @@
+package dev.lru.freshness;
+
+import java.util.Collection;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What the application's frameworks can tell about a caller, beyond the transactions that announce themselves. */
+public interface TransactionSource {
+
+    TransactionSource NONE = new TransactionSource() {};
+
+    /** Binds and returns the calling thread's transaction if it began unseen, or returns null. */
+    default @Nullable Transaction adopt() {
+        return null;
+    }
+
+    /** The moment at which the oldest persistence context of the calling thread was opened. */
+    default long persistenceContextSince(@Nullable Transaction transaction) {
+        return Long.MAX_VALUE;
+    }
+
+    default Collection<Transaction> openReactiveWriters() {
+        return List.of();
+    }
+}

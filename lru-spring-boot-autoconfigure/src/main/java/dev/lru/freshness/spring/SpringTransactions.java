@@ -1,0 +1,84 @@
+package dev.lru.freshness.spring;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.lru.freshness.Transaction;
+import dev.lru.freshness.TransactionSource;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.transaction.TransactionDefinition;
+import org.springframework.transaction.support.ResourceHolderSupport;
+import org.springframework.util.ClassUtils;
+
+/** What Spring can tell about a caller's transaction and persistence context. This class needs spring-tx. */
+public final class SpringTransactions implements TransactionSource {
+
+    private static final ClassLoader LOADER = SpringTransactions.class.getClassLoader();
+
+    static final boolean JPA = ClassUtils.isPresent("org.springframework.orm.jpa.EntityManagerHolder", LOADER)
+            && ClassUtils.isPresent("jakarta.persistence.EntityManager", LOADER);
+
+    /** Each finds a transaction that began outside Spring. */
+    final List<Supplier<@Nullable Transaction>> outside = new CopyOnWriteArrayList<>();
+
+    volatile @Nullable ReactiveTransactions reactive;
+
+    @Override
+    public @Nullable Transaction adopt() {
+        Transaction adopted = ThreadBinding.adopt();
+        for (int i = 0; adopted == null && i < outside.size(); i++) {
+            adopted = outside.get(i).get();
+        }
+        return adopted;
+    }
+
+    @Override
+    public long persistenceContextSince(@Nullable Transaction transaction) {
+        return JPA ? PersistenceContexts.oldestSince(transaction != null) : Long.MAX_VALUE;
+    }
+
+    @Override
+    public Collection<Transaction> openReactiveWriters() {
+        ReactiveTransactions present = reactive;
+        return present == null ? List.of() : present.openWriters();
+    }
+
+    /** Null unless the application has a reactive transaction manager, or has used one. */
+    public @Nullable ReactiveTransactions reactive() {
+        return reactive;
+    }
+
+    public synchronized ReactiveTransactions needReactive() {
+        ReactiveTransactions present = reactive;
+        if (present == null) {
+            present = new ReactiveTransactions();
+            reactive = present;
+        }
+        return present;
+    }
+
+    /** @param since when it began, or for one that began unseen, the present moment */
+    static Transaction describe(long since, boolean seen, boolean readOnly, @Nullable Integer isolation) {
+        int level = requireNonNullElse(isolation, TransactionDefinition.ISOLATION_DEFAULT);
+        // The snapshot of such a one is of unknown age, so it loses to every write.
+        boolean ageless = !seen && level >= TransactionDefinition.ISOLATION_REPEATABLE_READ;
+        return new Transaction(
+                ageless ? 0 : since, readOnly, level == TransactionDefinition.ISOLATION_READ_UNCOMMITTED);
+    }
+
+    /** Tells when the resources that a transaction has now are released, which is the last step of its clean-up. */
+    static BooleanSupplier cleanUpOf(Collection<Object> resources) {
+        List<ResourceHolderSupport> holders = new ArrayList<>(2);
+        for (Object resource : resources) {
+            if (resource instanceof ResourceHolderSupport holder && holder.isSynchronizedWithTransaction()) {
+                holders.add(holder);
+            }
+        }
+        return () -> holders.stream().noneMatch(ResourceHolderSupport::isSynchronizedWithTransaction);
+    }
+}

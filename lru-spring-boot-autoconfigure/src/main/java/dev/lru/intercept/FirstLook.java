@@ -1,0 +1,105 @@
+package dev.lru.intercept;
+
+import static dev.lru.core.internal.Entries.ABSENT;
+import static java.util.Objects.requireNonNull;
+
+import dev.lru.freshness.GuardedCache;
+import dev.lru.freshness.SimpleKeys;
+import dev.lru.intercept.expression.CallFunction;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Answers a hit in the first cache of a method that only reads, before anything is set up for the rest of its call. */
+final class FirstLook {
+
+    /** A call that the first look could not answer, with its key if that is known. */
+    record Unanswered(@Nullable Object key) {
+        static final Unanswered UNKNOWN = new Unanswered(null);
+
+        /** The condition of the method's only operation has failed. */
+        static final Unanswered BYPASSING = new Unanswered(null);
+    }
+
+    private final GuardedCache cache;
+    private final CallFunction keyFunction;
+    private final int keyArgument;
+    private final boolean keyOfAllArguments;
+    private final @Nullable CallFunction condition;
+    private final Unanswered whenConditionFails;
+    private final TraceLog trace;
+
+    private FirstLook(
+            GuardedCache cache, CallFunction key, @Nullable CallFunction condition, boolean alone, TraceLog trace) {
+        this.cache = cache;
+        this.condition = condition;
+        this.trace = trace;
+        keyFunction = key;
+        keyArgument = key.plainArgument();
+        keyOfAllArguments = key.isKeyOfAllArguments() && SimpleKeys.areReadable();
+        whenConditionFails = alone ? Unanswered.BYPASSING : Unanswered.UNKNOWN;
+    }
+
+    /** Null if the method writes, or if the first cache, key or condition takes Spring to find. */
+    static @Nullable FirstLook of(List<Operation> operations, TraceLog trace) {
+        if (operations.isEmpty() || operations.stream().anyMatch(each -> each.writes() || each.targets() == null)) {
+            return null;
+        }
+        Operation first = operations.get(0);
+        CallFunction key = requireNonNull(first.key()).compiled();
+        Expression condition = first.condition();
+        if (key == null || (condition != null && condition.compiled() == null)) {
+            return null;
+        }
+        return new FirstLook(
+                requireNonNull(first.targets()).get(0).guarded(),
+                key,
+                condition == null ? null : condition.compiled(),
+                operations.size() == 1,
+                trace);
+    }
+
+    /** The cached value, or else an {@link Unanswered}. */
+    @Nullable
+    Object lookUp(Object target, @Nullable Object[] args) {
+        if (trace.isOn()) {
+            return Unanswered.UNKNOWN;
+        }
+        if (condition != null) {
+            Object passing = condition.apply(target, args, null);
+            if (!Boolean.TRUE.equals(passing)) {
+                return passing instanceof Boolean ? whenConditionFails : Unanswered.UNKNOWN;
+            }
+        }
+        Object value = keyOfAllArguments ? hitByArguments(args) : ABSENT;
+        if (value != ABSENT) {
+            return value;
+        }
+        // The commonest kind of key needs no virtual call.
+        Object argument = keyArgument < 0 ? null : args[keyArgument];
+        Object key = argument != null ? argument : keyFunction.apply(target, args, null);
+        if (key == CallFunction.UNSURE || key == null) {
+            return Unanswered.UNKNOWN;
+        }
+        // After a miss on the arguments, the load's own lookup is the next one.
+        value = keyOfAllArguments ? ABSENT : hit(key);
+        return value != ABSENT ? value : new Unanswered(key);
+    }
+
+    private @Nullable Object hitByArguments(@Nullable Object[] args) {
+        try {
+            return cache.hit(args, SimpleKeyMatcher.hashOfKey(args), SimpleKeyMatcher.INSTANCE);
+        } catch (RuntimeException brokenArgument) {
+            // It fails again with the real key, just where it would in Spring.
+            return ABSENT;
+        }
+    }
+
+    private @Nullable Object hit(Object key) {
+        try {
+            return cache.hit(key);
+        } catch (RuntimeException brokenKey) {
+            // The second look fails too, where the error handler hears of it.
+            return ABSENT;
+        }
+    }
+}

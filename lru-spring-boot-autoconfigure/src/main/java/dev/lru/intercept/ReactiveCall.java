@@ -1,0 +1,299 @@
+package dev.lru.intercept;
+
+import static dev.lru.core.internal.Entries.ABSENT;
+import static java.util.Objects.requireNonNull;
+
+import dev.lru.core.internal.Entry;
+import dev.lru.core.internal.Futures;
+import dev.lru.core.internal.Loader;
+import dev.lru.core.internal.Waiter;
+import dev.lru.freshness.Call;
+import dev.lru.freshness.Caller;
+import dev.lru.freshness.Moments;
+import dev.lru.freshness.Transaction;
+import dev.lru.intercept.Work.LateAnswer;
+import dev.lru.intercept.Work.Waiting;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.reactivestreams.Publisher;
+import org.springframework.core.KotlinDetector;
+import org.springframework.core.ReactiveAdapter;
+import org.springframework.core.ReactiveAdapterRegistry;
+import reactor.core.Disposable;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+import reactor.util.context.Context;
+import reactor.util.context.ContextView;
+
+/**
+ * The publisher that one reactive call returns. As in Spring, the key was looked up and the method has run at the call.
+ * Each subscription then is a load of its own, since only a subscriber knows its transaction, and who reads its result.
+ */
+final class ReactiveCall {
+
+    /** A longer stream is not stored, and is no longer read once its subscriber has left. */
+    static final int MOST_ELEMENTS = 1_000_000;
+
+    private final Invocation invocation;
+    private final Plan plan;
+    private final Call call;
+    private final Work work;
+
+    /** Null for a suspending function, which Spring's proxy sees as returning a Mono or a Flux. */
+    private @Nullable ReactiveAdapter adapter;
+
+    private boolean many;
+
+    ReactiveCall(Invocation invocation, Call call, Work work) {
+        this.invocation = invocation;
+        this.call = call;
+        this.work = work;
+        plan = invocation.plan;
+        adapter = plan.adapter;
+        many = plan.returnsMany;
+    }
+
+    Object just(@Nullable Object value) {
+        return adapt(context -> publish(value));
+    }
+
+    Object hit(@Nullable Object value) {
+        call.passOn();
+        return checked((transaction, reader) -> {
+            if (!plan.writes) {
+                if (reader != null) {
+                    call.passOn(reader);
+                }
+                return publish(value);
+            }
+            return new Subscription(transaction, reader).complete(value);
+        });
+    }
+
+    Object after(LateAnswer late) {
+        return adapt(context -> Mono.fromFuture(late.found().thenApply(Optional::ofNullable), true)
+                .flatMapMany(found -> attempt(() -> invocation.resume(call, work, found.orElse(null)))));
+    }
+
+    /** @param result what the method returned */
+    Object follow(Object result) {
+        if (adapter == null && !KotlinDetector.isSuspendingFunction(plan.method)) {
+            adapter = requireNonNull(ReactiveAdapterRegistry.getSharedInstance().getAdapter(result.getClass()));
+            many = adapter.isMultiValue();
+        }
+        Publisher<Object> source = toPublisher(result);
+        return checked((transaction, reader) -> new Subscription(transaction, reader).load(source));
+    }
+
+    /** Subscribes at once and with no subscriber's context, as Spring does for {@code sync = true}. */
+    CompletableFuture<?> subscribeNow(@Nullable Object result) {
+        Call running = requireNonNull(Caller.call());
+        long moment = Moments.now();
+        Publisher<Object> source = toPublisher(result);
+        Mono<?> whole = many ? Flux.from(source).collectList() : Mono.from(source);
+        return whole.doOnSuccess(value -> Reactive.doubtAfterQuietRollback(running, invocation.freshness, moment))
+                .contextWrite(Context.of(Call.class, running))
+                .toFuture();
+    }
+
+    /** The outcome of a {@code sync = true} call, for any number of subscribers. */
+    Object share(CompletableFuture<?> result) {
+        return adapt(context -> {
+            Transaction transaction = Reactive.transactionOf(context, invocation.freshness);
+            Call reader = context.getOrDefault(Call.class, null);
+            if (reader != null) {
+                call.awaitedBy(reader, result);
+            }
+            return Mono.fromFuture(Futures.map(result, Optional::ofNullable)).flatMapMany(found -> {
+                if (transaction != null && !call.isValidIn(transaction)) {
+                    return again(transaction, reader);
+                }
+                if (reader != null) {
+                    call.passOn(reader);
+                }
+                return publish(((Optional<?>) found).orElse(null));
+            });
+        });
+    }
+
+    /** A transaction sees its own writes, so what the call found does not serve one that has written those keys. */
+    private Object checked(BiFunction<@Nullable Transaction, @Nullable Call, Publisher<Object>> subscribe) {
+        return adapt(context -> {
+            Transaction transaction = Reactive.transactionOf(context, invocation.freshness);
+            Call reader = context.getOrDefault(Call.class, null);
+            return transaction == null || call.isValidIn(transaction)
+                    ? subscribe.apply(transaction, reader)
+                    : again(transaction, reader);
+        });
+    }
+
+    private Publisher<Object> again(Transaction transaction, @Nullable Call reader) {
+        return attempt(() -> invocation.run(call.again(transaction, reader), work.again()));
+    }
+
+    private Object adapt(Function<ContextView, Publisher<Object>> subscribe) {
+        invocation.returned();
+        Publisher<?> deferred = many
+                ? Flux.deferContextual(subscribe)
+                : Mono.deferContextual(context -> Mono.from(subscribe.apply(context)));
+        return adapter == null ? deferred : adapter.fromPublisher(deferred);
+    }
+
+    private Publisher<Object> attempt(Loader.Body method) {
+        try {
+            return toPublisher(method.run());
+        } catch (Throwable failure) {
+            return Mono.error(failure);
+        }
+    }
+
+    private Publisher<Object> publish(@Nullable Object value) {
+        return many && value instanceof Iterable<?> elements ? Flux.fromIterable(elements) : Mono.justOrEmpty(value);
+    }
+
+    @SuppressWarnings("unchecked")
+    private Publisher<Object> toPublisher(@Nullable Object result) {
+        if (result != null && adapter != null) {
+            return adapter.toPublisher(result);
+        }
+        return result instanceof Publisher ? (Publisher<Object>) result : publish(result);
+    }
+
+    /** One subscriber's way through the call. It ends before the subscriber hears the outcome. */
+    private final class Subscription {
+
+        private final Call own;
+        private final Work ownWork;
+        private final long begunAt = plan.writes ? Moments.next() : Moments.now();
+        private final AtomicBoolean ended = new AtomicBoolean();
+
+        Subscription(@Nullable Transaction transaction, @Nullable Call reader) {
+            own = call.subscribe(transaction, reader);
+            ownWork = work.continueIn(own);
+        }
+
+        Publisher<Object> load(Publisher<Object> source) {
+            return withOutcome(() -> {
+                Object found = ownWork.lookUp(Waiting.DEFER);
+                return found instanceof Waiter waiter ? await(waiter, source) : goOn(found, source);
+            });
+        }
+
+        private Publisher<Object> await(Waiter waiter, Publisher<Object> source) {
+            return Mono.fromFuture(Futures.map(waiter.toFuture(), Optional::ofNullable))
+                    .timeout(waiter.longestWait(), Mono.just(Optional.empty()))
+                    .flatMapMany(shared -> withOutcome(() ->
+                            goOn(((SingleWork) ownWork).resume((Entry) ((Optional<?>) shared).orElse(null)), source)));
+        }
+
+        private Publisher<Object> goOn(@Nullable Object found, Publisher<Object> source) {
+            if (found != ABSENT) {
+                return complete(found);
+            }
+            if (plan.writes) {
+                Reactive.watch(own, invocation.freshness, begunAt);
+            }
+            return many ? collect(source) : single(source);
+        }
+
+        private Publisher<Object> single(Publisher<Object> source) {
+            return Mono.from(source)
+                    .contextWrite(Context.of(Call.class, own))
+                    .singleOptional()
+                    .doOnCancel(this::cancelled)
+                    .materialize()
+                    .flatMap(signal -> Mono.from(
+                            signal.hasError()
+                                    ? fail(requireNonNull(signal.getThrowable()), true)
+                                    : complete(requireNonNull(signal.get()).orElse(null))));
+        }
+
+        /** As in Spring, the stream is read to its end even if its subscriber takes only a part. */
+        private Publisher<Object> collect(Publisher<Object> source) {
+            List<Object> elements = new ArrayList<>();
+            boolean reorders = ownWork.changesResult();
+            Flux<Object> collecting = Flux.from(source)
+                    .contextWrite(Context.of(Call.class, own))
+                    .doOnNext(element -> {
+                        if (reorders || elements.size() < MOST_ELEMENTS) {
+                            elements.add(element);
+                        } else {
+                            own.doubt();
+                        }
+                    })
+                    .filter(element -> !reorders)
+                    .doOnCancel(this::cancelled)
+                    // Once some new elements are out, the old ones cannot follow them.
+                    .onErrorResume(failure -> fail(failure, reorders || elements.isEmpty()))
+                    .concatWith(Flux.defer(() -> ended.get()
+                            ? Flux.empty()
+                            : Flux.from(complete(elements)).take(reorders ? Long.MAX_VALUE : 0, false)));
+            return Flux.deferContextual(context -> {
+                Flux<Object> shared = collecting.contextWrite(context).publish().refCount(2);
+                Disposable unused =
+                        shared.take(MOST_ELEMENTS + 1).onErrorComplete().subscribe();
+                return shared;
+            });
+        }
+
+        Publisher<Object> complete(@Nullable Object value) {
+            if (!end()) {
+                return publish(value);
+            }
+            return withOutcome(() -> {
+                Reactive.doubtAfterQuietRollback(own, invocation.freshness, begunAt);
+                Object completed = ownWork.complete(value);
+                own.end();
+                return publish(completed);
+            });
+        }
+
+        private Publisher<Object> fail(Throwable failure, boolean mayStandIn) {
+            if (!end()) {
+                return Mono.error(failure);
+            }
+            if (!mayStandIn) {
+                own.abandonLoads();
+            }
+            if (plan.writes) {
+                Reactive.noteTransactions(own, invocation.freshness, begunAt);
+            }
+            Object old = invocation.fail(own, ownWork, failure);
+            return old == ABSENT ? Mono.error(failure) : publish(old);
+        }
+
+        private void cancelled() {
+            if (end()) {
+                if (plan.writes) {
+                    own.writes().cancelled(Reactive.endOfTransactionsAfter(invocation.freshness, begunAt));
+                }
+                own.end();
+            }
+        }
+
+        /** Returns false if the subscription has ended before. */
+        private boolean end() {
+            if (plan.writes) {
+                Reactive.unwatch(invocation.freshness, begunAt);
+            }
+            return ended.compareAndSet(false, true);
+        }
+
+        @SuppressWarnings("unchecked")
+        private Publisher<Object> withOutcome(Loader.Body step) {
+            try {
+                return (Publisher<Object>) requireNonNull(step.run());
+            } catch (Throwable failure) {
+                own.owner.failed = true;
+                own.end();
+                return Mono.error(failure);
+            }
+        }
+    }
+}

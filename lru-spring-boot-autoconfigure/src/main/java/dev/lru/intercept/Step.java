@@ -1,0 +1,130 @@
+package dev.lru.intercept;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.lru.intercept.LruCacheInterceptor.Context;
+import dev.lru.intercept.expression.CallFunction;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.expression.EvaluationException;
+import org.springframework.util.ObjectUtils;
+
+/** One {@link Operation} in one call. As in Spring, its condition and its key are each evaluated once. */
+final class Step {
+
+    final Operation operation;
+    final List<Target> targets;
+
+    private final Object target;
+    private final @Nullable Object[] args;
+    private @Nullable Context context;
+    private @Nullable Boolean passing;
+    private @Nullable Object key;
+
+    Step(Operation operation, Object target, @Nullable Object[] args) {
+        this.operation = operation;
+        this.target = target;
+        this.args = args;
+        List<Target> fixed = operation.targets();
+        targets = fixed != null
+                ? fixed
+                : context().getCaches().stream().map(Target::of).toList();
+    }
+
+    /** Takes over what a first look for a hit has evaluated. */
+    void resume(Object knownKey) {
+        passing = true;
+        key = knownKey;
+    }
+
+    Context context() {
+        if (context == null) {
+            context = operation.contexts().apply(target, args);
+        }
+        return context;
+    }
+
+    /** For an operation that runs before the method, the result is ignored. */
+    boolean passes(@Nullable Object result) {
+        if (passing == null) {
+            Expression condition = operation.condition();
+            passing = condition == null
+                    || (condition.evaluate(target, args, result) instanceof Boolean known
+                            ? known
+                            : context().isConditionPassing(forSpring(result)));
+        }
+        return passing;
+    }
+
+    /** Whether the condition may pass, as far as that can be told before the method runs. */
+    boolean mayPass() {
+        Expression condition = operation.condition();
+        if (condition == null || !condition.needsResult()) {
+            return passes(null);
+        }
+        try {
+            if (Expression.RESULT_UNAVAILABLE != null) {
+                passing = context().isConditionPassing(Expression.RESULT_UNAVAILABLE);
+            }
+            return !Boolean.FALSE.equals(passing);
+        } catch (EvaluationException needsTheResult) {
+            return true;
+        }
+    }
+
+    boolean isVetoed(@Nullable Object value) {
+        Expression unless = operation.unless();
+        return unless != null
+                && (unless.evaluate(target, args, value) instanceof Boolean known
+                        ? known
+                        : !context().canPutToCache(value));
+    }
+
+    @Nullable
+    Object evaluate(@Nullable Object result) {
+        Object value = requireNonNull(operation.key()).evaluate(target, args, result);
+        return value != CallFunction.UNSURE ? value : context().generateKey(forSpring(result));
+    }
+
+    Object key(@Nullable Object result) {
+        if (key == null) {
+            key = evaluate(result);
+        }
+        if (key == null) {
+            throw new IllegalArgumentException("Null key returned for cache operation [" + operation.spring()
+                    + "]. If you are using named parameters, ensure that the compiler uses the '-parameters' flag.");
+        }
+        return key;
+    }
+
+    /** The value of the expression as tags: one, or a collection or an array of them. A null is no tag. */
+    List<String> tags(@Nullable Object result) {
+        List<String> tags = new ArrayList<>();
+        try {
+            addTags(evaluate(result), tags);
+        } catch (EvaluationException failure) {
+            // A result that is not there has no tags.
+            if (result != null || !requireNonNull(operation.key()).needsResult()) {
+                throw failure;
+            }
+        }
+        return tags;
+    }
+
+    private static void addTags(@Nullable Object value, List<String> tags) {
+        if (value instanceof Collection<?> many) {
+            many.forEach(tag -> addTags(tag, tags));
+        } else if (ObjectUtils.isArray(value)) {
+            addTags(Arrays.asList(ObjectUtils.toObjectArray(value)), tags);
+        } else if (value != null) {
+            tags.add(value.toString());
+        }
+    }
+
+    private @Nullable Object forSpring(@Nullable Object result) {
+        return operation.early() ? Expression.NO_RESULT : result;
+    }
+}

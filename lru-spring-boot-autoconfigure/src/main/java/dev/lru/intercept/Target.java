@@ -1,0 +1,78 @@
+package dev.lru.intercept;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.lru.cache.LruCache;
+import dev.lru.cache.internal.CacheInternals;
+import dev.lru.core.internal.Invalidation;
+import dev.lru.freshness.Caller;
+import dev.lru.freshness.Delegation;
+import dev.lru.freshness.GuardedCache;
+import java.lang.reflect.Method;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+import org.springframework.cache.Cache;
+import org.springframework.util.ClassUtils;
+import org.springframework.util.ReflectionUtils;
+
+/**
+ * One cache of an operation.
+ *
+ * @param ours what is behind it, or null if it is another provider's
+ * @param direct whether it is ours with no decorator around it. Any other is reached through Spring's interface.
+ */
+record Target(Cache cache, @Nullable GuardedCache ours, boolean direct) {
+
+    private static final String DEFERRING_DECORATOR =
+            "org.springframework.cache.transaction.TransactionAwareCacheDecorator";
+
+    static Target of(Cache cache) {
+        GuardedCache ours = CacheInternals.behind(cache);
+        if (ours == null) {
+            return new Target(cache, null, false);
+        }
+        ours.markAnnotated();
+        // It only puts writes off until the commit, by when nothing tells what they were. Ours wait by themselves.
+        if (cache.getClass().getName().equals(DEFERRING_DECORATOR)) {
+            Method unwrap = ClassUtils.getMethod(cache.getClass(), "getTargetCache");
+            return of((Cache) requireNonNull(ReflectionUtils.invokeMethod(unwrap, cache)));
+        }
+        return new Target(cache, ours, cache instanceof LruCache);
+    }
+
+    GuardedCache guarded() {
+        return requireNonNull(ours);
+    }
+
+    /** Puts, and has the action carry that out on our cache, with the key and value that the decorators pass on. */
+    void put(Object key, @Nullable Object value, Delegation.Put action) {
+        if (direct) {
+            action.put(guarded(), key, value);
+        } else {
+            Caller.delegating(new Delegation(action, null), () -> cache.put(key, value));
+        }
+    }
+
+    /** Like {@link #put}. No key stands for all. */
+    void evict(@Nullable Object key, boolean immediate, BiConsumer<GuardedCache, Invalidation> action) {
+        if (direct) {
+            action.accept(
+                    guarded(),
+                    key == null
+                            ? Invalidation.ALL
+                            : new Invalidation.OfKey(guarded().key(key)));
+            return;
+        }
+        Caller.delegating(new Delegation(null, action), () -> {
+            if (key == null && immediate) {
+                cache.invalidate();
+            } else if (key == null) {
+                cache.clear();
+            } else if (immediate) {
+                cache.evictIfPresent(key);
+            } else {
+                cache.evict(key);
+            }
+        });
+    }
+}
