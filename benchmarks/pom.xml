@@ -42,16 +42,45 @@
       <artifactId>spring-boot-starter-webmvc</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.springframework</groupId>
-      <artifactId>spring-jdbc</artifactId>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter-data-jpa</artifactId>
+      <exclusions>
+        <!-- AspectJ would change how every application here makes its proxies. -->
+        <exclusion>
+          <groupId>org.springframework</groupId>
+          <artifactId>spring-aspects</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
-      <groupId>com.zaxxer</groupId>
-      <artifactId>HikariCP</artifactId>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
     </dependency>
     <dependency>
       <groupId>com.h2database</groupId>
       <artifactId>h2</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.jetbrains.kotlin</groupId>
+      <artifactId>kotlin-reflect</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.jetbrains.kotlinx</groupId>
+      <artifactId>kotlinx-coroutines-reactor</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.hdrhistogram</groupId>
+      <artifactId>HdrHistogram</artifactId>
+      <version>2.2.2</version>
+    </dependency>
+    <dependency>
+      <groupId>org.tukaani</groupId>
+      <artifactId>xz</artifactId>
+      <version>1.12</version>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter-api</artifactId>
     </dependency>
     <dependency>
       <groupId>org.openjdk.jmh</groupId>
@@ -65,6 +94,15 @@
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <configuration>
+          <!-- PostgreSQL is started by the tests' own class, which is also why JUnit is here. -->
+          <compileSourceRoots>
+            <root>${project.basedir}/src/main/java</root>
+            <root>${project.basedir}/../lru-spring-boot-autoconfigure/src/test/java</root>
+          </compileSourceRoots>
+          <includes>
+            <include>dev/lru/benchmarks/**/*.java</include>
+            <include>dev/lru/testing/Postgres.java</include>
+          </includes>
           <annotationProcessorPaths>
             <path>
               <groupId>org.openjdk.jmh</groupId>
@@ -84,7 +122,19 @@
             </goals>
             <configuration>
               <outputFile>${project.build.directory}/classpath</outputFile>
-              <excludeGroupIds>dev.lru</excludeGroupIds>
+              <excludeGroupIds>dev.lru,org.jetbrains</excludeGroupIds>
+            </configuration>
+          </execution>
+          <!-- Spring does more on each call when Kotlin is present, so only the cells that need it get it. -->
+          <execution>
+            <id>kotlin</id>
+            <phase>compile</phase>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <outputFile>${project.build.directory}/kotlin-classpath</outputFile>
+              <includeGroupIds>org.jetbrains</includeGroupIds>
             </configuration>
           </execution>
         </executions>

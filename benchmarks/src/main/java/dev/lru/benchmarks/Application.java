@@ -61,9 +61,9 @@ record Application(Provider provider, int capacity, Bound bound) {
         return context;
     }
 
-    /** Starts with Actuator and all else on the class path but Redis. */
+    /** Starts with Actuator and all else on the class path but Redis and databases. */
     ConfigurableApplicationContext startWhole(WebApplicationType type) {
-        return start("(?!.*Redis).*", type);
+        return start("(?!.*(Redis|Jpa|\\.jdbc\\.)).*", type);
     }
 
     private ConfigurableApplicationContext start(String autoConfigurations, WebApplicationType type) {
