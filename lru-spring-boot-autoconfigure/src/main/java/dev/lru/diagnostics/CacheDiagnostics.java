@@ -15,7 +15,8 @@ public final class CacheDiagnostics {
     CacheDiagnostics(Inspection cache, boolean keepsHistory) {
         this.cache = cache;
         history = keepsHistory ? new RemovalHistory(cache::nanosSince) : null;
-        observer = cache.read(state -> new TrafficObserver(state, history));
+        boolean exactOrder = cache.settings().keepRecent().isAll();
+        observer = cache.read(state -> new TrafficObserver(state, exactOrder, history));
         cache.listen(observer);
     }
 

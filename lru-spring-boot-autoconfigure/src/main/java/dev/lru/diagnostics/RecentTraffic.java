@@ -8,9 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** The traffic that the curve describes: the running period and the one before it, so that old traffic fades out. */
 final class RecentTraffic {
 
-    /** Also the least number of lookups for each miss that a single sample stands for. */
-    private static final int FEWEST_LOOKUPS = 30;
-
+    private static final int FEWEST_SAMPLES = 30;
     private static final int FEWEST_LOOKUPS_IN_PERIOD = 1000;
 
     private Period current;
@@ -38,8 +36,9 @@ final class RecentTraffic {
         Period first = previous == null ? current : previous;
         long lookups = lookupsSince(first, totals);
         double hitRate = (double) (totals.hits() - first.totalsAtStart().hits()) / Math.max(1, lookups);
-        if (lookups < (long) FEWEST_LOOKUPS * Math.max(first.coarsestSample(), current.coarsestSample())) {
-            return new Curve(lookups, hitRate, List.of());
+        double samples = (double) lookups / Math.max(first.coarsestSample(), current.coarsestSample());
+        if (samples < FEWEST_SAMPLES) {
+            return new Curve(lookups, samples, hitRate, List.of());
         }
         List<Curve.Point> points = new ArrayList<>();
         for (int point = 0; point < Curve.SCALES.size(); point++) {
@@ -49,7 +48,7 @@ final class RecentTraffic {
             }
             points.add(new Curve.Point(bound.times(Curve.SCALES.get(point)), Math.min(1, hits / lookups)));
         }
-        return new Curve(lookups, hitRate, points);
+        return new Curve(lookups, samples, hitRate, points);
     }
 
     private static long lookupsSince(Period period, LruStats totals) {

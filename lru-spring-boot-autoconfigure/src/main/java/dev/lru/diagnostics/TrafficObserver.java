@@ -20,6 +20,7 @@ final class TrafficObserver implements TrafficListener {
     volatile @Nullable Recording recording;
 
     private final CacheState cache;
+    private final boolean exactOrder;
     private final @Nullable RemovalHistory history;
     // Seeded, so that the same traffic always gives the same curve.
     private final SplittableRandom random = new SplittableRandom(0);
@@ -29,12 +30,14 @@ final class TrafficObserver implements TrafficListener {
 
     private volatile Bound bound;
     private RecentTraffic window;
+    private Adviser adviser = new Adviser();
     private long capacityMisses;
     private long expiredMisses;
     private long invalidatedMisses;
 
-    TrafficObserver(CacheState cache, @Nullable RemovalHistory history) {
+    TrafficObserver(CacheState cache, boolean exactOrder, @Nullable RemovalHistory history) {
         this.cache = cache;
+        this.exactOrder = exactOrder;
         this.history = history;
         bound = new Bound(cache.capacity(), cache.maxWeight());
         ghosts = new Ghosts(bound.limitsWeight(), random);
@@ -47,16 +50,20 @@ final class TrafficObserver implements TrafficListener {
 
     Curve curve() {
         advanceWindowIfDue();
-        return window.curve(cache.totals(), bound);
+        Curve curve = window.curve(cache.totals(), bound);
+        // Under any other order, a larger cache need not hold what a smaller one does.
+        return exactOrder ? curve : curve.withoutPoints();
     }
 
     Analysis analyze() {
         LruStats stats = cache.stats();
+        Curve curve = curve();
+        double fill = bound.scaleToHold(cache.size(), (double) cache.totalWeight());
         return new Analysis(
                 stats,
                 MissCauses.of(stats.misses(), capacityMisses, expiredMisses, invalidatedMisses),
-                curve(),
-                bound.scaleToHold(cache.size(), (double) cache.totalWeight()));
+                curve,
+                exactOrder ? adviser.advise(curve, cache.size(), fill) : Adviser.WITHOUT_CURVE);
     }
 
     @Override
@@ -78,7 +85,9 @@ final class TrafficObserver implements TrafficListener {
     public int sampledHit(int slot) {
         advanceWindowIfDue();
         int gap = hitStride.next(WIDEST_HIT_GAP);
-        window.current().addHits(gap, hitDepth.fitsInHalf(slot, cache, bound));
+        if (exactOrder) {
+            window.current().addHits(gap, hitDepth.fitsInHalf(slot, cache, bound));
+        }
         return gap;
     }
 
@@ -186,6 +195,7 @@ final class TrafficObserver implements TrafficListener {
 
     private void restartWindow() {
         window = new RecentTraffic(cache.totals(), cache.tick());
+        adviser = new Adviser();
         sampleDensely();
     }
 

@@ -52,6 +52,8 @@ class CurveTest {
 
         assertThat(cache.analysis().curve().hitRate()).isLessThan(0.3);
         assertThat(cache.curve()).containsExactly(0.0, 1.0, 1.0, 1.0, 1.0);
+        assertThat(cache.analysis().advice().verdict()).isEqualTo(Verdict.TOO_LITTLE_TRAFFIC);
+        cache.request(Traces.loop(1_000, 35));
         assertThat(cache.analysis().advice().verdict()).isEqualTo(Verdict.KEEP);
     }
 
@@ -89,9 +91,9 @@ class CurveTest {
     @Test
     void aHalfEmptyCacheIsLeftAlone() {
         Watched cache = Watched.withCapacity(100);
-        cache.request(Traces.loop(100, 10));
+        cache.request(Traces.loop(1_000, 10));
 
-        assertThat(cache.curve()).containsExactly(0.9, 0.9, 0.9, 0.9, 0.9);
+        assertThat(cache.curve()).containsExactly(0.99, 0.99, 0.99, 0.99, 0.99);
         assertThat(cache.analysis().advice().verdict()).isEqualTo(Verdict.KEEP);
     }
 

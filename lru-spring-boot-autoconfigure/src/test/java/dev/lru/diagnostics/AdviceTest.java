@@ -1,0 +1,100 @@
+package dev.lru.diagnostics;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.lru.diagnostics.Advice.Verdict;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class AdviceTest {
+
+    /** With 24 popular pages and a few strays, these capacities lie near each of the thresholds. */
+    @ParameterizedTest
+    @ValueSource(ints = {8, 16, 25, 32, 64, 128})
+    void afterAResizeItWaitsAndThenHoldsSteady(int capacity) {
+        for (int seed = 0; seed < 10; seed++) {
+            SplittableRandom random = new SplittableRandom(seed);
+            Watched cache = Watched.withCapacity(8);
+            visitPages(cache, 1_500, random);
+            cache.lru.resize(capacity);
+            List<Integer> advised = new ArrayList<>();
+
+            for (int look = 0; look < 150; look++) {
+                visitPages(cache, 15, random);
+                Analysis analysis = cache.analysis();
+                Curve.Point point = analysis.advice().point();
+                if (point == null) {
+                    assertThat(advised).as("advice that was taken back").isEmpty();
+                    continue;
+                }
+                assertThat(analysis.curve().lookups()).isGreaterThanOrEqualTo(200);
+                assertThat(point.hitRate()).isLessThan(1);
+                if (advised.isEmpty()
+                        || advised.get(advised.size() - 1) != point.bound().capacity()) {
+                    advised.add(point.bound().capacity());
+                }
+            }
+
+            assertThat(advised).as("seed %d", seed).hasSizeBetween(1, 2);
+        }
+    }
+
+    @Test
+    void itNeverPromisesEveryLookup() {
+        Watched cache = Watched.withCapacity(20);
+        cache.request(Traces.loop(30, 30));
+        cache.lru.resetStats();
+        cache.request(Traces.loop(9_000, 30));
+
+        assertThat(cache.analysis().advice().reason())
+                .isEqualTo("2 times the room would raise the hit rate from about 0% to 99%.");
+    }
+
+    @Test
+    void itFollowsARealChange() {
+        Watched cache = Watched.withCapacity(100);
+        cache.request(Traces.loop(2_000, 80));
+        assertThat(cache.analysis().advice().verdict()).isEqualTo(Verdict.KEEP);
+
+        cache.request(Traces.loop(1_000, 300));
+
+        assertThat(cache.analysis().advice().point().bound().capacity()).isEqualTo(400);
+    }
+
+    @Test
+    void aCacheThatHasOnlyJustFilledIsNotToldToShrink() {
+        Watched cache = Watched.withCapacity(10_000);
+        cache.request(Traces.loop(8_000, 8_000));
+
+        assertThat(cache.analysis().advice().verdict()).isEqualTo(Verdict.KEEP);
+    }
+
+    @Test
+    void aKeepRecentCacheHasMissCausesButNoCurve() {
+        Watched cache = new Watched(builder -> builder.capacity(200).keepRecentShare(0.1));
+        cache.request(Traces.loop(8_000, 400));
+
+        Analysis analysis = cache.analysis();
+
+        assertThat(analysis.curve().points()).isEmpty();
+        assertThat(analysis.curve().hitRate()).isEqualTo(analysis.stats().hitRate());
+        assertThat(analysis.advice().verdict()).isEqualTo(Verdict.NO_CURVE);
+        assertThat(analysis.advice().point()).isNull();
+        assertThat(analysis.missCauses().capacity())
+                .isGreaterThan(analysis.missCauses().firstTime());
+    }
+
+    private static void visitPages(Watched cache, int visits, SplittableRandom random) {
+        for (int visit = 0; visit < visits; visit++) {
+            int first = random.nextInt(random.nextInt(25) == 0 ? 199 : 24);
+            cache.request(first);
+            if (random.nextBoolean()) {
+                cache.request(first + 1);
+            }
+        }
+    }
+}
