@@ -53,6 +53,21 @@ public class LruEndpoint {
         return OperationResponseBody.of(overview);
     }
 
+    /** Evicts in every cache of the named manager, or else of all managers. */
+    void evictTag(@Nullable String tag, @Nullable String managerName) {
+        if (!StringUtils.hasLength(tag)) {
+            throw RefusedRequestException.badRequest("Give the tag to evict. To clear a cache, name that cache");
+        }
+        Map<String, LruCacheManager> all = managers.get();
+        if (!StringUtils.hasText(managerName)) {
+            all.values().forEach(manager -> manager.evictTag(tag));
+        } else if (all.containsKey(managerName)) {
+            all.get(managerName).evictTag(tag);
+        } else {
+            throw RefusedRequestException.notFound("There is no cache manager named '" + managerName + "'");
+        }
+    }
+
     ManagedCache find(String name, @Nullable String managerName) {
         List<ManagedCache> found = named(name, managerName);
         if (found.isEmpty()) {

@@ -59,6 +59,11 @@ public class LruEndpointJmxExtension {
     }
 
     @DeleteOperation
+    public void evictTag(String tag, @Nullable String cacheManager) {
+        endpoint.evictTag(tag, cacheManager);
+    }
+
+    @DeleteOperation
     public void clear(String name, @Nullable String cacheManager) {
         endpoint.find(name, cacheManager).cache().clear();
     }

@@ -75,8 +75,13 @@ public class LruEndpointWebExtension {
 
     @DeleteOperation
     public WebEndpointResponse<Object> evictOrClear(
-            @Selector String name, @Nullable String key, @Nullable String cacheManager) {
+            @Selector String name, @Nullable String key, @Nullable String tag, @Nullable String cacheManager) {
         return respond(() -> {
+            // Left unread, it would clear the whole cache.
+            if (tag != null) {
+                throw RefusedRequestException.badRequest(
+                        "A tag is evicted from every cache. Leave the cache's name out of the path");
+            }
             ManagedCache cache = endpoint.find(name, cacheManager);
             if (key == null) {
                 cache.cache().clear();
@@ -84,6 +89,14 @@ public class LruEndpointWebExtension {
                 cache.evict(key);
             }
             return new WebEndpointResponse<>(CacheDescriptions.summary(cache));
+        });
+    }
+
+    @DeleteOperation
+    public WebEndpointResponse<Object> evictTag(@Nullable String tag, @Nullable String cacheManager) {
+        return respond(() -> {
+            endpoint.evictTag(tag, cacheManager);
+            return new WebEndpointResponse<>(endpoint.caches());
         });
     }
 

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.InstanceOfAssertFactories.MAP;
 
+import dev.lru.actuate.MonitoredApplication.Books;
+import dev.lru.actuate.MonitoredApplication.Shelves;
 import dev.lru.autoconfigure.LruAutoConfiguration;
 import dev.lru.autoconfigure.LruDiagnosticsAutoConfiguration;
 import dev.lru.autoconfigure.LruEndpointAutoConfiguration;
@@ -70,6 +72,18 @@ class LruEndpointJmxTest {
             assertThat(invoke("recording", "books", null)).asString().contains("put");
             invoke("clear", "books", null);
             assertThat(books.getNativeCache().size()).isZero();
+        });
+    }
+
+    @Test
+    void evictsByTag() {
+        unrestricted.withUserConfiguration(Books.class, Shelves.class).run(context -> {
+            context.getBean(Shelves.class).find(1, "ann");
+            context.getBean(Shelves.class).find(2, "bo");
+
+            invoke("evictTag", "owner:ann", "cacheManager");
+
+            assertThat(describe("shelves", null)).containsEntry("oldestFirst", List.of("2"));
         });
     }
 

@@ -5,6 +5,7 @@ import static dev.lru.actuate.Json.read;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.lru.actuate.MonitoredApplication.Shelves;
 import dev.lru.cache.LruCache;
 import dev.lru.cache.LruCacheCustomizer;
 import dev.lru.cache.LruCacheManager;
@@ -46,7 +47,7 @@ abstract class LruEndpointWebTest {
     LruEndpointWebTest(WebApplicationType type) {
         application = new MonitoredApplication(
                 type,
-                List.of(Settings.class),
+                List.of(Settings.class, Shelves.class),
                 "management.endpoint.lru.access=unrestricted",
                 "management.endpoint.lru.show-keys=always");
         caches = application.bean(LruCacheManager.class);
@@ -95,13 +96,13 @@ abstract class LruEndpointWebTest {
 
     @Test
     void theCurveAndItsAdviceAppearWithTraffic() {
-        application.request(LongStream.range(0, 40).map(i -> 100 + i % 4).toArray());
+        application.request(LongStream.range(0, 400).map(i -> 100 + i % 4).toArray());
 
         assertAnswer(application.get("lru/books")).isLenientlyEqualTo("""
-                {"curve": [{"capacity": 1, "hitRate": 0}, {"capacity": 2, "hitRate": 0}, {"capacity": 4, "hitRate": 0.9},
-                           {"capacity": 8, "hitRate": 0.9}, {"capacity": 16, "hitRate": 0.9}],
-                 "advice": {"verdict": "grow", "capacity": 4, "hitRate": 0.9},
-                 "missCauses": {"firstTime": 4, "capacity": 36, "expired": 0, "invalidated": 0}}""");
+                {"curve": [{"capacity": 1, "hitRate": 0}, {"capacity": 2, "hitRate": 0}, {"capacity": 4, "hitRate": 0.99},
+                           {"capacity": 8, "hitRate": 0.99}, {"capacity": 16, "hitRate": 0.99}],
+                 "advice": {"verdict": "grow", "capacity": 4, "hitRate": 0.99},
+                 "missCauses": {"firstTime": 4, "capacity": 396, "expired": 0, "invalidated": 0}}""");
     }
 
     @Test
@@ -176,6 +177,40 @@ abstract class LruEndpointWebTest {
         HttpResponse<String> gone = application.get("lru/images?key=weight");
         assertAnswer(gone).extractingPath("key.millisAgo").isEqualTo(20_000);
         assertThat(Instant.parse(read(gone, "key.at"))).isBefore(Instant.now().minusSeconds(19));
+    }
+
+    @Test
+    void evictsByTagAndExplainsTagsAndDependencies() {
+        Shelves shelves = application.bean(Shelves.class);
+        shelves.find(1, "ann & bo");
+        shelves.find(2, "cy");
+        shelves.find(3, "cy");
+
+        assertAnswer(application.delete("lru?tag=" + encode("owner:ann & bo"))).hasPath("caches");
+        application.delete("lru/books?key=2");
+
+        assertAnswer(application.get("lru/shelves?key=1"))
+                .isLenientlyEqualTo("{\"oldestFirst\": [\"3\"], \"key\": {\"cause\": \"tag\"}}");
+        assertAnswer(application.get("lru/shelves?key=2"))
+                .extractingPath("key.cause")
+                .isEqualTo("dependency");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "lru,400,Give the tag",
+        "lru?tag=,400,Give the tag",
+        "lru/books?tag=a,400,A tag is evicted from every cache",
+        "lru?tag=a&cacheManager=typo,404,There is no cache manager named 'typo'"
+    })
+    void aBadEvictByTagNamesItsCauseAndEvictsNothing(String path, int status, String cause) {
+        application.request(1);
+
+        assertAnswer(application.delete(path), status)
+                .extractingPath("error")
+                .asString()
+                .startsWith(cause);
+        assertThat(listing("")).containsExactly("1");
     }
 
     @Test

@@ -1,5 +1,6 @@
 package dev.lru.actuate;
 
+import dev.lru.annotation.CacheTags;
 import dev.lru.autoconfigure.LruAutoConfiguration;
 import dev.lru.autoconfigure.LruDiagnosticsAutoConfiguration;
 import dev.lru.autoconfigure.LruEndpointAutoConfiguration;
@@ -118,6 +119,22 @@ public final class MonitoredApplication implements AutoCloseable {
         @Cacheable("books")
         public String find(long id) {
             return "secret value " + id;
+        }
+    }
+
+    /** A shelf is tagged with its owner, and computed from the book of the same number. */
+    public static class Shelves {
+
+        private final Books books;
+
+        Shelves(Books books) {
+            this.books = books;
+        }
+
+        @Cacheable(cacheNames = "shelves", key = "#number")
+        @CacheTags("'owner:' + #owner")
+        public String find(long number, String owner) {
+            return "shelf with " + books.find(number);
         }
     }
 
