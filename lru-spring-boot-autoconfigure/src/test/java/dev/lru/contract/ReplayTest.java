@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -29,8 +30,13 @@ class ReplayTest {
         "web12, 95607, 3000, 73125",
         "web07, 76118, 16384, 55146"
     })
-    void realTracesGiveTheKnownHits(String trace, long requests, int capacity, long hits) throws IOException {
-        assertThat(Replay.atCapacity(Traces.file(trace), capacity)).isEqualTo(new ReplayResult(requests, hits));
+    void realTracesGiveTheKnownHits(String trace, long requests, int capacity, long hits, @TempDir Path folder)
+            throws IOException {
+        Path keys = Files.write(
+                folder.resolve(trace),
+                Arrays.stream(Traces.real(trace)).mapToObj(Long::toString).toList());
+
+        assertThat(Replay.atCapacity(keys, capacity)).isEqualTo(new ReplayResult(requests, hits));
     }
 
     @Test

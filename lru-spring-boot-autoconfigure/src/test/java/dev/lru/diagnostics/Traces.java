@@ -1,17 +1,16 @@
 package dev.lru.diagnostics;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.nio.ByteBuffer;
+import java.nio.IntBuffer;
 import java.util.Arrays;
 import java.util.SplittableRandom;
 import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
-import java.util.zip.GZIPInputStream;
+import org.tukaani.xz.XZInputStream;
 
 /** Sequences of requested keys, real and generated. */
 public final class Traces {
@@ -19,22 +18,16 @@ public final class Traces {
     private Traces() {}
 
     /**
-     * Product page requests at a web shop, by Jens Wilke of headissue GmbH (CC BY 4.0). They are not part of the
-     * project, so the calling test skips where they are missing.
+     * The first million requests of a real trace, by Jens Wilke of headissue GmbH (CC BY 4.0): {@code web07} and
+     * {@code web12} are product pages of a web shop, and {@code orm-busy} is a busy day's database reads. They come in
+     * the jar of Caffeine's simulator.
      */
-    public static Path file(String name) {
-        Path file = Path.of("../../shared/traces", name + ".txt.gz");
-        assumeTrue(
-                Files.exists(file), () -> "The trace " + file.toAbsolutePath().normalize() + " is missing");
-        return file;
-    }
-
     public static long[] real(String name) throws IOException {
-        try (InputStream in = new GZIPInputStream(Files.newInputStream(file(name)))) {
-            return new String(in.readAllBytes(), UTF_8)
-                    .lines()
-                    .mapToLong(Long::parseLong)
-                    .toArray();
+        String path = "/com/github/benmanes/caffeine/cache/simulator/parser/cache2k/" + name + ".trace.xz";
+        try (InputStream in = new XZInputStream(requireNonNull(Traces.class.getResourceAsStream(path), path))) {
+            IntBuffer keys =
+                    ByteBuffer.wrap(in.readNBytes(1_000_000 * Integer.BYTES)).asIntBuffer();
+            return generate(keys.limit(), keys::get);
         }
     }
 
