@@ -10,9 +10,9 @@ import org.awaitility.Awaitility;
 import org.springframework.core.task.SimpleAsyncTaskExecutor;
 
 /** Runs parts of a test on other threads. */
-final class Work {
+public final class Work {
 
-    static final Duration PATIENCE = Duration.ofSeconds(30);
+    public static final Duration PATIENCE = Duration.ofSeconds(30);
 
     private static final SimpleAsyncTaskExecutor THREADS = new SimpleAsyncTaskExecutor();
 
@@ -22,17 +22,17 @@ final class Work {
 
     private Work() {}
 
-    static <T> CompletableFuture<T> start(Callable<T> work) {
+    public static <T> CompletableFuture<T> start(Callable<T> work) {
         return THREADS.submitCompletable(work);
     }
 
     /** Runs the work to its end on another thread, and so outside the caller's transaction. */
-    static <T> T elsewhere(Callable<T> work) throws Exception {
+    public static <T> T elsewhere(Callable<T> work) throws Exception {
         return result(start(work));
     }
 
     /** Throws the future's own failure. */
-    static <T> T result(Future<T> future) throws Exception {
+    public static <T> T result(Future<T> future) throws Exception {
         try {
             return future.get(PATIENCE.toSeconds(), TimeUnit.SECONDS);
         } catch (ExecutionException failure) {
@@ -43,7 +43,7 @@ final class Work {
         }
     }
 
-    static void until(Callable<Boolean> condition) {
+    public static void until(Callable<Boolean> condition) {
         Awaitility.await()
                 .pollInSameThread()
                 .pollInterval(Duration.ofMillis(1))
@@ -52,7 +52,7 @@ final class Work {
     }
 
     /** For a callback that may throw no checked exception. */
-    static <T> T unchecked(Callable<T> work) {
+    public static <T> T unchecked(Callable<T> work) {
         try {
             return work.call();
         } catch (RuntimeException failure) {

@@ -32,7 +32,7 @@ import org.springframework.util.ReflectionUtils;
 
 class CallFunctionsTest {
 
-    private static final long SEED = Long.getLong("lru.seed", 20);
+    private static final long SEED = Long.getLong("test.seed", 20);
     private static final int EXPRESSIONS = Integer.getInteger("lru.expressions", 400);
 
     static class Service {

@@ -45,7 +45,7 @@ import org.springframework.util.ReflectionUtils;
 /** Makes the same calls through our interceptor and through Spring's own, and compares all that can be observed. */
 class InterceptorDifferentialTest {
 
-    private static final long SEED = Long.getLong("lru.seed", 4);
+    private static final long SEED = Long.getLong("test.seed", 4);
     private static final int CALLS_PER_METHOD = 30;
     private static final int CAPACITY = 6;
 
