@@ -1,7 +1,7 @@
 -- 5,000 generated books. One statement, so that an instance which finds the table leaves its rows alone.
 CREATE TABLE IF NOT EXISTS book (
     id        BIGINT PRIMARY KEY,
-    title     VARCHAR(100) NOT NULL,
+    title     VARCHAR(200) NOT NULL, -- 100 characters: H2 counts an emoji as two.
     subject   VARCHAR(20)  NOT NULL,
     published INT          NOT NULL
 ) AS

@@ -1,25 +1,37 @@
-// Every request that the page makes. All it knows about the cache comes from the Actuator endpoint.
+// Every request that the page makes. It reads and changes the caches through the Actuator endpoint.
+
+import { send } from './connection.js';
 
 const PAGES = 'actuator/lru/pages';
+const TWIN = 'actuator/lru/twin';
 const KEYS_LISTED = 500;
 
-async function call(url, method = 'GET', body) {
+async function exchange(url, method = 'GET', body) {
   const json = body && { headers: { 'Content-Type': 'application/json' }, body: JSON.stringify(body) };
-  const response = await fetch(url, { method, ...json }).catch(() => {
-    throw new Error('The application does not answer. Is it still running?');
-  });
-  const answer = await response.json().catch(() => null);
+  const { response, text } = await send(url, { method, ...json });
+  const answer = response.headers.get('Content-Type')?.includes('json') ? JSON.parse(text) : null;
   if (!response.ok) {
     throw new Error(answer?.detail ?? answer?.error ?? `The application answered ${response.status}.`);
   }
-  return answer;
+  return { answer, headers: response.headers };
 }
 
-export const readPage = (page) => call(`api/books?page=${page}`);
+const call = async (...request) => (await exchange(...request)).answer;
+
+/** The twin is a fair comparison only while it is treated as "pages" is. */
+const changeBoth = (method, body) => Promise.all([PAGES, TWIN].map((cache) => call(cache, method, body)));
+
+export async function readPage(page) {
+  const { answer, headers } = await exchange(`api/books?page=${page}`);
+  return { ...answer, hit: headers.get('X-Cache') === 'hit' };
+}
+
 export const renameBook = (id, title) => call(`api/books/${id}`, 'PATCH', { title });
 export const coverUrl = (id) => `api/books/${id}/cover`;
+export const scanPages = () => call('api/scan', 'POST');
 
-export const describePages = () => call(`${PAGES}?limit=${KEYS_LISTED}`);
+export const describeBoth = () => Promise.all([PAGES, TWIN].map((cache) => call(`${cache}?limit=${KEYS_LISTED}`)));
 export const describeCovers = () => call('actuator/lru/covers?limit=1');
 export const describeKey = async (key) => (await call(`${PAGES}?limit=1&key=${encodeURIComponent(key)}`)).key;
-export const resize = (capacity) => call(PAGES, 'POST', { capacity });
+export const resize = (capacity) => changeBoth('POST', { capacity });
+export const clear = () => changeBoth('DELETE');

@@ -1,14 +1,18 @@
 // The live view of the caches, and the controls that act on them.
 
-import { describeCovers, describeKey, describePages, resize } from './api.js';
+import { clear, describeBoth, describeCovers, resize } from './api.js';
 import { shownPage } from './catalogue.js';
+import { onRestart } from './connection.js';
 import { byId, fromTemplate, onClick, onSubmit, pause, reporting, setEnabled, setText } from './dom.js';
-import { plotCounts, plotPromise } from './hit-rate-plot.js';
-import { count, keyStory, kilobytes, percent } from './wording.js';
+import { plotCounts, plotPromise, resetPlot } from './hit-rate-plot.js';
+import { refreshKey } from './key-lookup.js';
+import { isPopular } from './readers.js';
+import { count, kilobytes, percent } from './wording.js';
 
 const REFRESH_MILLIS = 300;
 
 let latest;
+let promise = null;
 
 function showCounts(cache) {
   setText('entries', `${count(cache.size)} of ${count(cache.capacity)}`);
@@ -17,20 +21,31 @@ function showCounts(cache) {
   setText('evictions', count(cache.evictions));
 }
 
-function showOrder({ oldestFirst, size, capacity }) {
-  const full = size >= capacity;
-  byId('order').replaceChildren(...oldestFirst.map((key, rank) => {
+function showKeys(id, keys, victim) {
+  byId(id).replaceChildren(...keys.map((key) => {
     const item = document.createElement('li');
     item.textContent = key;
-    item.classList.toggle('victim', full && rank === 0);
+    item.classList.toggle('popular', isPopular(key));
+    item.classList.toggle('victim', key === victim);
     item.classList.toggle('showing', key === String(shownPage().page));
     return item;
   }));
+}
+
+function showOrder({ oldestFirst, size, capacity }) {
+  const full = size >= capacity;
+  showKeys('order', oldestFirst, full ? oldestFirst[0] : null);
   if (capacity === 0) {
     setText('victim', 'Capacity 0 stores nothing');
   } else {
     setText('victim', full ? `Next victim: ${oldestFirst[0]}` : `Room for ${count(capacity - size)} more`);
   }
+}
+
+function showTwin(twin, cache) {
+  showKeys('twin-order', twin.oldestFirst, null);
+  const capacity = twin.capacity === cache.capacity ? ' and capacity' : `, but capacity ${count(twin.capacity)}`;
+  setText('twin-summary', `Same lookups${capacity}`);
 }
 
 function showCurve({ curve, advice, capacity }) {
@@ -59,26 +74,41 @@ function showCovers({ size, weight, maxWeight }) {
 }
 
 async function refresh() {
-  const cache = await describePages();
+  // An answer that was on its way when a promise was made says nothing about that promise.
+  const earlierPromise = promise;
+  const [[cache, twin], covers] = await Promise.all([describeBoth(), describeCovers(), refreshKey()]);
+  if (promise !== null && promise === earlierPromise && promise.capacity !== cache.capacity) {
+    setPromise(null);
+  }
   if (cache.capacity !== latest?.capacity) {
     byId('capacity').value = cache.capacity;
   }
   latest = cache;
   [showCounts, showOrder, showCurve, showAdvice, plotCounts].forEach((show) => show(cache));
-  showCovers(await describeCovers());
+  showTwin(twin, cache);
+  showCovers(covers);
 }
 
-/** A resize starts a new curve, so the plot keeps what the old one promised for this capacity. */
+function setPromise(advice) {
+  promise = advice;
+  plotPromise(advice?.hitRate ?? null);
+}
+
+/** The plot keeps what the advice promised while its capacity stays. A curve alone may rest on too few lookups. */
 async function resizeTo(capacity) {
-  const promised = latest?.curve.find((point) => point.capacity === capacity);
+  const advice = latest?.advice;
   await resize(capacity);
-  plotPromise(promised?.hitRate ?? null);
+  setPromise(advice?.capacity === capacity ? advice : null);
 }
 
 export async function startCachePanel() {
   onClick('take-advice', () => resizeTo(latest.advice.capacity));
   onSubmit('resize', () => resizeTo(byId('capacity').valueAsNumber));
-  onSubmit('look-up', async () => setText('key-story', keyStory(await describeKey(byId('key').value))));
+  onClick('clear', clear);
+  onRestart(() => {
+    setPromise(null);
+    resetPlot();
+  });
   setEnabled('take-advice', false);
   for (;;) {
     if (!document.hidden) {

@@ -1,36 +1,48 @@
-// The books, their pager and the rename dialog.
+// The books and their pager. The page's number is in the address, so that it survives a reload.
 
-import { coverUrl, describeKey, readPage, renameBook } from './api.js';
-import { byId, fromTemplate, onClick, onSubmit, setEnabled, setText } from './dom.js';
+import { coverUrl, describeKey, readPage } from './api.js';
+import { onRestart } from './connection.js';
+import { byId, fromTemplate, onClick, reporting, setEnabled, setText } from './dom.js';
+import { edit, startEditor } from './editor.js';
 import { whyAbsent } from './wording.js';
 
 let shown = { page: 0, pageCount: 1 };
-let editedId;
 let lastTurn = Promise.resolve();
 
 export const shownPage = () => shown;
 
 /** Takes turns one at a time, so that three quick clicks on Next move three pages. */
 function turn(pageAfter) {
-  const thisTurn = lastTurn.then(() => show(Math.max(0, Math.min(pageAfter(shown.page), shown.pageCount - 1))));
+  const thisTurn = lastTurn.then(() => show(pageAfter(shown.page)));
   lastTurn = thisTurn.catch(() => {});
   return thisTurn;
 }
 
+const step = (pages) => turn((page) => Math.max(0, Math.min(page + pages, shown.pageCount - 1)));
+
 async function show(page) {
-  // Looking changes nothing. It comes first because a miss stores the page again.
-  const key = await describeKey(page);
-  shown = await readPage(page);
-  setText('page-number', `Page ${page}`);
-  setText('outcome', key.present ? 'Hit: served from the cache' : 'Miss: read from the database');
-  byId('outcome').className = key.present ? 'pill hit' : 'pill miss';
-  if (!key.present) {
-    setText('last-miss', `Last miss: page ${page} was ${whyAbsent(key)}.`);
+  // Looking changes nothing. It comes first because a miss stores the page, which readers may soon evict again.
+  const before = await describeKey(page);
+  const read = await readPage(page);
+  if (!read.hit) {
+    const key = before.present ? await describeKey(page) : before;
+    setText('last-miss', `Last miss: page ${page} was ${whyAbsent(key.lastRemoval ?? key)}.`);
   }
+  shown = read;
+  history.replaceState(null, '', page === 0 ? location.pathname : `?page=${page}`);
+  setText('page-number', `Page ${page}`);
+  setText('outcome', read.hit ? 'Hit: served from the cache' : 'Miss: read from the database');
+  byId('outcome').className = read.hit ? 'pill hit' : 'pill miss';
   setEnabled('first', page > 0);
   setEnabled('back', page > 0);
-  setEnabled('next', page < shown.pageCount - 1);
-  byId('books').replaceChildren(...shown.books.map(card));
+  setEnabled('next', page < read.pageCount - 1);
+  showBooks(read.books);
+}
+
+function showBooks(books) {
+  const focused = document.activeElement.id;
+  byId('books').replaceChildren(...books.map(card));
+  byId(focused)?.focus({ preventScroll: true });
 }
 
 function card(book) {
@@ -43,26 +55,24 @@ function card(book) {
   return item;
 }
 
-function edit(book) {
-  editedId = book.id;
-  byId('title').value = book.title;
-  setText('editor-problem', '');
-  byId('editor').showModal();
-  byId('title').select();
-}
-
-async function save() {
-  await renameBook(editedId, byId('title').value);
-  await turn((page) => page);
-  byId('editor').close();
-  byId(`book-${editedId}`)?.focus();
+async function openAddressedPage() {
+  const page = new URLSearchParams(location.search).get('page') ?? '';
+  try {
+    await turn(() => (/^\d{1,9}$/.test(page) ? Number(page) : 0));
+  } catch (failure) {
+    await turn(() => 0);
+    throw failure;
+  }
 }
 
 export function startCatalogue() {
   onClick('first', () => turn(() => 0));
-  onClick('back', () => turn((page) => page - 1));
-  onClick('next', () => turn((page) => page + 1));
-  onClick('cancel', () => byId('editor').close());
-  onSubmit('editor', save, 'editor-problem');
-  return turn(() => 0);
+  onClick('back', () => step(-1));
+  onClick('next', () => step(1));
+  startEditor(() => step(0));
+  onRestart(() => {
+    setText('last-miss', '');
+    reporting(() => step(0));
+  });
+  reporting(openAddressedPage);
 }

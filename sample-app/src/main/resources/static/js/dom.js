@@ -13,13 +13,16 @@ export function setText(id, text) {
 /** Unlike "disabled", this lets the button keep the keyboard's focus. */
 export const setEnabled = (id, enabled) => byId(id).setAttribute('aria-disabled', !enabled);
 
+/** A failure that the page shows elsewhere, for as long as it lasts. */
+export class AlreadyReported extends Error {}
+
 /** Runs an action, and shows its failure in place of the last one. */
 export async function reporting(action, problemId = 'problem') {
   try {
     await action();
     setText(problemId, '');
   } catch (failure) {
-    setText(problemId, failure.message);
+    setText(problemId, failure instanceof AlreadyReported ? '' : failure.message);
   }
 }
 
@@ -31,10 +34,10 @@ export function onClick(id, action) {
   });
 }
 
-export function onSubmit(id, action, problemId) {
+export function onSubmit(id, action) {
   byId(id).addEventListener('submit', (event) => {
     event.preventDefault();
-    reporting(action, problemId);
+    reporting(action);
   });
 }
 

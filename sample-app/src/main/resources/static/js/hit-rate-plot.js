@@ -38,13 +38,12 @@ new ResizeObserver(() => plot.setSize(size())).observe(byId('plot'));
 export function plotCounts({ hits, misses }) {
   const lookups = hits + misses;
   const previous = samples.at(-1)?.lookups ?? 0;
-  if (lookups === previous) {
-    return;
-  }
   if (lookups < previous) {
-    // The counts were reset, or the application restarted.
-    samples = [];
-    plotPromise(null);
+    // Somebody reset the counts.
+    resetPlot();
+  }
+  if (lookups === previous || lookups === 0) {
+    return;
   }
   const start = samples.findLast((sample) => sample.lookups <= lookups - RECENT_LOOKUPS) ?? recentStart(lookups);
   const rate = (hits - start.hits) / Math.max(1, lookups - start.lookups);
@@ -56,6 +55,12 @@ export function plotCounts({ hits, misses }) {
 /** Before a whole window has been seen: all traffic if it is little, or else what came since the page opened. */
 function recentStart(lookups) {
   return lookups > RECENT_LOOKUPS && samples.length > 0 ? samples[0] : { lookups: 0, hits: 0 };
+}
+
+export function resetPlot() {
+  samples = [];
+  setText('recent-rate', '');
+  draw();
 }
 
 export function plotPromise(rate) {

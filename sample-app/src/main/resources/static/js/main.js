@@ -1,8 +1,11 @@
 import { startCachePanel } from './cache-panel.js';
 import { startCatalogue } from './catalogue.js';
-import { reporting } from './dom.js';
+import { startKeyLookup } from './key-lookup.js';
 import { startReaders } from './readers.js';
+import { startScan } from './scan.js';
 
-reporting(startCatalogue);
+startCatalogue();
 startCachePanel();
+startKeyLookup();
 startReaders();
+startScan();

@@ -6,10 +6,15 @@ import { byId, onClick, pause, setText } from './dom.js';
 
 const READERS = 4;
 const READING_MILLIS = 25;
-const POPULAR_PAGES = 24;
 const VISITS_PER_STRAY = 25;
 
+// Mid-catalogue, or a scan would prove nothing: keep-recent holds on to a scan's first pages, and exact LRU to its last.
+export const FIRST_POPULAR = 200;
+export const POPULAR_PAGES = 24;
+export const isPopular = (key) => Number(key) >= FIRST_POPULAR && Number(key) < FIRST_POPULAR + POPULAR_PAGES;
+
 let crowd = null;
+let lastVisits = [];
 let visits = 0;
 
 const below = (bound) => Math.floor(Math.random() * bound);
@@ -17,7 +22,7 @@ const below = (bound) => Math.floor(Math.random() * bound);
 /** A visit opens a page, usually a popular one, and reads on to the next half of the time. */
 async function visit() {
   const stray = ++visits % VISITS_PER_STRAY === 0;
-  const first = below(stray ? shownPage().pageCount - 1 : POPULAR_PAGES);
+  const first = stray ? below(shownPage().pageCount - 1) : FIRST_POPULAR + below(POPULAR_PAGES);
   const last = first + below(2);
   for (let page = first; page <= last; page++) {
     await readPage(page);
@@ -38,17 +43,23 @@ async function toggle() {
   }
   const thisCrowd = Symbol('crowd');
   setCrowd(thisCrowd);
+  lastVisits = Array.from({ length: READERS }, async () => {
+    while (crowd === thisCrowd) {
+      await visit();
+    }
+  });
   try {
-    await Promise.all(Array.from({ length: READERS }, async () => {
-      while (crowd === thisCrowd) {
-        await visit();
-      }
-    }));
+    await Promise.all(lastVisits);
   } finally {
     if (crowd === thisCrowd) {
       setCrowd(null);
     }
   }
+}
+
+export async function stopReaders() {
+  setCrowd(null);
+  await Promise.allSettled(lastVisits);
 }
 
 export const startReaders = () => onClick('readers', toggle);

@@ -1,27 +1,30 @@
 // Puts the endpoint's numbers and causes into words.
 
 const CAUSES = {
-  capacity: 'evicted for capacity, as the oldest entry of a full cache',
-  weight: 'evicted for weight, as the oldest entry of a full cache',
+  capacity: 'evicted for capacity, as the oldest entry',
+  weight: 'evicted for weight, as the oldest entry',
   expired: 'expired',
-  explicit: 'evicted explicitly, as after an edit',
+  explicit: 'evicted by its key',
+  tag: 'evicted by a tag, when one of its books was renamed',
   cleared: 'removed when the cache was cleared',
   oversized: 'refused as heavier than the whole cache',
   remote: 'evicted by another instance',
 };
 
 export const count = (number) => number.toLocaleString('en');
-export const percent = (rate) => `${Math.round(rate * 100)}%`;
+/** Rounded down, as in the endpoint's advice, so that nearly all never reads as 100%. */
+export const percent = (rate) => `${Math.floor(rate * 100 + 1e-9)}%`;
 export const kilobytes = (bytes) => `${count(Math.round(bytes / 1024))} KB`;
 
 const seconds = (millis) => `${count(Math.round(millis / 1000))} s`;
 
-export const whyAbsent = (key) => CAUSES[key.cause] ?? 'new to the cache, or gone too long to tell why';
+export const whyAbsent = (key) => CAUSES[key.cause] ?? 'never cached, or left too long ago to tell why';
 
-export function keyStory(key) {
+export const keyState = (key) => `“${key.text}” is ${key.present ? 'cached' : `not cached: it was ${whyAbsent(key)}`}.`;
+
+export function keyDetails(key) {
   if (key.present) {
-    return `“${key.text}” is cached, number ${key.rank + 1} from the oldest, written ${seconds(key.ageMillis)} ago.`;
+    return `It is number ${key.rank + 1} from the oldest, written ${seconds(key.ageMillis)} ago.`;
   }
-  const when = key.millisAgo === undefined ? '' : `, ${seconds(key.millisAgo)} ago`;
-  return `“${key.text}” is not cached: ${whyAbsent(key)}${when}.`;
+  return key.millisAgo === undefined ? '' : `That was ${seconds(key.millisAgo)} ago.`;
 }

@@ -2,6 +2,7 @@ package dev.lru.sample;
 
 import dev.lru.cache.LruCacheManager;
 import dev.lru.core.Lru;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.beans.factory.annotation.Qualifier;
@@ -12,7 +13,7 @@ import org.springframework.context.ApplicationContext;
 import org.springframework.core.task.AsyncTaskExecutor;
 import org.springframework.test.web.servlet.client.RestTestClient;
 
-/** The whole application on a real port. Each test finds the caches as they are after start-up. */
+/** The whole application on a real port. Each test finds the caches of pages as they are after start-up. */
 @SpringBootTest(webEnvironment = WebEnvironment.RANDOM_PORT)
 public abstract class RunningSample {
 
@@ -20,7 +21,7 @@ public abstract class RunningSample {
 
     protected RestTestClient http;
     protected Lru<Object, Object> pages;
-    protected Lru<Object, Object> covers;
+    protected Lru<Object, Object> twin;
 
     @LocalServerPort
     protected int port;
@@ -34,13 +35,13 @@ public abstract class RunningSample {
         LruCacheManager caches = sample.getBean(LruCacheManager.class);
         http = clientOf(sample);
         pages = caches.getCache("pages").getNativeCache();
-        covers = caches.getCache("covers").getNativeCache();
+        twin = caches.getCache("twin").getNativeCache();
         awaitPrefetches();
-        pages.clear();
-        pages.resize(CAPACITY);
-        pages.resetStats();
-        covers.clear();
-        covers.resetStats();
+        for (Lru<Object, Object> cache : List.of(pages, twin)) {
+            cache.clear();
+            cache.resize(CAPACITY);
+            cache.resetStats();
+        }
     }
 
     static RestTestClient clientOf(ApplicationContext sample) {

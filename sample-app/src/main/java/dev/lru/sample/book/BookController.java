@@ -1,7 +1,10 @@
 package dev.lru.sample.book;
 
+import dev.lru.sample.book.PageReader.Reading;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
+import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PatchMapping;
 import org.springframework.web.bind.annotation.PathVariable;
@@ -19,33 +22,46 @@ class BookController {
 
     private static final int MAX_TITLE_LENGTH = 100;
 
+    /** A letter, digit, punctuation mark or symbol, except the Hangul fillers and the Braille blank, which draw nothing. */
+    private static final Pattern VISIBLE =
+            Pattern.compile("[\\p{L}\\p{N}\\p{P}\\p{S}&&[^\\x{115F}\\x{1160}\\x{3164}\\x{FFA0}\\x{2800}]]");
+
     private final Catalogue catalogue;
+    private final PageReader reader;
     private final Prefetcher prefetcher;
 
-    BookController(Catalogue catalogue, Prefetcher prefetcher) {
+    BookController(Catalogue catalogue, PageReader reader, Prefetcher prefetcher) {
         this.catalogue = catalogue;
+        this.reader = reader;
         this.prefetcher = prefetcher;
     }
 
     @GetMapping
-    BookPage page(@RequestParam(defaultValue = "0") int page) {
+    ResponseEntity<BookPage> page(@RequestParam(defaultValue = "0") int page) {
         int last = catalogue.pageCount() - 1;
         if (page < 0 || page > last) {
             throw new ResponseStatusException(
                     HttpStatus.BAD_REQUEST, "There is no page " + page + ". Pages run from 0 to " + last + ".");
         }
-        BookPage found = catalogue.page(page);
-        prefetcher.prefetchAfter(found);
-        return found;
+        Reading reading = reader.read(page);
+        prefetcher.prefetchAfter(reading.page());
+        return ResponseEntity.ok()
+                .header("X-Cache", reading.hit() ? "hit" : "miss")
+                .body(reading.page());
     }
 
     @PatchMapping("/{id}")
     @ResponseStatus(HttpStatus.NO_CONTENT)
     void rename(@PathVariable long id, @RequestBody Edit edit) {
         String title = edit.title() == null ? "" : edit.title().strip();
-        if (title.isEmpty() || title.length() > MAX_TITLE_LENGTH) {
+        if (!VISIBLE.matcher(title).find()) {
+            throw new ResponseStatusException(HttpStatus.BAD_REQUEST, "A title needs a visible character.");
+        }
+        int length = title.codePointCount(0, title.length());
+        if (length > MAX_TITLE_LENGTH) {
             throw new ResponseStatusException(
-                    HttpStatus.BAD_REQUEST, "A title needs 1 to " + MAX_TITLE_LENGTH + " characters.");
+                    HttpStatus.BAD_REQUEST,
+                    "A title may have " + MAX_TITLE_LENGTH + " characters, and this one has " + length + ".");
         }
         if (!catalogue.rename(id, title)) {
             throw new ResponseStatusException(HttpStatus.NOT_FOUND, "There is no book " + id + ".");

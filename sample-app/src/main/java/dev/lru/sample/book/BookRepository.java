@@ -10,10 +10,16 @@ class BookRepository {
 
     static final String PAGE_QUERY = "SELECT id, title, subject, published FROM book ORDER BY id LIMIT ? OFFSET ?";
 
+    private static final ThreadLocal<Long> pageQueries = ThreadLocal.withInitial(() -> 0L);
+
     private final JdbcClient jdbc;
 
     BookRepository(JdbcClient jdbc) {
         this.jdbc = jdbc;
+    }
+
+    static long pageQueriesOnThisThread() {
+        return pageQueries.get();
     }
 
     int count() {
@@ -21,6 +27,7 @@ class BookRepository {
     }
 
     List<Book> findPage(int page, int size) {
+        pageQueries.set(pageQueries.get() + 1);
         return jdbc.sql(PAGE_QUERY).params(size, page * size).query(Book.class).list();
     }
 

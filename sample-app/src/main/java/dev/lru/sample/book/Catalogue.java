@@ -1,11 +1,12 @@
 package dev.lru.sample.book;
 
-import org.springframework.cache.annotation.CacheEvict;
+import dev.lru.annotation.CacheTags;
+import dev.lru.annotation.EvictTags;
 import org.springframework.cache.annotation.Cacheable;
 import org.springframework.stereotype.Service;
 import org.springframework.transaction.annotation.Transactional;
 
-/** Reads pages through the cache {@code pages}, and evicts a page when one of its books changes. */
+/** Reads pages through the cache {@code pages}. A page is tagged with its books, so an edit need not know its number. */
 @Service
 class Catalogue {
 
@@ -26,19 +27,15 @@ class Catalogue {
 
     /** With {@code sync}, a reader who catches up with the prefetcher shares its query. */
     @Cacheable(cacheNames = "pages", sync = true)
+    @CacheTags("#result.books.![ 'book:' + id ]")
     public BookPage page(int page) {
         return new BookPage(page, pageCount, books.findPage(page, PAGE_SIZE));
     }
 
     /** Returns whether the book exists. A prefetch that read the old title meanwhile is not stored. */
     @Transactional
-    @CacheEvict(cacheNames = "pages", key = "target.pageOf(#id)", condition = "#result")
+    @EvictTags("'book:' + #id")
     public boolean rename(long id, String title) {
         return books.updateTitle(id, title);
-    }
-
-    /** Returns an {@code int}, like the parameter of {@link #page}: a {@code Long} would be another key. */
-    public int pageOf(long id) {
-        return Math.toIntExact((id - 1) / PAGE_SIZE);
     }
 }

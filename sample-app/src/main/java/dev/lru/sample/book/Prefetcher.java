@@ -8,18 +8,18 @@ import org.springframework.stereotype.Component;
 @Component
 class Prefetcher {
 
-    private final Catalogue catalogue;
+    private final PageReader reader;
     private final Executor background;
 
-    Prefetcher(Catalogue catalogue, @Qualifier("prefetchExecutor") Executor background) {
-        this.catalogue = catalogue;
+    Prefetcher(PageReader reader, @Qualifier("prefetchExecutor") Executor background) {
+        this.reader = reader;
         this.background = background;
     }
 
     void prefetchAfter(BookPage current) {
         int next = current.page() + 1;
         if (next < current.pageCount()) {
-            background.execute(() -> catalogue.page(next));
+            background.execute(() -> reader.read(next));
         }
     }
 }

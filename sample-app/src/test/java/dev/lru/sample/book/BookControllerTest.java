@@ -1,6 +1,7 @@
 package dev.lru.sample.book;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
 import static org.mockito.BDDMockito.given;
 import static org.mockito.BDDMockito.then;
 
@@ -8,6 +9,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.webmvc.test.autoconfigure.WebMvcTest;
@@ -27,13 +29,16 @@ class BookControllerTest {
     private Catalogue catalogue;
 
     @MockitoBean
+    private PageReader reader;
+
+    @MockitoBean
     private Prefetcher prefetcher;
 
     @Test
     void servesTheFirstPageByDefaultAndAsksForAPrefetch() {
         BookPage first = new BookPage(0, 3, List.of(new Book(1, "Tides", "Science", 1981)));
         given(catalogue.pageCount()).willReturn(3);
-        given(catalogue.page(0)).willReturn(first);
+        given(reader.read(0)).willReturn(new PageReader.Reading(first, true));
 
         assertThat(mvc.get().uri("/api/books")).bodyJson().isStrictlyEqualTo("""
                 {"page": 0, "pageCount": 3,
@@ -43,18 +48,28 @@ class BookControllerTest {
 
     @ParameterizedTest
     @MethodSource
-    void refusesABadTitle(String body) {
+    void refusesABadTitle(String body, String reason) {
         assertThat(mvc.patch()
                         .uri("/api/books/1")
                         .contentType(MediaType.APPLICATION_JSON)
                         .content(body))
                 .hasStatus(HttpStatus.BAD_REQUEST)
                 .bodyText()
-                .contains("A title needs 1 to 100 characters.");
+                .contains(reason);
         then(catalogue).shouldHaveNoInteractions();
     }
 
-    static Stream<String> refusesABadTitle() {
-        return Stream.of("{}", "{\"title\": \"  \"}", "{\"title\": \"" + "x".repeat(101) + "\"}");
+    static Stream<Arguments> refusesABadTitle() {
+        String invisible = "A title needs a visible character.";
+        return Stream.of(
+                arguments("{}", invisible),
+                arguments(titled("  "), invisible),
+                arguments(titled("\\u00a0\\u202f\\u200b\\ufeff\\u0000"), invisible),
+                arguments(titled("\\u3164\\u2800"), invisible),
+                arguments(titled("x".repeat(101)), "A title may have 100 characters, and this one has 101."));
+    }
+
+    private static String titled(String title) {
+        return "{\"title\": \"" + title + "\"}";
     }
 }

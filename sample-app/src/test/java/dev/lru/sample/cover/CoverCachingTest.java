@@ -2,16 +2,28 @@ package dev.lru.sample.cover;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.lru.cache.LruCacheManager;
+import dev.lru.core.Lru;
 import dev.lru.sample.RunningSample;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.IntSummaryStatistics;
 import javax.imageio.ImageIO;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.http.MediaType;
 
 class CoverCachingTest extends RunningSample {
+
+    private Lru<Object, Object> covers;
+
+    @BeforeEach
+    void forgetTheCovers(@Autowired LruCacheManager caches) {
+        covers = caches.getCache("covers").getNativeCache();
+        covers.clear();
+        covers.resetStats();
+    }
 
     @Test
     void theSecondRequestForACoverIsAHit() throws IOException {
