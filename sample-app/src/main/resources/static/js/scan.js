@@ -10,7 +10,11 @@ const INTRODUCTION = `Simulated readers favour pages ${FIRST_POPULAR} to ${FIRST
   + 'A batch scan stops the readers and reads every page once. Which cache keeps the green ones?';
 const HINT = ' Keep-recent needs readers to learn from, and room: simulate readers and take the advice first.';
 
-const countPopular = async () => (await describeBoth()).map((cache) => cache.oldestFirst.filter(isPopular).length);
+async function takeStock() {
+  const caches = await describeBoth();
+  const [exact, twin] = caches.map((cache) => cache.oldestFirst.filter(isPopular).length);
+  return { exact, twin, misses: caches[0].misses };
+}
 
 function tell(story) {
   setText('scan-story', story);
@@ -22,12 +26,13 @@ async function scan() {
   try {
     // Readers would bring their pages back within a second, before anybody had seen them gone.
     await stopReaders();
-    const [exactBefore, twinBefore] = await countPopular();
+    const before = await takeStock();
     const { pages } = await scanPages();
-    const [exactAfter, twinAfter] = await countPopular();
-    tell(`The scan read all ${count(pages)} pages. Of the ${POPULAR_PAGES} popular ones, in green, exact LRU went from `
-      + `${exactBefore} to ${exactAfter}, and keep-recent from ${twinBefore} to ${twinAfter}.`
-      + (Math.min(twinBefore, twinAfter) < POPULAR_PAGES / 2 ? HINT : ''));
+    const after = await takeStock();
+    tell(`The scan read ${count(pages)} pages, and its ${count(after.misses - before.misses)} misses count in the hit rate. `
+      + `Green pages went from ${before.exact} to ${after.exact} in exact LRU, `
+      + `and from ${before.twin} to ${after.twin} with keep-recent.`
+      + (Math.min(before.twin, after.twin) < POPULAR_PAGES / 2 ? HINT : ''));
   } finally {
     setEnabled('scan', true);
   }

@@ -43,14 +43,14 @@ class CachePanelTest extends SampleInBrowser {
         assertThat((List<?>) offers.jsonValue()).as("changes of advice").hasSizeLessThanOrEqualTo(1);
 
         button("Run a batch scan").click();
-        assertThat(page.locator("#scan-story")).containsText("The scan read all 500 pages.");
+        assertThat(page.locator("#scan-story")).containsText("The scan read 500 pages");
         int kept = popularPages(twin.oldestFirst());
         assertThat(kept).isGreaterThanOrEqualTo(18);
         assertThat(popularPages(pages.oldestFirst())).isZero();
         assertThat(twin.capacity()).isEqualTo(pages.capacity());
         assertThat(page.locator("#scan-story"))
                 .containsText(Pattern.compile(
-                        "exact LRU went from 2\\d to 0, and keep-recent from 2\\d to " + kept + "\\.$"));
+                        "from 2\\d to 0 in exact LRU, and from 2\\d to " + kept + " with keep-recent\\.$"));
         assertThat(page.locator("#order .popular")).hasCount(0);
         assertThat(page.locator("#twin-order .popular")).hasCount(kept);
         assertThat(page.locator("#curve li")).hasCount(5);
@@ -76,7 +76,8 @@ class CachePanelTest extends SampleInBrowser {
         button("Run a batch scan").click();
 
         assertThat(page.locator("#scan-story"))
-                .containsText("from 0 to 0, and keep-recent from 0 to 0. Keep-recent needs readers");
+                .containsText("from 0 to 0 in exact LRU, and from 0 to 0 with keep-recent. Keep-recent needs readers");
+        assertThat(page.locator("#scan-story")).containsText("its 498 misses");
         assertThat(lookups(twin.stats())).isEqualTo(lookups(pages.stats())).isEqualTo(502);
         assertThat(page.locator("#twin-heading")).containsText("keep-recent=" + setting);
     }
