@@ -18,6 +18,8 @@
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
     <playwright.version>1.64.0</playwright.version>
+    <!-- The tests are mostly start-ups, which end before the optimising compiler pays off. -->
+    <argLine>-XX:TieredStopAtLevel=1</argLine>
   </properties>
 
   <dependencyManagement>
