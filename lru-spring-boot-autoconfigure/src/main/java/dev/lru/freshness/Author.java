@@ -44,11 +44,11 @@ final class Author implements Writer {
         this.change = change;
     }
 
-    /** The value, found to be current now, passes to another writer. */
-    void rebase(long writer) {
+    /** The value, found to be current at that moment, passes to another writer. */
+    void rebase(long writer, long moment) {
         id = writer;
-        keySince = Moments.now();
-        labelsSince = keySince;
+        keySince = moment;
+        labelsSince = moment;
     }
 
     @Override

@@ -191,6 +191,11 @@ public final class Call {
         return doubtful || (transaction != null && (transaction.rollbacks() != rollbacks || transaction.isSpoiled()));
     }
 
+    /** Whether the key was written between the moment at which the method's data may have been read and its lookup. */
+    boolean mayReadOldDataOf(GuardedCache cache, Key key) {
+        return readEarlier && cache.isWritten(key, since, Change.PUT_AFTER_MISS);
+    }
+
     boolean isAfterTheEnd() {
         return afterTheEnd;
     }
@@ -351,7 +356,7 @@ public final class Call {
     public void end() {
         try {
             if (writes != null) {
-                writes.end();
+                writes.methodEnded();
             }
         } finally {
             abandonLoads();

@@ -1,6 +1,7 @@
 package dev.lru.freshness;
 
 import dev.lru.core.internal.Loader;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What the calling thread is in the middle of. When that is nothing, it holds only JDK types, which pin no class loader. */
@@ -10,9 +11,10 @@ public final class Caller {
     private static final int TRANSACTION = 1;
     private static final int DELEGATION = 2;
     private static final int MISSES = 3;
-    private static final int REQUEST = 4;
+    private static final int DROPPED_MISSES = 4;
+    private static final int REQUEST = 5;
 
-    private static final ThreadLocal<@Nullable Object[]> STATE = ThreadLocal.withInitial(() -> new Object[5]);
+    private static final ThreadLocal<@Nullable Object[]> STATE = ThreadLocal.withInitial(() -> new Object[6]);
 
     private Caller() {}
 
@@ -57,42 +59,59 @@ public final class Caller {
         }
     }
 
-    /** The transaction that began last and is not gone, even if it is suspended. */
+    /** The transaction that began last and is not over, even if it is suspended. */
     public static @Nullable Transaction innermostTransaction() {
         @Nullable Object[] state = STATE.get();
-        Transaction innermost = (Transaction) state[TRANSACTION];
-        while (innermost != null && innermost.isGone()) {
-            innermost = innermost.outer;
-            state[TRANSACTION] = innermost;
+        while (state[TRANSACTION] instanceof Transaction innermost) {
+            if (!innermost.binding().isOver()) {
+                return innermost;
+            }
+            state[TRANSACTION] = innermost.outer;
+            // In case an Error kept its end from being reported.
+            innermost.finish(false, () -> true);
         }
-        return innermost;
+        return null;
+    }
+
+    public static void leaveEndedTransactions() {
+        Transaction unused = innermostTransaction();
     }
 
     /** The known transaction that the thread's work belongs to. */
-    static @Nullable Transaction transaction() {
+    public static @Nullable Transaction transaction() {
         Transaction innermost = innermostTransaction();
         return innermost != null && innermost.isSuspended() ? innermost.enclosing() : innermost;
     }
 
-    /** Makes this the innermost transaction, until it is gone. */
+    /** Makes this the innermost transaction, until it is over. */
     public static void enter(Transaction transaction) {
         transaction.outer = innermostTransaction();
         STATE.get()[TRANSACTION] = transaction;
     }
 
     /** The thread's {@link RecentMisses}. */
-    static long @Nullable [] misses() {
-        return (long[]) STATE.get()[MISSES];
+    @SuppressWarnings("unchecked")
+    static @Nullable Map<Long, long[]> misses() {
+        return (Map<Long, long[]>) STATE.get()[MISSES];
     }
 
-    static void misses(long @Nullable [] misses) {
+    static void misses(Map<Long, long[]> misses) {
         STATE.get()[MISSES] = misses;
+    }
+
+    static long @Nullable [] droppedMisses() {
+        return (long[]) STATE.get()[DROPPED_MISSES];
+    }
+
+    static void droppedMisses(long[] dropped) {
+        STATE.get()[DROPPED_MISSES] = dropped;
     }
 
     /** Says that the thread now works for somebody else, whose puts do not follow the misses so far. */
     public static void beginRequest() {
         @Nullable Object[] state = STATE.get();
         state[MISSES] = null;
+        state[DROPPED_MISSES] = null;
         state[REQUEST] = Moments.now();
     }
 

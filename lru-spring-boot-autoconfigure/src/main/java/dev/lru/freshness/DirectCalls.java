@@ -16,8 +16,15 @@ import org.jspecify.annotations.Nullable;
 /** What the methods of Spring's {@code Cache} mean, when the application or a decorator calls them. */
 public final class DirectCalls {
 
-    /** A {@code putIfAbsent} that has won in a transaction which is still open. */
-    private record Claim(Held held, Transaction owner) {}
+    /** A {@code putIfAbsent} that has won in a transaction which is still open. Compared by identity. */
+    private static final class Claim {
+        final @Nullable Object value;
+        final long since = Moments.now();
+
+        Claim(@Nullable Object value) {
+            this.value = value;
+        }
+    }
 
     private final GuardedCache cache;
     private final Freshness freshness;
@@ -32,8 +39,9 @@ public final class DirectCalls {
     public @Nullable Object get(Object key) {
         Object value = cache.get(key);
         if (value == ABSENT) {
-            // A write since the lookup itself came before whatever the caller reads next.
-            RecentMisses.add(cache, Key.of(key).hashCode(), Moments.now());
+            RecentMisses.add(cache, key);
+        } else {
+            RecentMisses.forget(cache, key);
         }
         return value;
     }
@@ -41,7 +49,7 @@ public final class DirectCalls {
     public void put(Object key, @Nullable Object value) {
         Delegation delegation = Caller.delegation();
         Key known = cache.key(key);
-        long missedAt = RecentMisses.take(cache, known.hashCode());
+        long missedAt = RecentMisses.take(cache, known);
         if (delegation != null && delegation.put() != null) {
             Caller.delegating(null, () -> requireNonNull(delegation.put()).put(cache, key, value));
             return;
@@ -60,6 +68,7 @@ public final class DirectCalls {
             @Nullable Object value, long missedAt, @Nullable Transaction transaction, boolean asOldAsTransaction) {
         boolean afterMiss = missedAt != RecentMisses.NONE;
         Author author = new Author(cache, writerIn(transaction), afterMiss ? Change.PUT_AFTER_MISS : Change.PUT);
+        author.doubtful = transaction != null && transaction.isUnwatched() && cache.holdsPuts();
         if (afterMiss) {
             freshness.settleEndedWrites();
             author.keySince = Math.min(missedAt, freshness.readingSince(transaction, missedAt));
@@ -76,7 +85,7 @@ public final class DirectCalls {
     public @Nullable Object putIfAbsent(Object key, @Nullable Object value) {
         Key known = cache.key(key);
         Transaction transaction = freshness.transaction();
-        Author author = authorOf(value, RecentMisses.take(cache, known.hashCode()), transaction, false);
+        Author author = authorOf(value, RecentMisses.take(cache, known), transaction, false);
         if (cache.isPlainStore()) {
             // Its caller is told that it has won, so the entry must be there for the next one.
             author.keySince = Moments.NEVER;
@@ -86,19 +95,22 @@ public final class DirectCalls {
                 cache.entries.prepare(held ? Write.Kind.PUT : Write.Kind.PUT_IF_ABSENT, known, value, null, author);
         @Nullable Object[] present = {ABSENT};
         if (cache.holdsPuts()) {
-            Notifications.after(() -> claims.compute(known, (same, claim) -> {
-                if (claim != null && !claim.held().isOutdated()) {
-                    cache.entries.count(known, true);
-                    present[0] = claim.held().write().value();
-                    return claim;
-                }
-                if (transaction == null || !held) {
+            Notifications.after(() -> claims.compute(known, (same, earlier) -> {
+                Claim claim = earlier == null || cache.isWritten(known, earlier.since, Change.EVICT) ? null : earlier;
+                if (claim == null && !held) {
                     present[0] = cache.publish(write, author);
                     return null;
                 }
-                Entry found = cache.find(known, transaction, false);
-                present[0] = found == null ? ABSENT : found.value();
-                return found == null ? claim(write, author, transaction) : null;
+                Entry found = cache.find(known, transaction, claim != null);
+                if (found != null) {
+                    present[0] = found.value();
+                } else if (claim != null) {
+                    cache.entries.count(known, true);
+                    present[0] = claim.value;
+                } else {
+                    return claim(write, author, requireNonNull(transaction));
+                }
+                return claim;
             }));
         } else {
             present[0] = cache.publish(write, author);
@@ -110,9 +122,10 @@ public final class DirectCalls {
     }
 
     private Claim claim(Write write, Author author, Transaction transaction) {
-        Claim claim = new Claim(new Held(write.postponed(cache.entries.now()), author, Moments.now()), transaction);
+        Claim claim = new Claim(write.value());
+        author.keySince = Math.min(author.keySince, claim.since);
         transaction.onRelease(() -> claims.remove(write.key(), claim));
-        transaction.hold(claim.held());
+        transaction.hold(new Held(write.postponed(cache.entries.now()), author, claim.since));
         return claim;
     }
 
@@ -127,7 +140,7 @@ public final class DirectCalls {
         boolean own = false;
         boolean hidden = false;
         if (invalidation instanceof Invalidation.OfKey one) {
-            RecentMisses.take(cache, one.key().hashCode());
+            RecentMisses.take(cache, one.key());
             if (transaction != null && cache.isChangedBy(transaction)) {
                 own = transaction.own(cache, one.key()) != null;
                 hidden = !cache.isPlainStore() && transaction.hides(cache, one.key());

@@ -181,7 +181,9 @@ final class Evictions {
         try {
             sweeping.forEach(invalidation -> cache.evictNow(invalidation, writer, Change.EVICT));
             keys.forEach((key, change) -> cache.evictNow(
-                    cache.isUnchanged(key) ? new Invalidation.OfKey(key) : new Invalidation.OfChangedKey(key),
+                    cache.isUnchanged(key) && SimpleKeys.showsChanges(key.object())
+                            ? new Invalidation.OfKey(key)
+                            : new Invalidation.OfChangedKey(key),
                     writer,
                     change));
         } catch (RuntimeException failure) {

@@ -24,7 +24,14 @@ public final class Freshness {
 
     static {
         Classes.initialize(
-                Moments.class, Change.class, Caller.class, SimpleKeys.class, Extras.class, Transaction.State.class);
+                Moments.class,
+                Change.class,
+                Caller.class,
+                SimpleKeys.class,
+                Extras.class,
+                RecentMisses.class,
+                Transaction.Binding.class,
+                Transaction.State.class);
     }
 
     final Journal journal = new Journal();
@@ -120,12 +127,8 @@ public final class Freshness {
     /** The calling thread's transaction, or null. */
     @Nullable
     Transaction transaction() {
-        Transaction innermost = Caller.innermostTransaction();
-        if (innermost != null && !innermost.isSuspended()) {
-            return innermost;
-        }
-        Transaction adopted = transactions.adopt();
-        return adopted != null || innermost == null ? adopted : innermost.enclosing();
+        transactions.adopt();
+        return Caller.transaction();
     }
 
     /** A blocking caller cannot be asked for its reactive transaction, so with no other it may be in any that is open. */

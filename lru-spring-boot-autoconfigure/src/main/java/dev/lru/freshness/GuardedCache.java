@@ -60,6 +60,12 @@ public final class GuardedCache implements Entries.Surroundings {
         return new Author(this, Journal.NOBODY, evicts ? Change.EVICT : Change.PUT);
     }
 
+    @Override
+    public void startAfresh() {
+        freshness.journal.forgetUnsettled();
+        evictNow(Invalidation.ALL, Journal.NOBODY, Change.EVICT);
+    }
+
     public String name() {
         return name;
     }
@@ -242,6 +248,12 @@ public final class GuardedCache implements Entries.Surroundings {
     boolean isContested(Write write, Author author) {
         testPredicates(write, author);
         return author.judge(write) != Writer.Verdict.CURRENT;
+    }
+
+    /** Whether anybody has made such a change to the key since then. It runs the application's predicates. */
+    boolean isWritten(Key key, long since, Change least) {
+        return freshness.isKeyWritten(this, key, since, Journal.NOBODY, least)
+                || predicates.anyMatches(key.object(), since, Journal.NOBODY);
     }
 
     long labelOf(Key key) {

@@ -26,10 +26,8 @@ final class HeldValues {
 
         boolean isWrittenSince(long since) {
             GuardedCache cache = author.cache;
-            Freshness freshness = cache.freshness;
-            return freshness.isKeyWritten(cache, write.key(), since, Journal.NOBODY, author.losesTo)
-                    || cache.predicates.anyMatches(write.key().object(), since, Journal.NOBODY)
-                    || freshness.journal.isAnyWritten(author.labels, since, Journal.NOBODY);
+            return cache.isWritten(write.key(), since, author.losesTo)
+                    || cache.freshness.journal.isAnyWritten(author.labels, since, Journal.NOBODY);
         }
     }
 

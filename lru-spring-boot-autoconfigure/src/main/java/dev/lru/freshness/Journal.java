@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -126,10 +127,19 @@ final class Journal {
     }
 
     synchronized void settle(long label, long writer, Change change) {
-        unsettled.computeIfPresent(label, (same, writes) -> --writes.count == 0 ? null : writes);
-        section(label).unsettled--;
+        if (unsettled.containsKey(label)) {
+            unsettled.computeIfPresent(label, (same, writes) -> --writes.count == 0 ? null : writes);
+            section(label).unsettled--;
+        }
         record(label, writer, change);
         anyUnsettled = !unsettled.isEmpty();
+    }
+
+    /** After an Error, some would never be settled. The others still repeat their evicts when they are. */
+    synchronized void forgetUnsettled() {
+        unsettled.clear();
+        Arrays.stream(sections).filter(Objects::nonNull).forEach(section -> section.unsettled = 0);
+        anyUnsettled = false;
     }
 
     /** A cheap first look. It sees every write that was recorded under the lock which the caller holds. */

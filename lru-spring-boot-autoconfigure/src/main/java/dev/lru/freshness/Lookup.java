@@ -20,6 +20,7 @@ public final class Lookup {
     private final long begunAt = Moments.now();
     private @Nullable Load load;
     private boolean running;
+    private boolean sharedWithEveryone;
 
     /** What was found or stored. */
     private @Nullable Entry entry;
@@ -70,6 +71,7 @@ public final class Lookup {
             cache.labelOf(key);
         }
         prepared.shareWith(audience, maxWaitNanos);
+        sharedWithEveryone = audience == Load.EVERYONE;
         if (call.outer != null && Load.current() == null) {
             prepared.neededBy(call.outer.anyLoad());
         }
@@ -80,6 +82,10 @@ public final class Lookup {
     /** Says that the prepared load has begun to run. */
     public void run() {
         running = true;
+        if (sharedWithEveryone && call.mayReadOldDataOf(cache, key)) {
+            // Its value will serve nobody else, so nobody should wait for it.
+            load().stopSharing();
+        }
     }
 
     boolean isRunning() {

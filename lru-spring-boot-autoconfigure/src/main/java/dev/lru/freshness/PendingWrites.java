@@ -64,8 +64,9 @@ public final class PendingWrites {
         try {
             cache.put(known, value, author, call.transaction, call.transactions());
         } catch (RuntimeException refused) {
-            // The method has changed the row, so the old value must not stay either.
+            // The method has changed the row, so no old value may stay, nor those of the writes that are now skipped.
             evict(cache, new Invalidation.OfKey(known));
+            foresee.accept(this);
             throw refused;
         }
     }
@@ -224,9 +225,5 @@ public final class PendingWrites {
         synchronized (this) {
             unsettled = null;
         }
-    }
-
-    void end() {
-        methodEnded();
     }
 }

@@ -1,8 +1,14 @@
 package dev.lru.freshness;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.lru.core.internal.Housekeeper;
+import dev.lru.core.internal.Key;
 import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.springframework.util.ClassUtils;
+import reactor.core.scheduler.Schedulers;
 
 /**
  * The direct lookups that missed on this thread, so that the put which follows one can be judged as the load that it is.
@@ -15,84 +21,83 @@ final class RecentMisses {
     private static final int MOST = 1_024;
     private static final int TICKS_KEPT = 600;
 
-    /** A miss is its cache and hash, its moment and its tick. The first one is the oldest that was dropped for room. */
-    private static final int WIDTH = 3;
+    /** A miss is its moment and its tick. */
+    private static final int MOMENT = 0;
 
-    private static final int MOMENT = 1;
-    private static final int TICK = 2;
+    private static final int TICK = 1;
 
-    /** The array's last number is the end of the misses. */
-    private static final int FIRST_LENGTH = 3 * WIDTH + 1;
+    /** Those that were dropped for room are merged into one, which goes on with a bit for each. */
+    private static final int BITS = 2;
+
+    private static final int BIT_WORDS = 4_096;
+
+    private static final boolean REACTOR =
+            ClassUtils.isPresent("reactor.core.scheduler.Schedulers", RecentMisses.class.getClassLoader());
 
     private RecentMisses() {}
 
-    static void add(GuardedCache cache, int hash, long moment) {
-        long[] misses = Caller.misses();
-        if (misses == null || misses[misses.length - 1] == misses.length - 1) {
-            misses = withRoom(misses);
+    static void add(GuardedCache cache, Object key) {
+        // An event loop serves many callers in turn, and waits for no database between a miss and a put.
+        if (cache.isPlainStore() && REACTOR && Schedulers.isInNonBlockingThread()) {
+            return;
+        }
+        Map<Long, long[]> misses = Caller.misses();
+        if (misses == null) {
+            misses = new LinkedHashMap<>(4);
             Caller.misses(misses);
         }
-        int at = (int) misses[misses.length - 1];
-        misses[at] = id(cache, hash);
-        misses[at + MOMENT] = moment;
-        misses[at + TICK] = Housekeeper.tick();
-        misses[misses.length - 1] = (long) at + WIDTH;
+        // A write since the lookup itself came before whatever the caller reads next.
+        misses.put(id(cache, Key.of(key)), new long[] {Moments.now(), Housekeeper.tick()});
+        if (misses.size() > MOST) {
+            Long oldest = misses.keySet().iterator().next();
+            drop(oldest, requireNonNull(misses.remove(oldest)));
+        }
     }
 
-    /** Forgets the key's misses, and returns the moment of the latest one, or {@link #NONE}. */
-    static long take(GuardedCache cache, int hash) {
-        long[] misses = Caller.misses();
+    private static void drop(long id, long[] miss) {
+        if (isRecent(miss)) {
+            long[] dropped = Caller.droppedMisses();
+            if (dropped == null || !isRecent(dropped)) {
+                dropped = Arrays.copyOf(miss, BITS + BIT_WORDS);
+                Caller.droppedMisses(dropped);
+            }
+            dropped[MOMENT] = Math.min(dropped[MOMENT], miss[MOMENT]);
+            dropped[wordOf(id)] |= 1L << id;
+        }
+    }
+
+    /** What the caller puts after a hit rests on that. */
+    static void forget(GuardedCache cache, Object key) {
+        Map<Long, long[]> misses = Caller.misses();
+        if (misses != null && !misses.isEmpty()) {
+            misses.remove(id(cache, Key.of(key)));
+        }
+    }
+
+    /** Forgets the key's miss, and returns its moment, or {@link #NONE}. */
+    static long take(GuardedCache cache, Key key) {
+        Map<Long, long[]> misses = Caller.misses();
         if (misses == null) {
             return NONE;
         }
-        long id = id(cache, hash);
-        // The key may be among those that were dropped.
-        long moment = misses[0] >>> 32 == id >>> 32 && isRecent(misses, 0) ? misses[MOMENT] : NONE;
-        int kept = WIDTH;
-        for (int at = WIDTH; at < misses[misses.length - 1]; at += WIDTH) {
-            if (misses[at] == id) {
-                moment = isRecent(misses, at) ? misses[at + MOMENT] : moment;
-            } else if (isRecent(misses, at)) {
-                if (kept != at) {
-                    System.arraycopy(misses, at, misses, kept, WIDTH);
-                }
-                kept += WIDTH;
-            }
+        long id = id(cache, key);
+        long[] miss = misses.remove(id);
+        long[] dropped = Caller.droppedMisses();
+        if (miss == null && dropped != null && (dropped[wordOf(id)] & (1L << id)) != 0) {
+            miss = dropped;
         }
-        misses[misses.length - 1] = kept;
-        return moment;
+        return miss != null && isRecent(miss) ? miss[MOMENT] : NONE;
     }
 
-    private static long[] withRoom(long @Nullable [] full) {
-        if (full == null) {
-            long[] first = new long[FIRST_LENGTH];
-            first[FIRST_LENGTH - 1] = WIDTH;
-            return first;
-        }
-        int end = full.length - 1;
-        if (end < MOST * WIDTH && isRecent(full, WIDTH)) {
-            long[] larger = Arrays.copyOf(full, 2 * end + 1);
-            larger[2 * end] = end;
-            return larger;
-        }
-        int dropped = (end / WIDTH / 2) * WIDTH;
-        if (full[0] == 0 || !isRecent(full, 0)) {
-            int oldest = WIDTH;
-            while (oldest < dropped && !isRecent(full, oldest)) {
-                oldest += WIDTH;
-            }
-            System.arraycopy(full, oldest, full, 0, WIDTH);
-        }
-        System.arraycopy(full, WIDTH + dropped, full, WIDTH, end - WIDTH - dropped);
-        full[end] = (long) end - dropped;
-        return full;
+    private static boolean isRecent(long[] miss) {
+        return Housekeeper.tick() - (int) miss[TICK] < TICKS_KEPT;
     }
 
-    private static boolean isRecent(long[] misses, int at) {
-        return Housekeeper.tick() - (int) misses[at + TICK] < TICKS_KEPT;
+    private static int wordOf(long id) {
+        return BITS + ((int) (id >>> 6) & (BIT_WORDS - 1));
     }
 
-    private static long id(GuardedCache cache, int hash) {
-        return ((long) cache.serial << 32) | Integer.toUnsignedLong(hash);
+    private static long id(GuardedCache cache, Key key) {
+        return ((long) cache.serial << 32) | Integer.toUnsignedLong(key.hashCode());
     }
 }

@@ -22,6 +22,11 @@ public final class SimpleKeys {
         return ARGUMENTS != null;
     }
 
+    /** A {@code SimpleKey} keeps its hash code, so only its arguments show that one of them was changed. */
+    static boolean showsChanges(Object key) {
+        return areReadable() || !(key instanceof SimpleKey);
+    }
+
     /** The key's own array, which must not be changed, or null if it cannot be read. */
     public static @Nullable Object @Nullable [] argumentsOf(SimpleKey key) {
         return ARGUMENTS == null ? null : (Object[]) ARGUMENTS.get(key);

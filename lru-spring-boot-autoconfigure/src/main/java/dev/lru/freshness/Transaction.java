@@ -3,6 +3,7 @@ package dev.lru.freshness;
 import dev.lru.core.internal.Entry;
 import dev.lru.core.internal.Key;
 import dev.lru.core.internal.Lifetimes;
+import dev.lru.core.internal.LostWrites;
 import dev.lru.core.internal.Notifications;
 import dev.lru.core.internal.Write;
 import dev.lru.freshness.HeldValues.Held;
@@ -30,7 +31,23 @@ public final class Transaction {
         OPEN,
         COMMITTED,
         /** It was rolled back, or nobody knows. */
-        FAILED
+        FAILED,
+        /** It goes on, but its outcome will never be reported. */
+        UNWATCHED
+    }
+
+    /** The framework's side of a thread-bound transaction. */
+    public interface Binding {
+
+        /** That of a reactive transaction, which no thread enters. */
+        Binding NO_THREAD = () -> true;
+
+        /** Whether the thread is no longer in it, not even for its callbacks. */
+        boolean isOver();
+
+        default boolean isSuspended() {
+            return false;
+        }
     }
 
     /** No clean-up after a commit takes this long. */
@@ -46,25 +63,25 @@ public final class Transaction {
     @Nullable
     Transaction outer;
 
+    private final Binding binding;
     private final boolean readOnly;
     private final boolean readsUncommitted;
     private volatile @Nullable Transaction enclosing;
     private volatile State state = State.OPEN;
     private volatile boolean changed;
     private volatile boolean wrote;
-    private volatile boolean suspended;
-    private volatile boolean gone;
+
     private volatile int partialRollbacks;
     private volatile BooleanSupplier isCleanedUp = () -> true;
 
-    private @Nullable Object binding;
     private @Nullable Evictions evictions;
     private @Nullable Map<GuardedCache, HeldValues> values;
     private @Nullable List<Runnable> claims;
     private @Nullable Set<GuardedCache> hiddenCaches;
     private @Nullable UnsettledWrites afterTheEnd;
 
-    public Transaction(long since, boolean readOnly, boolean readsUncommitted) {
+    public Transaction(long since, boolean readOnly, boolean readsUncommitted, Binding binding) {
+        this.binding = binding;
         this.id = Moments.next();
         this.since = since;
         this.readOnly = readOnly;
@@ -76,13 +93,8 @@ public final class Transaction {
         enclosing = other;
     }
 
-    /** Remembers the framework's side of this transaction. */
-    public void bind(Object binding) {
-        this.binding = binding;
-    }
-
-    public <T> @Nullable T binding(Class<T> type) {
-        return type.isInstance(binding) ? type.cast(binding) : null;
+    public Binding binding() {
+        return binding;
     }
 
     public @Nullable Transaction enclosing() {
@@ -101,21 +113,18 @@ public final class Transaction {
         return state == State.OPEN;
     }
 
-    public void setSuspended(boolean suspended) {
-        this.suspended = suspended;
-    }
-
     public boolean isSuspended() {
-        return suspended;
+        return binding.isSuspended();
     }
 
-    /** Its callbacks have run, so the thread is no longer in it. */
-    public void leave() {
-        gone = true;
+    /** Nothing that it loads or puts will be stored. What it evicts stays out until it is cleaned up. */
+    public synchronized void giveUp(BooleanSupplier isCleanedUp) {
+        this.isCleanedUp = isCleanedUp;
+        state = State.UNWATCHED;
     }
 
-    boolean isGone() {
-        return gone;
+    boolean isUnwatched() {
+        return state == State.UNWATCHED;
     }
 
     /** Until this is true, the transaction reads what everybody else reads. */
@@ -133,7 +142,10 @@ public final class Transaction {
     /** Whether nothing that is loaded in it from now on can be trusted. */
     boolean isSpoiled() {
         Transaction other = enclosing;
-        return (state == State.FAILED && !readOnly) || hasWrittenAfterTheEnd() || (other != null && other.isSpoiled());
+        return (state == State.FAILED && !readOnly)
+                || isUnwatched()
+                || hasWrittenAfterTheEnd()
+                || (other != null && other.isSpoiled());
     }
 
     private synchronized boolean hasWrittenAfterTheEnd() {
@@ -317,7 +329,17 @@ public final class Transaction {
      *
      * @param isCleanedUp tells when its connection is released. Callbacks can write through that until then.
      */
+    @SuppressWarnings("NonAtomicVolatileUpdate") // See LostWrites.
     public void finish(boolean committed, BooleanSupplier isCleanedUp) {
+        try {
+            end(committed, isCleanedUp);
+        } catch (Error halfway) {
+            LostWrites.count++;
+            throw halfway;
+        }
+    }
+
+    private void end(boolean committed, BooleanSupplier isCleanedUp) {
         Evictions pending;
         List<Held> held = new ArrayList<>();
         List<Runnable> released;
@@ -357,17 +379,25 @@ public final class Transaction {
                         .forEach(put ->
                                 pending.replace(put.author().cache, put.write().key()));
             }
-            pending.repeat(next == null ? id : next.id);
+            pending.repeat(id);
             for (Held value : held) {
                 if (next == null) {
                     value.author().cache.publish(value.write(), value.author());
-                } else if (!value.author().cache.isContested(value.write(), value.author())) {
-                    value.author().rebase(next.id);
-                    next.hold(new Held(value.write(), value.author(), Moments.now()));
+                } else {
+                    pass(value, next);
                 }
             }
         } finally {
             released.forEach(next == null ? Runnable::run : next::onRelease);
+        }
+    }
+
+    /** Leaves a value to the transaction that encloses this one. */
+    private static void pass(Held value, Transaction next) {
+        long now = Moments.now();
+        if (!value.author().cache.isContested(value.write(), value.author())) {
+            value.author().rebase(next.id, now);
+            next.hold(new Held(value.write(), value.author(), now));
         }
     }
 

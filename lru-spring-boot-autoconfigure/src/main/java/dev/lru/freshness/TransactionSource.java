@@ -9,10 +9,8 @@ public interface TransactionSource {
 
     TransactionSource NONE = new TransactionSource() {};
 
-    /** Binds and returns the calling thread's transaction if it began unseen, or returns null. */
-    default @Nullable Transaction adopt() {
-        return null;
-    }
+    /** Has the calling thread enter its transaction, if that began unseen. */
+    default void adopt() {}
 
     /** The moment at which the oldest persistence context of the calling thread was opened. */
     default long persistenceContextSince(@Nullable Transaction transaction) {

@@ -4,6 +4,7 @@ import static dev.lru.core.internal.Entries.ABSENT;
 import static java.util.Objects.requireNonNull;
 
 import dev.lru.core.internal.Futures;
+import dev.lru.core.internal.LostWrites;
 import dev.lru.freshness.Call;
 import dev.lru.freshness.Freshness;
 import dev.lru.intercept.Work.LateAnswer;
@@ -146,21 +147,42 @@ final class Invocation {
     }
 
     private @Nullable Object finish(Call call, Work work, @Nullable Object result, boolean hit) throws Throwable {
-        Object completed = work.complete(result);
-        call.end();
+        Object completed = complete(call, work, result);
         return hit && plan.returns == Returns.FUTURE ? plan.returns.shape(completed) : completed;
+    }
+
+    /** Ends the call with its result, cached or not. Returns what the caller gets. */
+    @Nullable
+    @SuppressWarnings("NonAtomicVolatileUpdate") // See LostWrites.
+    Object complete(Call call, Work work, @Nullable Object result) throws Throwable {
+        try {
+            Object completed = work.complete(result);
+            call.end();
+            return completed;
+        } catch (Error halfway) {
+            if (plan.writes) {
+                LostWrites.count++;
+            }
+            throw halfway;
+        }
     }
 
     /** Ends the call after its method has failed. Returns the old value that stands in, or {@code ABSENT}. */
     @Nullable
+    @SuppressWarnings("NonAtomicVolatileUpdate") // See LostWrites.
     Object fail(Call call, Work work, Throwable failure) {
         try {
             if (plan.writes) {
                 call.writes().failed();
             }
-            return work.standIn(failure);
-        } finally {
+            Object old = work.standIn(failure);
             call.end();
+            return old;
+        } catch (Error halfway) {
+            if (plan.writes) {
+                LostWrites.count++;
+            }
+            throw halfway;
         }
     }
 

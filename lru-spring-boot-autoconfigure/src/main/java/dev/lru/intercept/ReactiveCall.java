@@ -248,9 +248,7 @@ final class ReactiveCall {
             }
             return withOutcome(() -> {
                 Reactive.doubtAfterQuietRollback(own, invocation.freshness, begunAt);
-                Object completed = ownWork.complete(value);
-                own.end();
-                return publish(completed);
+                return publish(invocation.complete(own, ownWork, value));
             });
         }
 
@@ -264,8 +262,10 @@ final class ReactiveCall {
             if (plan.writes) {
                 Reactive.noteTransactions(own, invocation.freshness, begunAt);
             }
-            Object old = invocation.fail(own, ownWork, failure);
-            return old == ABSENT ? Mono.error(failure) : publish(old);
+            return withOutcome(() -> {
+                Object old = invocation.fail(own, ownWork, failure);
+                return old == ABSENT ? Mono.error(failure) : publish(old);
+            });
         }
 
         private void cancelled() {

@@ -3,6 +3,7 @@ package dev.lru.freshness;
 import java.time.Duration;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
@@ -41,6 +42,10 @@ public final class Work {
             }
             throw (Exception) failure.getCause();
         }
+    }
+
+    public static void pass(CyclicBarrier barrier) throws Exception {
+        barrier.await(PATIENCE.toSeconds(), TimeUnit.SECONDS);
     }
 
     public static void until(Callable<Boolean> condition) {

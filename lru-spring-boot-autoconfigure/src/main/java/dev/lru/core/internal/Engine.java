@@ -32,6 +32,7 @@ final class Engine<K, V> implements Lru<K, V> {
                 Notifications.class,
                 Expiry.class,
                 Failures.class,
+                LostWrites.class,
                 Housekeeper.class);
     }
 

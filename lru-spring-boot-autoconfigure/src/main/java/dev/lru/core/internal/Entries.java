@@ -15,6 +15,9 @@ public interface Entries {
 
         /** The writer of a change that is made through the {@link Lru} itself. */
         Writer nativeWriter(boolean evicts);
+
+        /** Makes up for {@link LostWrites}. */
+        void startAfresh();
     }
 
     static Entries of(Lru<?, ?> lru) {

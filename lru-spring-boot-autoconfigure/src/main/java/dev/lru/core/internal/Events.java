@@ -22,13 +22,21 @@ final class Events {
         private @Nullable Runnable followUp;
         private @Nullable Queue<Notifications.Notification> notifications;
 
+        @SuppressWarnings("NonAtomicVolatileUpdate") // See LostWrites.
         void dispatch() {
-            if (release != null) {
-                release.run();
-            }
             Runnable next = followUp;
-            if (next != null || notifications != null) {
-                Notifications.after(next, notifications);
+            try {
+                if (release != null) {
+                    release.run();
+                }
+                if (next != null || notifications != null) {
+                    Notifications.after(next, notifications);
+                }
+            } catch (Error halfway) {
+                if (next != null) {
+                    LostWrites.count++;
+                }
+                throw halfway;
             }
         }
     }

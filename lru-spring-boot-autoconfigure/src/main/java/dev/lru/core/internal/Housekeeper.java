@@ -2,6 +2,7 @@ package dev.lru.core.internal;
 
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.WeakHashMap;
@@ -23,7 +24,7 @@ public final class Housekeeper {
     /** Guards the two fields below too. */
     private static final Set<Inspector> CACHES = Collections.newSetFromMap(new WeakHashMap<>());
 
-    private static List<BooleanSupplier> chores = new ArrayList<>();
+    private static final Set<BooleanSupplier> CHORES = new LinkedHashSet<>();
     private static @Nullable Thread thread;
     private static volatile int tick;
 
@@ -48,7 +49,7 @@ public final class Housekeeper {
     /** Runs the chore ten times a second until it returns true. */
     public static void repeatUntil(BooleanSupplier chore) {
         synchronized (CACHES) {
-            chores.add(chore);
+            CHORES.add(chore);
             start();
         }
     }
@@ -79,7 +80,7 @@ public final class Housekeeper {
             }
             stopping = thread;
             thread = null;
-            chores.clear();
+            CHORES.clear();
         }
         if (stopping != null && stopping != Thread.currentThread()) {
             LockSupport.unpark(stopping);
@@ -111,18 +112,20 @@ public final class Housekeeper {
             if (thread != Thread.currentThread()) {
                 return false;
             }
-            if (CACHES.isEmpty() && chores.isEmpty()) {
+            if (CACHES.isEmpty() && CHORES.isEmpty()) {
                 thread = null;
                 return false;
             }
             advanceTick();
             caches = new ArrayList<>(CACHES);
-            due = chores;
-            chores = new ArrayList<>();
+            due = new ArrayList<>(CHORES);
         }
-        due.removeIf(Housekeeper::attempt);
-        synchronized (CACHES) {
-            chores.addAll(due);
+        for (BooleanSupplier chore : due) {
+            if (attempt(chore)) {
+                synchronized (CACHES) {
+                    CHORES.remove(chore);
+                }
+            }
         }
         for (Inspector cache : caches) {
             attempt(() -> {

@@ -31,6 +31,7 @@ final class LockedEntries implements Entries {
     private final Inspector inspector;
     private volatile @Nullable Sharing sharing;
     private volatile @Nullable Surroundings surroundings;
+    private int lostWrites = LostWrites.count;
 
     LockedEntries(
             Settings<Object, Object> settings, Store store, StoreLock lock, Timekeeper time, Inspector inspector) {
@@ -80,7 +81,19 @@ final class LockedEntries implements Entries {
         return lock.turn(key, slot -> store.isLive(slot) ? store.slots.table.value(slot) : ABSENT);
     }
 
+    private void startAfresh() {
+        int count = LostWrites.count;
+        Surroundings present = surroundings;
+        if (present != null) {
+            present.startAfresh();
+        }
+        lostWrites = count;
+    }
+
     private void beforeLookup() {
+        if (lostWrites != LostWrites.count) {
+            startAfresh();
+        }
         Sharing shared = sharing;
         if (shared != null) {
             shared.beforeLookup().run();

@@ -16,9 +16,15 @@ public final class Notifications {
 
     private Notifications() {}
 
-    /** Runs the work, and only then the listeners of the removals that it made. */
+    /** Runs work that changes caches, and only then the listeners of the removals that it made. */
+    @SuppressWarnings("NonAtomicVolatileUpdate") // See LostWrites.
     public static void after(Runnable work) {
-        after(work, null);
+        try {
+            after(work, null);
+        } catch (Error halfway) {
+            LostWrites.count++;
+            throw halfway;
+        }
     }
 
     /** Removals that a listener causes join the queue, so that a long cascade does not overflow the stack. */

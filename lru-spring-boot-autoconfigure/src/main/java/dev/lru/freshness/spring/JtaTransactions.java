@@ -10,55 +10,125 @@ import jakarta.transaction.Synchronization;
 import jakarta.transaction.SystemException;
 import jakarta.transaction.TransactionManager;
 import org.jspecify.annotations.Nullable;
+import org.springframework.transaction.TransactionSystemException;
 import org.springframework.transaction.jta.JtaTransactionManager;
+import org.springframework.transaction.support.TransactionSynchronization;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
 
-/** Finds a JTA transaction that began outside Spring, even where no Spring transaction takes part in it. */
-final class JtaTransactions {
+/** Follows the transactions of one JTA manager, which can begin, end and be suspended without Spring's knowledge. */
+final class JtaTransactions implements ExternalManager {
 
-    private JtaTransactions() {}
+    private final JtaTransactionManager spring;
 
-    static void watch(Object bean, SpringTransactions transactions) {
-        if (bean instanceof JtaTransactionManager spring) {
-            transactions.outside.add(() -> adopt(spring.getTransactionManager()));
-        }
+    private JtaTransactions(JtaTransactionManager spring) {
+        this.spring = spring;
     }
 
-    private static @Nullable Transaction adopt(@Nullable TransactionManager manager) {
+    /** Null unless the bean is Spring's manager for JTA. */
+    static @Nullable ExternalManager of(Object bean) {
+        return bean instanceof JtaTransactionManager spring ? new JtaTransactions(spring) : null;
+    }
+
+    @Override
+    public jakarta.transaction.@Nullable Transaction current() {
+        TransactionManager manager = spring.getTransactionManager();
         try {
-            if (manager == null || manager.getStatus() == Status.STATUS_NO_TRANSACTION) {
-                return null;
-            }
-            Transaction transaction = new Transaction(Moments.now(), false, false);
-            if (manager.getStatus() == Status.STATUS_ACTIVE) {
-                manager.getTransaction().registerSynchronization(endOf(transaction));
-                Caller.enter(transaction);
-                return transaction;
-            }
-            return manager.getStatus() == Status.STATUS_COMMITTED ? null : failed();
-        } catch (SystemException | RollbackException | IllegalStateException cannotCommit) {
-            return failed();
+            return manager == null ? null : manager.getTransaction();
+        } catch (SystemException failure) {
+            throw new TransactionSystemException("The JTA manager cannot tell this thread's transaction", failure);
         }
     }
 
-    /** One that can only roll back takes no more callbacks. */
-    private static Transaction failed() {
-        Transaction doomed = new Transaction(Moments.now(), false, false);
-        doomed.finish(false, () -> true);
-        return doomed;
+    @Override
+    public void adopt() {
+        jakarta.transaction.Transaction current = current();
+        if (current == null) {
+            return;
+        }
+        for (Transaction known = Caller.innermostTransaction(); known != null; known = known.outer()) {
+            if (known.binding() instanceof ThreadBinding bound && current.equals(bound.external)) {
+                return;
+            }
+            if (known.binding() instanceof Binding bound && current.equals(bound.external)) {
+                bound.watchScope();
+                return;
+            }
+        }
+        new Binding(current).enter();
     }
 
-    private static Synchronization endOf(Transaction transaction) {
-        return new Synchronization() {
+    /** A transaction that began outside Spring. */
+    private final class Binding implements Transaction.Binding, Synchronization {
+
+        private final jakarta.transaction.Transaction external;
+        private final Transaction transaction = new Transaction(Moments.now(), false, false, this);
+        private volatile boolean aborted;
+        private volatile boolean over;
+        private boolean watched;
+
+        /** Spring knows the transaction's connection only within a scope of its own. */
+        private final TransactionSynchronization scope = new TransactionSynchronization() {
             @Override
-            public void beforeCompletion() {}
+            public int getOrder() {
+                return HIGHEST_PRECEDENCE;
+            }
 
             @Override
-            public void afterCompletion(int status) {
-                Call.transactionEnded(transaction, status == Status.STATUS_COMMITTED);
-                transaction.finish(status == Status.STATUS_COMMITTED, () -> true);
-                transaction.leave();
-                Transaction unused = Caller.innermostTransaction();
+            public void beforeCompletion() {
+                Binding.this.beforeCompletion();
             }
         };
+
+        Binding(jakarta.transaction.Transaction external) {
+            this.external = external;
+        }
+
+        void enter() {
+            try {
+                if (external.getStatus() == Status.STATUS_COMMITTED) {
+                    return;
+                }
+                external.registerSynchronization(this);
+                watched = true;
+                watchScope();
+            } catch (SystemException | RollbackException | IllegalStateException takesNoMoreCallbacks) {
+                transaction.giveUp(() -> true);
+            }
+            transaction.encloseIn(Caller.transaction());
+            Caller.enter(transaction);
+        }
+
+        void watchScope() {
+            if (TransactionSynchronizationManager.isSynchronizationActive()) {
+                TransactionSynchronizationManager.registerSynchronization(scope);
+            }
+        }
+
+        @Override
+        public void beforeCompletion() {
+            aborted = aborted || SilentRollbacks.isPending();
+        }
+
+        @Override
+        public void afterCompletion(int status) {
+            boolean committed = status == Status.STATUS_COMMITTED && !aborted;
+            try {
+                Call.transactionEnded(transaction, committed);
+                transaction.finish(committed, () -> true);
+            } finally {
+                over = true;
+                Caller.leaveEndedTransactions();
+            }
+        }
+
+        @Override
+        public boolean isSuspended() {
+            return !external.equals(current());
+        }
+
+        @Override
+        public boolean isOver() {
+            return over || (!watched && isSuspended());
+        }
     }
 }

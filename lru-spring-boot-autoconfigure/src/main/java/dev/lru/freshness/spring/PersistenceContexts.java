@@ -38,6 +38,10 @@ final class PersistenceContexts {
         }
     }
 
+    static boolean isHeldBy(Object resource) {
+        return resource instanceof EntityManagerHolder;
+    }
+
     static long oldestSince(boolean inTransaction) {
         long oldest = Long.MAX_VALUE;
         for (Object resource :

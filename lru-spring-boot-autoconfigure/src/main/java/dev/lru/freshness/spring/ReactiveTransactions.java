@@ -177,7 +177,8 @@ public final class ReactiveTransactions implements TransactionExecutionListener 
                 seen.orElse(Moments.now()),
                 seen.isPresent(),
                 manager.isCurrentTransactionReadOnly(),
-                manager.getCurrentTransactionIsolationLevel());
+                manager.getCurrentTransactionIsolationLevel(),
+                Transaction.Binding.NO_THREAD);
         transaction.encloseIn(enclosing == null ? null : enclosing.transaction);
         Binding binding = new Binding(transaction, null, null);
         open.put(binding.key, binding);
@@ -225,7 +226,8 @@ public final class ReactiveTransactions implements TransactionExecutionListener 
             return;
         }
         // The listener is not told the isolation level. Nobody reads uncommitted data on purpose and then caches it.
-        Transaction transaction = SpringTransactions.describe(Moments.now(), true, execution.isReadOnly(), null);
+        Transaction transaction = SpringTransactions.describe(
+                Moments.now(), true, execution.isReadOnly(), null, Transaction.Binding.NO_THREAD);
         Binding binding = new Binding(transaction, execution, keyOf(execution));
         open.put(binding.key, binding);
         if (!execution.isReadOnly()) {

@@ -35,6 +35,10 @@ final class SilentRollbacks {
         return false;
     }
 
+    static boolean holdsConnection(Object resource) {
+        return JDBC && resource instanceof ConnectionHolder;
+    }
+
     private static @Nullable Method stateMethod() {
         try {
             return ClassUtils.forName("org.postgresql.core.BaseConnection", LOADER)

@@ -2,6 +2,8 @@ package dev.lru.freshness.spring;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.lru.freshness.Caller;
+import dev.lru.freshness.Moments;
 import dev.lru.freshness.Transaction;
 import dev.lru.freshness.TransactionSource;
 import java.util.ArrayList;
@@ -9,10 +11,10 @@ import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BooleanSupplier;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.transaction.TransactionDefinition;
 import org.springframework.transaction.support.ResourceHolderSupport;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.util.ClassUtils;
 
 /** What Spring can tell about a caller's transaction and persistence context. This class needs spring-tx. */
@@ -23,18 +25,47 @@ public final class SpringTransactions implements TransactionSource {
     static final boolean JPA = ClassUtils.isPresent("org.springframework.orm.jpa.EntityManagerHolder", LOADER)
             && ClassUtils.isPresent("jakarta.persistence.EntityManager", LOADER);
 
-    /** Each finds a transaction that began outside Spring. */
-    final List<Supplier<@Nullable Transaction>> outside = new CopyOnWriteArrayList<>();
+    final List<ExternalManager> external = new CopyOnWriteArrayList<>();
 
     volatile @Nullable ReactiveTransactions reactive;
 
     @Override
-    public @Nullable Transaction adopt() {
-        Transaction adopted = ThreadBinding.adopt();
-        for (int i = 0; adopted == null && i < outside.size(); i++) {
-            adopted = outside.get(i).get();
+    public void adopt() {
+        adoptExternal();
+        Transaction innermost = Caller.innermostTransaction();
+        if (innermost != null && !innermost.isSuspended()) {
+            return;
         }
-        return adopted;
+        if (TransactionSynchronizationManager.isSynchronizationActive()) {
+            ThreadBinding.adopt();
+        } else if (innermost == null) {
+            adoptSilent();
+        }
+    }
+
+    void adoptExternal() {
+        if (!external.isEmpty()) {
+            external.forEach(ExternalManager::adopt);
+        }
+    }
+
+    /**
+     * A manager that is no bean reports nothing if it does not synchronize, or is past its callbacks. Only its
+     * connection shows its transaction, and never the outcome.
+     */
+    private static void adoptSilent() {
+        for (Object resource :
+                TransactionSynchronizationManager.getResourceMap().values()) {
+            if (resource instanceof ResourceHolderSupport holder
+                    && holder.isSynchronizedWithTransaction()
+                    && (SilentRollbacks.holdsConnection(holder) || (JPA && PersistenceContexts.isHeldBy(holder)))) {
+                BooleanSupplier isOver = cleanUpOf(List.of(holder));
+                Transaction silent = new Transaction(Moments.now(), false, false, isOver::getAsBoolean);
+                silent.giveUp(isOver);
+                Caller.enter(silent);
+                return;
+            }
+        }
     }
 
     @Override
@@ -63,12 +94,13 @@ public final class SpringTransactions implements TransactionSource {
     }
 
     /** @param since when it began, or for one that began unseen, the present moment */
-    static Transaction describe(long since, boolean seen, boolean readOnly, @Nullable Integer isolation) {
+    static Transaction describe(
+            long since, boolean seen, boolean readOnly, @Nullable Integer isolation, Transaction.Binding binding) {
         int level = requireNonNullElse(isolation, TransactionDefinition.ISOLATION_DEFAULT);
         // The snapshot of such a one is of unknown age, so it loses to every write.
         boolean ageless = !seen && level >= TransactionDefinition.ISOLATION_REPEATABLE_READ;
         return new Transaction(
-                ageless ? 0 : since, readOnly, level == TransactionDefinition.ISOLATION_READ_UNCOMMITTED);
+                ageless ? 0 : since, readOnly, level == TransactionDefinition.ISOLATION_READ_UNCOMMITTED, binding);
     }
 
     /** Tells when the resources that a transaction has now are released, which is the last step of its clean-up. */

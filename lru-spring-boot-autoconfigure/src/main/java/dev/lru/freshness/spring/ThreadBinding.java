@@ -1,5 +1,7 @@
 package dev.lru.freshness.spring;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.lru.freshness.Call;
 import dev.lru.freshness.Caller;
 import dev.lru.freshness.Moments;
@@ -15,7 +17,10 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
  * the beginning and the end. Synchronization, where it is on, adds suspension, savepoints, and an end that comes before
  * the application's callbacks.
  */
-final class ThreadBinding implements TransactionSynchronization {
+final class ThreadBinding implements Transaction.Binding, TransactionSynchronization {
+
+    /** What stands for it in an {@link ExternalManager}, if it has one. */
+    final @Nullable Object external;
 
     private final Transaction transaction;
 
@@ -26,49 +31,68 @@ final class ThreadBinding implements TransactionSynchronization {
 
     private boolean aborted;
     private boolean leavesLast;
+    private boolean suspended;
+    private boolean wasSuspended;
+    private volatile boolean left;
 
     private ThreadBinding(long since, @Nullable Listener manager, @Nullable TransactionExecution execution) {
         this.manager = manager;
         this.execution = execution;
-        boolean synchronizes = TransactionSynchronizationManager.isSynchronizationActive();
+        external = manager == null ? null : manager.currentExternal();
         transaction = SpringTransactions.describe(
                 since,
                 manager != null,
                 execution != null
                         ? execution.isReadOnly()
                         : TransactionSynchronizationManager.isCurrentTransactionReadOnly(),
-                TransactionSynchronizationManager.getCurrentTransactionIsolationLevel());
-        Transaction before = Caller.innermostTransaction();
-
-        transaction.bind(this);
-        transaction.encloseIn(stillUsable(before));
-        Caller.enter(transaction);
-        Call.hideUnknownKeysFrom(transaction);
-        if (synchronizes) {
-            TransactionSynchronizationManager.registerSynchronization(this);
-        }
+                TransactionSynchronizationManager.getCurrentTransactionIsolationLevel(),
+                this);
     }
 
-    /** For a transaction that began unseen, outside Spring or by a manager that is no bean. Null if there is none. */
-    static @Nullable Transaction adopt() {
-        return TransactionSynchronizationManager.isActualTransactionActive()
-                        && TransactionSynchronizationManager.isSynchronizationActive()
-                ? new ThreadBinding(Moments.now(), null, null).transaction
-                : null;
+    private void enter() {
+        transaction.encloseIn(stillUsable(Caller.innermostTransaction()));
+        Call.hideUnknownKeysFrom(transaction);
+        // In this order, an Error cannot leave the thread in a transaction whose end nobody reports.
+        if (TransactionSynchronizationManager.isSynchronizationActive()) {
+            TransactionSynchronizationManager.registerSynchronization(this);
+        }
+        Caller.enter(transaction);
+    }
+
+    /** Has the thread enter the synchronized transaction of a manager that is no bean, if there is one. */
+    static void adopt() {
+        if (TransactionSynchronizationManager.isActualTransactionActive()) {
+            new ThreadBinding(Moments.now(), null, null).enter();
+        }
     }
 
     /** A manager sets aside only its own transaction's connection. That of another manager's stays in use. */
     private @Nullable Transaction stillUsable(@Nullable Transaction before) {
         Transaction usable = before;
-        while (usable != null && (!usable.isOpen() || hasSameManager(usable))) {
+        while (usable != null && (!usable.isOpen() || isSetAside(usable))) {
             usable = usable.enclosing();
         }
         return usable;
     }
 
-    private boolean hasSameManager(Transaction other) {
-        ThreadBinding binding = other.binding(ThreadBinding.class);
-        return binding != null && binding.manager == manager;
+    private boolean isSetAside(Transaction other) {
+        return other.binding() instanceof ThreadBinding binding
+                ? manager != null && binding.manager == manager
+                : other.isSuspended();
+    }
+
+    @Override
+    public boolean isSuspended() {
+        return suspended
+                || (external != null
+                        && transaction.isOpen()
+                        && !external.equals(requireNonNull(manager).currentExternal()));
+    }
+
+    /** After an Error, Spring may have ended it without a word. */
+    @Override
+    public boolean isOver() {
+        return left || (execution != null && execution.isCompleted());
     }
 
     /** First, so that the application's own after-commit work finds the cache up to date. */
@@ -79,12 +103,13 @@ final class ThreadBinding implements TransactionSynchronization {
 
     @Override
     public void suspend() {
-        transaction.setSuspended(true);
+        suspended = true;
+        wasSuspended = true;
     }
 
     @Override
     public void resume() {
-        transaction.setSuspended(false);
+        suspended = false;
     }
 
     @Override
@@ -92,12 +117,15 @@ final class ThreadBinding implements TransactionSynchronization {
         transaction.rollBackPart();
     }
 
-    /** Callbacks still use the transaction's session, so the thread stays in it until the last of them has run. */
     @Override
     public void beforeCompletion() {
+        // Under JTA, Spring lets go of the connection next.
+        if (manager == null || external != null) {
+            checkIfAborted();
+        }
+        // Callbacks still use the transaction's session, so the thread stays in it until the last of them has run.
         if (manager == null && !leavesLast) {
             leavesLast = true;
-            checkIfAborted();
             TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
                 @Override
                 public void afterCompletion(int status) {
@@ -108,7 +136,7 @@ final class ThreadBinding implements TransactionSynchronization {
     }
 
     private void checkIfAborted() {
-        aborted = transaction.hasValuesAtStake() && SilentRollbacks.isPending();
+        aborted = aborted || (transaction.hasValuesAtStake() && SilentRollbacks.isPending());
     }
 
     /** In a transaction that began outside Spring, this marks only the end of Spring's part in it. */
@@ -116,8 +144,6 @@ final class ThreadBinding implements TransactionSynchronization {
     public void afterCommit() {
         if (manager != null) {
             finish(true);
-        } else {
-            transaction.repeatEvicts();
         }
         int own = manager != null ? 1 : 2;
         if (!transaction.isReadOnly()
@@ -139,6 +165,12 @@ final class ThreadBinding implements TransactionSynchronization {
         if (transaction.isOpen()) {
             boolean committed = reportedCommit && !aborted;
             Call.transactionEnded(transaction, committed);
+            Transaction enclosing = transaction.enclosing();
+            if (!committed && wasSuspended && enclosing != null) {
+                // Spring does not say which manager suspended it, so work that counted as the other's may have been its
+                // own.
+                enclosing.rollBackPart();
+            }
             transaction.finish(
                     committed,
                     SpringTransactions.cleanUpOf(
@@ -147,8 +179,8 @@ final class ThreadBinding implements TransactionSynchronization {
     }
 
     private void leave() {
-        transaction.leave();
-        Transaction unused = Caller.innermostTransaction();
+        left = true;
+        Caller.leaveEndedTransactions();
     }
 
     /** Hears of one manager's transactions. */
@@ -157,15 +189,32 @@ final class ThreadBinding implements TransactionSynchronization {
         /** Some databases take their snapshot while the transaction is being opened. A JDK type pins no class loader. */
         private final ThreadLocal<long[]> opening = ThreadLocal.withInitial(() -> new long[1]);
 
+        private final SpringTransactions application;
+        private final @Nullable ExternalManager external;
+
+        Listener(SpringTransactions application, @Nullable ExternalManager external) {
+            this.application = application;
+            this.external = external;
+        }
+
+        private @Nullable Object currentExternal() {
+            return external == null ? null : external.current();
+        }
+
         @Override
         public void beforeBegin(TransactionExecution execution) {
+            application.adoptExternal();
             opening.get()[0] = Moments.now();
         }
 
         @Override
         public void afterBegin(TransactionExecution execution, @Nullable Throwable failure) {
             if (failure == null && !execution.isNested()) {
-                ThreadBinding unused = new ThreadBinding(opening.get()[0], this, execution);
+                try {
+                    new ThreadBinding(opening.get()[0], this, execution).enter();
+                } catch (VirtualMachineError noRoom) {
+                    // Spring would never end the transaction. This way it only counts as begun unseen.
+                }
             }
         }
 
@@ -206,8 +255,7 @@ final class ThreadBinding implements TransactionSynchronization {
         /** For a savepoint, that of the transaction around it. */
         private @Nullable ThreadBinding bindingOf(TransactionExecution execution) {
             for (Transaction open = Caller.innermostTransaction(); open != null; open = open.outer()) {
-                ThreadBinding binding = open.binding(ThreadBinding.class);
-                if (binding != null
+                if (open.binding() instanceof ThreadBinding binding
                         && (execution.isNested() ? binding.manager == this : binding.execution == execution)) {
                     return binding;
                 }

@@ -25,15 +25,16 @@ public final class TransactionWatcher implements BeanPostProcessor {
 
     @Override
     public Object postProcessBeforeInitialization(Object bean, String beanName) {
+        ExternalManager external = JTA ? JtaTransactions.of(bean) : null;
+        if (external != null) {
+            transactions.external.add(external);
+        }
         if (bean instanceof ConfigurableTransactionManager manager) {
             watch(
                     manager,
                     bean instanceof ReactiveTransactionManager
                             ? transactions.needReactive()
-                            : new ThreadBinding.Listener());
-        }
-        if (JTA) {
-            JtaTransactions.watch(bean, transactions);
+                            : new ThreadBinding.Listener(transactions, external));
         }
         if (SpringTransactions.JPA) {
             PersistenceContexts.watch(bean);

@@ -9,8 +9,13 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import javax.sql.DataSource;
 import org.springframework.aop.framework.Advised;
 import org.springframework.boot.Banner;
@@ -138,6 +143,19 @@ final class Shop {
         assertThat(CLIENT.send(request, HttpResponse.BodyHandlers.discarding()).statusCode())
                 .isEqualTo(200);
         Work.result(handler);
+    }
+
+    /** Sends so many requests at once. */
+    void requests(int clients, IntFunction<Body> bodies) throws Exception {
+        List<CompletableFuture<Object>> sent = IntStream.range(0, clients)
+                .mapToObj(client -> Work.start(() -> {
+                    request(bodies.apply(client));
+                    return null;
+                }))
+                .toList();
+        for (Future<Object> each : sent) {
+            Work.result(each);
+        }
     }
 
     /** In a transaction of Boot's own manager. */
