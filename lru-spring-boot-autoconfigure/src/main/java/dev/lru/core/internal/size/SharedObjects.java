@@ -52,6 +52,11 @@ final class SharedObjects {
             "java.util.Collection",
             "java.util.Map",
             "jakarta.persistence.Tuple",
+            "org.hibernate.cache.internal.QueryResultsCacheImpl$CacheItem",
+            "org.hibernate.cache.spi.QueryKey",
+            "org.hibernate.cache.spi.QueryKey$ParameterBindingsMemento",
+            "org.hibernate.cache.spi.entry.CacheEntry",
+            "org.hibernate.cache.spi.entry.CollectionCacheEntry",
             "org.hibernate.proxy.LazyInitializer");
 
     private SharedObjects() {}
