@@ -36,6 +36,7 @@ class LayeringTest {
                     "org.aopalliance..",
                     "org.apache.commons.logging.."),
             new Layer("invalidation", SPRING, "io.lettuce..", "org.apache.commons.logging.."),
+            new Layer("hibernate", SPRING, "org.hibernate.."),
             new Layer("metrics", SPRING, "io.micrometer.."),
             new Layer("actuate", SPRING),
             new Layer("autoconfigure", ".."),

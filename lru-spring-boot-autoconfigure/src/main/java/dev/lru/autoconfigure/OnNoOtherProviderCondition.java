@@ -45,7 +45,7 @@ final class OnNoOtherProviderCondition extends SpringBootCondition implements Co
         return ConditionOutcome.match("no other cache provider was chosen");
     }
 
-    private static String cacheType(Environment environment) {
+    static String cacheType(Environment environment) {
         return Binder.get(environment)
                 .bind("spring.cache.type", String.class)
                 .orElseGet(() -> "")

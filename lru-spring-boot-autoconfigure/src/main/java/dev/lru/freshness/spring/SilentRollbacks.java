@@ -10,7 +10,7 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
 import org.springframework.util.ClassUtils;
 
 /** After a failed statement, PostgreSQL answers a commit with a rollback, and its driver reports success. */
-final class SilentRollbacks {
+public final class SilentRollbacks {
 
     private static final ClassLoader LOADER = SilentRollbacks.class.getClassLoader();
 
@@ -23,7 +23,7 @@ final class SilentRollbacks {
     private SilentRollbacks() {}
 
     /** Whether a connection of this thread's transaction will roll back whatever it is told. */
-    static boolean isPending() {
+    public static boolean isPending() {
         if (JDBC) {
             for (Object resource :
                     TransactionSynchronizationManager.getResourceMap().values()) {

@@ -23,16 +23,16 @@ import org.postgresql.xa.PGXADataSource;
 import org.springframework.jdbc.datasource.AbstractDataSource;
 
 /** Narayana, with no files and no ports, and a data source whose connections take part in its transactions. */
-final class Jta extends AbstractDataSource {
+public final class Jta extends AbstractDataSource {
 
-    static final TransactionManager MANAGER = narayana();
+    public static final TransactionManager MANAGER = narayana();
 
     private final PGXADataSource database = new PGXADataSource();
     private final Map<Transaction, XAConnection> enlisted = new ConcurrentHashMap<>();
     private final Queue<XAConnection> idle = new ConcurrentLinkedQueue<>();
     private final DataSource autoCommitting;
 
-    Jta(String url, DataSource autoCommitting) {
+    public Jta(String url, DataSource autoCommitting) {
         database.setUrl(url);
         this.autoCommitting = autoCommitting;
     }

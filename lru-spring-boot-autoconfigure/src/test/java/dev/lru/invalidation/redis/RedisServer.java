@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 
 /** A redis-server process on a free loopback port, which stays reserved while the server is down. */
-final class RedisServer implements AutoCloseable {
+public final class RedisServer implements AutoCloseable {
 
     private final Path directory;
     private final Path log;
@@ -25,18 +25,18 @@ final class RedisServer implements AutoCloseable {
     private final int port = reservation.number();
     private Process process;
 
-    RedisServer(Path directory, String... options) throws IOException {
+    public RedisServer(Path directory, String... options) throws IOException {
         this.directory = directory;
         this.log = directory.resolve("redis.log");
         this.options = List.of(options);
     }
 
-    int port() {
+    public int port() {
         return port;
     }
 
     /** Starts the server, or skips the test when the program is missing. */
-    void start() throws IOException {
+    public void start() throws IOException {
         // A sentinel insists on a file of its own to write to.
         Path settings = Files.writeString(
                 directory.resolve("redis.conf"), "bind " + ReservedPort.HOST + "\nport " + port + "\n");

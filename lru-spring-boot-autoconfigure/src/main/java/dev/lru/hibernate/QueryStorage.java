@@ -1,0 +1,28 @@
+package dev.lru.hibernate;
+
+import dev.lru.freshness.RegionCache;
+import org.hibernate.engine.spi.SharedSessionContractImplementor;
+import org.jspecify.annotations.Nullable;
+
+/** The results of queries. Hibernate checks each against the {@link UpdateTimestamps} of its tables. */
+final class QueryStorage extends RegionStorage {
+
+    private final boolean linked;
+
+    QueryStorage(RegionCache cache, boolean linked) {
+        super(cache);
+        this.linked = linked;
+    }
+
+    @Override
+    public @Nullable Object getFromCache(Object key, SharedSessionContractImplementor session) {
+        RegionEntry found = find(key);
+        if (found == null) {
+            return null;
+        }
+        if (linked) {
+            SessionContext.of(session).mayCopy(found);
+        }
+        return found.value();
+    }
+}
