@@ -3,6 +3,7 @@ package dev.lru.autoconfigure;
 import dev.lru.core.internal.size.Singletons;
 import dev.lru.intercept.audit.CacheAudit;
 import java.util.Comparator;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.springframework.beans.factory.DisposableBean;
@@ -15,6 +16,7 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.SearchStrategy;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Role;
+import org.springframework.core.env.Environment;
 
 /**
  * Looks at the application's beans as it starts: the audit reads their cache annotations, and the weigher learns which
@@ -33,11 +35,17 @@ public final class LruAuditAutoConfiguration {
             ConfigurableListableBeanFactory beans,
             LruProperties properties,
             WrittenSettings written,
-            ManagerRegistry managers) {
+            ManagerRegistry managers,
+            Environment environment) {
+        // Hibernate may start in the background, and makes a query's region on its first use.
+        boolean regionsMayFollow = Objects.requireNonNullElse(
+                properties.hibernate().enabled(), SwitchingReport.hibernateCaches(environment));
         CacheAudit.Settings settings = new CacheAudit.Settings(
                 properties.audit().enabled(),
                 properties.audit().ignore(),
                 used -> written.unusedCacheNames(used).stream()
+                        .filter(name ->
+                                !regionsMayFollow || !nearest(name, used).isEmpty())
                         .collect(Collectors.toMap(name -> name, name -> nearest(name, used))));
         return new CacheAudit(beans, settings, () -> managers.byName().values());
     }

@@ -61,7 +61,9 @@ final class SwitchingReport {
         add(provider, what + " configures " + provider.title + ", and would be ignored");
         toRemove.add(what);
         read(reader, replacement, what);
-        if (provider == Provider.JCACHE && hibernateCaches(environment)) {
+        if (provider == Provider.JCACHE
+                && hibernateCaches(environment)
+                && WrittenSettings.flag("hibernate.enabled", environment).isEmpty()) {
             switches.add("lru.hibernate.enabled=true");
         }
     }
