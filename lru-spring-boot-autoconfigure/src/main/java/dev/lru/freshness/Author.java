@@ -67,6 +67,11 @@ final class Author implements Writer {
     }
 
     @Override
+    public long[] coarseLabels() {
+        return Labels.coarse(labels);
+    }
+
+    @Override
     public long deadline() {
         return deadline;
     }

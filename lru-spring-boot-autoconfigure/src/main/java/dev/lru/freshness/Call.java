@@ -2,16 +2,14 @@ package dev.lru.freshness;
 
 import dev.lru.core.internal.Entry;
 import dev.lru.core.internal.Key;
-import dev.lru.core.internal.Lifetimes;
 import dev.lru.core.internal.Load;
 import dev.lru.core.internal.Loader;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -284,29 +282,7 @@ public final class Call {
         author.labelsSince = since;
         author.keySince = keyIsWatched && !readEarlier ? Moments.NEVER : author.labelsSince;
         author.doubtful = cache.holdsLoads() ? isDoubtful() : doubtful;
-        Reads used = reads;
-        if (used != null) {
-            author.labels = used.labels(cache.freshness);
-            author.deadline = used.deadlineOn(cache.entries);
-        }
-        if (!added.tags().isEmpty()) {
-            Reads tagged = new Reads();
-            tagged.add(cache.freshness, author.labels);
-            tagged.add(
-                    cache.freshness,
-                    added.tags().stream().mapToLong(cache.freshness::labelOfTag).toArray());
-            author.labels = tagged.labels(cache.freshness);
-        }
-        if (author.labels.length > 0 && Arrays.binarySearch(author.labels, cache.labelOf(key)) >= 0) {
-            // A put would otherwise evict itself.
-            long own = cache.labelOf(key);
-            author.labels =
-                    Arrays.stream(author.labels).filter(label -> label != own).toArray();
-        }
-        if (added.lifetime() != null) {
-            long nanos = Math.max(0, TimeUnit.NANOSECONDS.convert(added.lifetime()));
-            author.deadline = Math.min(author.deadline, Lifetimes.plus(cache.entries.now(), nanos));
-        }
+        Reads.describe(author, key, reads, added);
         return author;
     }
 
@@ -324,12 +300,25 @@ public final class Call {
 
     /** Lets the calls that used this one inherit what it used. Call it before they get the result. */
     public void passOn() {
-        if (outer != null) {
-            passOn(outer);
+        readers().forEach(this::passOn);
+    }
+
+    /** Lets them inherit the tags of a result that is not stored. The tags are worked out only if there are any. */
+    public void passOnTags(Supplier<Extras> unstored) {
+        readers().forEach(reader -> reader.reads().add(freshness, unstored.get().labelsIn(freshness)));
+    }
+
+    /** Says that they have taken a part of the result and left, before anybody can tell what it rests on. */
+    public void doubtReaders() {
+        readers().forEach(Call::doubt);
+    }
+
+    private List<Call> readers() {
+        Call atTheCall = origin == null || origin.outer == outer ? null : origin.outer;
+        if (outer == null) {
+            return atTheCall == null ? List.of() : List.of(atTheCall);
         }
-        if (origin != null && origin.outer != null && origin.outer != outer) {
-            passOn(origin.outer);
-        }
+        return atTheCall == null ? List.of(outer) : List.of(outer, atTheCall);
     }
 
     /** Lets one more reader inherit what this call used. */

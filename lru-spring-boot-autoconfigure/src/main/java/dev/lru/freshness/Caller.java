@@ -21,7 +21,9 @@ public final class Caller {
     /** Whether the thread reads what everybody reads, and for no load: then a hit is all that there is to do. */
     static boolean isPlainReader() {
         @Nullable Object[] state = STATE.get();
-        return state[CALL] == null && !(state[TRANSACTION] instanceof Transaction open && open.hasChanges());
+        return state[CALL] == null
+                && state[DELEGATION] == null
+                && !(state[TRANSACTION] instanceof Transaction open && open.hasChanges());
     }
 
     /** The innermost call whose method is running on this thread. */

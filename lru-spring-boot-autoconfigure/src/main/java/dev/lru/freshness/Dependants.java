@@ -1,7 +1,5 @@
 package dev.lru.freshness;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.lru.core.internal.Invalidation;
 import dev.lru.core.internal.RemovalReason;
 import dev.lru.core.internal.Writer;
@@ -53,13 +51,14 @@ final class Dependants {
      */
     void evict(long label, long writer, Change change) {
         int section = Labels.section(label);
-        if (!existFor(section)) {
+        // A predicate is recorded before it removes its keys, so the very first dependant may be reading one of them.
+        if (!existFor(section) && label != Labels.someKey(section)) {
             return;
         }
         RemovalReason reason = section == Labels.TAGS ? RemovalReason.TAG : RemovalReason.DEPENDENCY;
         journal.unsettle(label, writer);
         try {
-            for (GuardedCache cache : requireNonNull(holders.get(section))) {
+            for (GuardedCache cache : holders.getOrDefault(section, Set.of())) {
                 cache.entries.invalidate(new Invalidation.OfLabels(label, Labels.whole(section)), reason, Writer.ALONE);
             }
         } finally {

@@ -7,9 +7,21 @@ import org.jspecify.annotations.Nullable;
 /**
  * What annotations add to one value.
  *
+ * @param anyTag some of its tags are not known, so it goes with every tag
  * @param lifetime null if the cache's settings alone decide
  */
-public record Extras(List<String> tags, @Nullable Duration lifetime) {
+public record Extras(
+        List<String> tags, boolean anyTag, @Nullable Duration lifetime) {
 
-    public static final Extras NONE = new Extras(List.of(), null);
+    public static final Extras NONE = new Extras(List.of(), false, null);
+
+    boolean isTagged() {
+        return anyTag || !tags.isEmpty();
+    }
+
+    long[] labelsIn(Freshness manager) {
+        return anyTag
+                ? new long[] {Labels.whole(Labels.TAGS)}
+                : tags.stream().mapToLong(manager::labelOfTag).toArray();
+    }
 }

@@ -87,7 +87,7 @@ public final class Freshness {
         long label = cache.labelOf(invalidation);
         journal.record(label, author.id, author.change);
         Sharing shared = author.local ? null : sharing;
-        if (shared == null && !dependants.existFor(cache.section)) {
+        if (shared == null && !dependants.existFor(cache.section) && !(invalidation instanceof Invalidation.Matching)) {
             return null;
         }
         return () -> {

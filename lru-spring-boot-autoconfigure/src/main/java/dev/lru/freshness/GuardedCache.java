@@ -117,6 +117,11 @@ public final class GuardedCache implements Entries.Surroundings {
     }
 
     private @Nullable Object readForCaller(Key key, boolean loadFollows) {
+        Delegation delegation = Caller.delegation();
+        Delegation.Get delegated = delegation == null || loadFollows ? null : delegation.get();
+        if (delegated != null && delegated.cache() == this) {
+            return delegated.answer().apply(key.object());
+        }
         Call call = Caller.call();
         Entry found = find(key, Caller.transaction(), loadFollows);
         if (call != null && (found != null || !loadFollows)) {

@@ -1,9 +1,9 @@
 package dev.lru.freshness;
 
 import dev.lru.core.internal.Key;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import org.springframework.cache.interceptor.SimpleKey;
-import org.springframework.util.ObjectUtils;
 
 /**
  * A label is 64 bits that stand for something which can be written: a key or a tag. Its high bits are the number of its
@@ -13,6 +13,15 @@ final class Labels {
 
     static final int TAGS = 0;
     static final int MOST_SECTIONS = 1 << 14;
+
+    /** Past so many keys of one cache, a value depends on that cache as a whole. */
+    private static final int MOST_KEYS = 1_000;
+
+    /** Past so many tags, it goes with any tag. */
+    private static final int MOST_TAGS = 10_000;
+
+    /** Takes the place of both in a cache that has no room for more labels. */
+    private static final int MOST_IF_COARSE = 16;
 
     private static final int SHIFT = 49;
     private static final long WHOLE = 1;
@@ -50,6 +59,48 @@ final class Labels {
         return label == whole(section(label));
     }
 
+    /** The first so many labels, sorted and without repeats. A section that has too many gives way to its whole. */
+    static long[] tidy(long[] labels, int size) {
+        Arrays.sort(labels, 0, size);
+        return reduce(labels, size, MOST_KEYS, MOST_TAGS);
+    }
+
+    static long[] coarse(long[] sorted) {
+        return reduce(sorted, sorted.length, MOST_IF_COARSE, MOST_IF_COARSE);
+    }
+
+    private static long[] reduce(long[] sorted, int size, int mostKeys, int mostTags) {
+        long[] kept = new long[size];
+        int end = 0;
+        for (int from = 0; from < size; ) {
+            int section = section(sorted[from]);
+            int start = end;
+            for (; from < size && section(sorted[from]) == section; from++) {
+                if (end == start || kept[end - 1] != sorted[from]) {
+                    kept[end++] = sorted[from];
+                }
+            }
+            // A cache's keys come with its someKey.
+            if (isWhole(kept[start]) || end - start > (section == TAGS ? mostTags : mostKeys + 1)) {
+                kept[start] = whole(section);
+                end = start + 1;
+            }
+        }
+        return end == size ? kept : Arrays.copyOf(kept, end);
+    }
+
+    static long[] union(long[] labels, long[] more) {
+        long[] both = Arrays.copyOf(labels, labels.length + more.length);
+        System.arraycopy(more, 0, both, labels.length, more.length);
+        return tidy(both, both.length);
+    }
+
+    static long[] without(long[] sorted, long label) {
+        return Arrays.binarySearch(sorted, label) < 0
+                ? sorted
+                : Arrays.stream(sorted).filter(other -> other != label).toArray();
+    }
+
     /** Spring's hash of several arguments collides often, and does not notice when one of them is changed. */
     static long fingerprint(Key key) {
         @Nullable Object[] parts = key.object() instanceof SimpleKey several ? SimpleKeys.argumentsOf(several) : null;
@@ -59,7 +110,7 @@ final class Labels {
         long fingerprint = parts.length;
         for (Object part : parts) {
             long next = part == null || part.getClass().isArray()
-                    ? ObjectUtils.nullSafeHashCode(part)
+                    ? Arrays.deepHashCode(new Object[] {part})
                     : Key.of(part).fingerprint();
             fingerprint = Long.rotateLeft(fingerprint * GOLDEN, 29) + next;
         }

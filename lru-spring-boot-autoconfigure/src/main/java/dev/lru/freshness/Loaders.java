@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.lru.core.internal.BulkLoader;
 import dev.lru.core.internal.Entry;
+import dev.lru.core.internal.Futures;
 import dev.lru.core.internal.Load;
 import dev.lru.core.internal.Loader;
 import java.util.IdentityHashMap;
@@ -40,6 +41,25 @@ public final class Loaders {
             return CompletableFuture.completedFuture(own.value());
         }
         return new CallLoader(call, lookup, loader).getAsync();
+    }
+
+    /** The lookup reaches our cache as a call of its own. This call notes what that used, for subscribers to come. */
+    public static CompletableFuture<@Nullable Object> getAsyncThroughDecorator(Call call, Loader.Body lookup)
+            throws Throwable {
+        CompletableFuture<?> source;
+        try {
+            source = (CompletableFuture<?>) requireNonNull(Caller.within(call, lookup));
+        } catch (Throwable failure) {
+            call.passOn();
+            throw failure;
+        }
+        CompletableFuture<@Nullable Object> future = new CompletableFuture<>();
+        Futures.whenDone(future, () -> source.cancel(false));
+        Futures.whenDone(source, (value, failure) -> {
+            call.passOn();
+            Futures.complete(future, value, failure);
+        });
+        return future;
     }
 
     /** The loader is called once, with the keys that are missing. */

@@ -6,6 +6,7 @@ import dev.lru.core.internal.Key;
 import dev.lru.core.internal.Lifetimes;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,12 +14,6 @@ import org.jspecify.annotations.Nullable;
  * fresh. Thread-safe, since a future or a publisher may finish anywhere.
  */
 final class Reads {
-
-    /** Past so many keys of one cache, a value depends on that cache as a whole. */
-    static final int MOST_KEYS = 1_000;
-
-    /** Past so many tags, it goes with any tag. */
-    static final int MOST_TAGS = 10_000;
 
     /** The labels that belong to one manager. */
     private static final class LabelSet {
@@ -35,27 +30,11 @@ final class Reads {
             tidy = false;
         }
 
-        /** Sorts, drops repeats, and replaces a section that has too many by its whole. The array is then left alone. */
+        /** The array is then left alone. */
         long[] tidy() {
             if (!tidy) {
-                Arrays.sort(labels, 0, size);
-                int kept = 0;
-                for (int from = 0; from < size; ) {
-                    int section = Labels.section(labels[from]);
-                    int start = kept;
-                    for (; from < size && Labels.section(labels[from]) == section; from++) {
-                        if (kept == start || labels[kept - 1] != labels[from]) {
-                            labels[kept++] = labels[from];
-                        }
-                    }
-                    if (Labels.isWhole(labels[start])
-                            || kept - start > (section == Labels.TAGS ? MOST_TAGS : MOST_KEYS + 1)) {
-                        labels[start] = Labels.whole(section);
-                        kept = start + 1;
-                    }
-                }
-                labels = Arrays.copyOf(labels, kept);
-                size = kept;
+                labels = Labels.tidy(labels, size);
+                size = labels.length;
                 tidy = true;
             }
             return labels;
@@ -69,6 +48,25 @@ final class Reads {
 
     private long deadline = Lifetimes.NEVER;
 
+    /** Gives a value the labels and the deadline of what it was computed from, and of its annotations. */
+    static void describe(Author author, Key key, @Nullable Reads used, Extras added) {
+        GuardedCache cache = author.cache;
+        // Rule 13: what a plain store holds is no copy of anything.
+        if (used != null && !cache.isPlainStore()) {
+            author.labels = used.labels(cache.freshness);
+            author.deadline = used.deadlineOn(cache.entries);
+            // A put would otherwise evict itself.
+            author.labels = Labels.without(author.labels, cache.labelOf(key));
+        }
+        if (added.isTagged()) {
+            author.labels = Labels.union(author.labels, added.labelsIn(cache.freshness));
+        }
+        if (added.lifetime() != null) {
+            long nanos = Math.max(0, TimeUnit.NANOSECONDS.convert(added.lifetime()));
+            author.deadline = Math.min(author.deadline, Lifetimes.plus(cache.entries.now(), nanos));
+        }
+    }
+
     /** Notes a lookup, with what it found. */
     synchronized void add(GuardedCache cache, Key key, @Nullable Entry found) {
         if (!cache.isPlainStore()) {
@@ -76,20 +74,16 @@ final class Reads {
             labels.add(cache.labelOf(key));
             labels.add(Labels.someKey(cache.section));
             if (found != null) {
-                add(cache, found);
+                add(cache.freshness, found.labels());
+                limit(cache.entries, found.freshUntil());
             }
         }
     }
 
-    /** Notes what a value rests on. */
-    synchronized void add(GuardedCache cache, Entry entry) {
-        add(cache.freshness, entry.labels());
-        limit(cache.entries, entry.freshUntil());
-    }
-
     synchronized void add(Freshness manager, long[] labels) {
+        LabelSet set = of(manager);
         for (long label : labels) {
-            of(manager).add(label);
+            set.add(label);
         }
     }
 
@@ -116,13 +110,13 @@ final class Reads {
     }
 
     /** The array must not be changed. */
-    synchronized long[] labels(Freshness manager) {
+    private synchronized long[] labels(Freshness manager) {
         LabelSet set = byManager.get(manager);
         return set == null ? Entry.NO_LABELS : set.tidy();
     }
 
     /** Each cache may have a clock of its own. They are read in the order that errs on the early side. */
-    synchronized long deadlineOn(Entries other) {
+    private synchronized long deadlineOn(Entries other) {
         if (clock == null || clock == other) {
             return deadline;
         }

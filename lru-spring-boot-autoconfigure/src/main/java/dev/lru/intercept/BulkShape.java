@@ -1,21 +1,21 @@
 package dev.lru.intercept;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.lru.annotation.EachKey;
+import dev.lru.intercept.Operation.Kind;
+import dev.lru.intercept.expression.CallFunctions;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SortedSet;
-import java.util.TreeSet;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.CollectionFactory;
 import org.springframework.core.KotlinDetector;
@@ -23,6 +23,7 @@ import org.springframework.core.MethodParameter;
 import org.springframework.core.ResolvableType;
 import org.springframework.core.annotation.AnnotatedMethod;
 import org.springframework.expression.EvaluationContext;
+import org.springframework.expression.spel.standard.SpelExpression;
 import org.springframework.expression.spel.standard.SpelExpressionParser;
 import org.springframework.expression.spel.support.StandardEvaluationContext;
 import org.springframework.util.ObjectUtils;
@@ -32,141 +33,203 @@ final class BulkShape {
 
     final int position;
 
-    /** Whether the result holds a value twice for an element that was asked for twice. Only the method can tell. */
+    /** Whether the result holds a value twice for an element that is asked for twice. Null until the method has shown. */
     volatile @Nullable Boolean repeatsDuplicates;
 
-    /** Whether its map holds an element that has no row. Only the method can tell. */
-    volatile boolean listsAbsent;
+    /** Whether the result holds a null for an element that has no row. Null until the method has shown. */
+    volatile @Nullable Boolean listsAbsent;
 
-    private final Class<?> parameterType;
+    private final Method method;
     private final Class<?> resultType;
+    private final boolean returnsMap;
     private final boolean optionalValues;
-    private final org.springframework.expression.@Nullable Expression keyOfResult;
+    private final @Nullable SpelExpression keyOfResult;
     private final EvaluationContext context = new StandardEvaluationContext();
 
-    private BulkShape(Method method, int position, EachKey annotation) {
-        this.position = position;
-        parameterType = method.getParameterTypes()[position];
-        ResolvableType result = ResolvableType.forMethodParameter(new MethodParameter(method, -1));
-        Returns returns = Returns.of(method);
-        if (Plan.returnsMany(method)) {
-            result = ResolvableType.forClass(List.class);
-        } else if (returns == Returns.FUTURE
-                || (returns == Returns.REACTIVE && !KotlinDetector.isSuspendingFunction(method))) {
-            result = result.getGeneric();
-        }
+    /** A method that saves objects returns the saved ones, and each then stands for its own element. */
+    private final boolean returnsElements;
+
+    /** The evicts that are the same for every element, and so are due even if there is none. */
+    private final Set<Operation> wholeCallEvicts;
+
+    private BulkShape(
+            MethodParameter parameter, EachKey annotation, Method implemented, Class<?> type, List<Operation> all) {
+        method = implemented;
+        position = parameter.getParameterIndex();
+        keyOfResult = annotation.value().isBlank() ? null : new SpelExpressionParser().parseRaw(annotation.value());
+        ResolvableType result = contentOfResult((Method) parameter.getExecutable(), type);
         resultType = result.toClass();
+        returnsMap = Map.class.isAssignableFrom(resultType) || (resultType == Object.class && keyOfResult == null);
         optionalValues = result.asMap().getGeneric(1).toClass() == Optional.class;
-        listsAbsent = optionalValues;
-        keyOfResult =
-                annotation.value().isBlank() ? null : new SpelExpressionParser().parseExpression(annotation.value());
+        boolean reads = all.stream().anyMatch(operation -> operation.kind() == Kind.CACHEABLE);
+        boolean puts = all.stream().anyMatch(operation -> operation.kind() == Kind.PUT);
+        returnsElements = keyOfResult == null && puts && !reads;
+        wholeCallEvicts = evictsWithoutElements(all);
+        // A map or a set holds nothing twice, and a stream holds no null.
+        repeatsDuplicates = (returnsMap || Set.class.isAssignableFrom(resultType)) ? Boolean.TRUE : null;
+        listsAbsent = Plan.returnsMany(method) ? Boolean.FALSE : null;
+
+        Class<?> given = parameter.getParameterType();
+        require(
+                reads ? BulkTypes.canPass(given) : given == Iterable.class || Collection.class.isAssignableFrom(given),
+                "takes a " + given.getSimpleName() + ". " + BulkTypes.PARAMETER_FIX);
+        require(
+                !reads || BulkTypes.canReturn(resultType),
+                "returns a " + resultType.getSimpleName() + ". " + BulkTypes.RESULT_FIX);
+        require(
+                !reads || returnsMap || keyOfResult != null,
+                "does not say which key each value has. Name the property, as in @EachKey(\"id\"), or return a Map.");
     }
 
-    /** Null if the method has no such parameter, here or where it is declared. */
-    static @Nullable BulkShape of(Method method) {
-        for (MethodParameter parameter : new AnnotatedMethod(method).getMethodParameters()) {
-            EachKey annotation = parameter.getParameterAnnotation(EachKey.class);
-            if (annotation != null) {
-                return new BulkShape(method, parameter.getParameterIndex(), annotation);
+    /**
+     * Null if the method has no such parameter.
+     *
+     * @param methods its declarations, beginning with the one that names the parameters
+     */
+    static @Nullable BulkShape of(List<Method> methods, Class<?> targetClass, List<Operation> operations) {
+        for (Method method : methods) {
+            for (MethodParameter parameter : new AnnotatedMethod(method).getMethodParameters()) {
+                EachKey annotation = parameter.getParameterAnnotation(EachKey.class);
+                if (annotation != null) {
+                    return new BulkShape(parameter, annotation, methods.get(0), targetClass, operations);
+                }
             }
         }
         return null;
     }
 
-    /** Whether the call has elements to cache. Only the method knows what to make of none, or of a null. */
-    boolean splits(@Nullable Object[] args) {
-        return args[position] instanceof Iterable<?> elements
-                && elements.iterator().hasNext();
+    private static ResolvableType contentOfResult(Method method, Class<?> targetClass) {
+        if (Plan.returnsMany(method)) {
+            return ResolvableType.forClass(List.class);
+        }
+        ResolvableType result = ResolvableType.forMethodReturnType(method, targetClass);
+        Returns returns = Returns.of(method);
+        return returns == Returns.FUTURE
+                        || (returns == Returns.REACTIVE && !KotlinDetector.isSuspendingFunction(method))
+                ? result.getGeneric()
+                : result;
     }
 
-    boolean returnsMap() {
-        return Map.class.isAssignableFrom(resultType);
+    private Set<Operation> evictsWithoutElements(List<Operation> operations) {
+        Set<String> ofElement = new HashSet<>(Set.of("args"));
+        CallFunctions.variables(method).forEach((name, at) -> {
+            if (at == position) {
+                ofElement.add("#" + name);
+            }
+        });
+        if (returnsMap || keyOfResult != null || returnsElements) {
+            ofElement.add("#result");
+        }
+        return operations.stream()
+                .filter(Operation::evicts)
+                .filter(evict -> evict.key() == null || !evict.spring().getKey().isBlank())
+                .filter(evict -> !Expression.mentions(evict.spring().getKey(), ofElement)
+                        && !Expression.mentions(evict.spring().getCondition(), ofElement))
+                .collect(Collectors.toSet());
+    }
+
+    /** The start-up checks say the same, unless they are off. */
+    private void require(boolean condition, String problem) {
+        if (!condition) {
+            throw new IllegalStateException("'" + method + "' has @EachKey, and " + problem);
+        }
+    }
+
+    /** An {@code Iterable} may give its elements only once, so the argument becomes a list of them. */
+    @Nullable
+    Object[] takeElements(@Nullable Object[] args) {
+        if (args[position] instanceof Iterable<?> once && !(once instanceof Collection)) {
+            List<@Nullable Object> elements = new ArrayList<>();
+            once.forEach(elements::add);
+            args[position] = elements;
+        }
+        return args[position] instanceof Collection<?> elements ? elements.toArray() : new Object[0];
+    }
+
+    /** The steps of a call that has no element. */
+    Step[] withoutElements(Step[] steps) {
+        return Arrays.stream(steps)
+                .filter(step -> wholeCallEvicts.contains(step.operation))
+                .toArray(Step[]::new);
     }
 
     /** The parameter's value for a call with only these elements. */
-    Collection<@Nullable Object> argumentOf(List<@Nullable Object> elements, Object original) {
-        Collection<@Nullable Object> argument = original instanceof SortedSet<?> sorted
-                ? new TreeSet<>(comparatorOf(sorted))
-                : original instanceof Set && parameterType.isAssignableFrom(LinkedHashSet.class)
-                        ? new LinkedHashSet<>()
-                        : collectionOf(parameterType, elements);
-        argument.addAll(elements);
-        return argument;
+    static Collection<@Nullable Object> argumentOf(List<@Nullable Object> elements, Object original) {
+        if (!(original instanceof Set)) {
+            return elements;
+        }
+        Collection<@Nullable Object> set = CollectionFactory.createApproximateCollection(original, elements.size());
+        set.addAll(elements);
+        return set;
     }
 
-    /** The result's values by the element that each belongs to. A collection may have several for one. */
+    /**
+     * The result's values by the element that each belongs to, or null if it does not say. A collection may have several
+     * for one.
+     */
+    @Nullable
     Map<@Nullable Object, List<@Nullable Object>> split(@Nullable Object result) {
         Map<@Nullable Object, List<@Nullable Object>> values = new LinkedHashMap<>();
         if (result instanceof Map<?, ?> map) {
-            map.forEach((element, value) -> {
-                Object unwrapped = optionalValues ? ObjectUtils.unwrapOptional(value) : value;
-                listsAbsent = listsAbsent || unwrapped == null;
-                values.put(element, Collections.singletonList(unwrapped));
-            });
-        } else if (result instanceof Iterable<?> all && keyOfResult != null) {
+            map.forEach((element, value) -> values.put(
+                    element, Collections.singletonList(optionalValues ? ObjectUtils.unwrapOptional(value) : value)));
+        } else if (result instanceof Iterable<?> all && (keyOfResult != null || returnsElements)) {
             for (Object value : all) {
-                listsAbsent = listsAbsent || value == null;
                 if (value != null) {
-                    values.computeIfAbsent(keyOfResult.getValue(context, value), absent -> new ArrayList<>(1))
+                    Object element = keyOfResult == null ? value : keyOfResult.getValue(context, value);
+                    values.computeIfAbsent(element, absent -> new ArrayList<>(1))
                             .add(value);
                 }
             }
+        } else {
+            return null;
         }
         return values;
     }
 
-    /** Whether the result is of a kind that {@link #split} can read. */
-    boolean canSplit(@Nullable Object result) {
-        return result instanceof Map || (result instanceof Iterable && keyOfResult != null);
+    /** Learns from a result that has no value for some element. */
+    void learnAbsence(@Nullable Object result, boolean mapsElement) {
+        boolean listed = mapsElement;
+        if (result instanceof Iterable<?> all) {
+            for (Object value : all) {
+                listed |= value == null;
+            }
+        }
+        listsAbsent = listed;
     }
 
     /** Puts a result together, one value at a time. */
     final class Builder {
 
         private final @Nullable Map<@Nullable Object, @Nullable Object> map;
-        private final List<@Nullable Object> list;
+        private final Collection<@Nullable Object> collection;
 
         Builder(int size) {
-            map = !returnsMap()
-                    ? null
-                    : resultType.isAssignableFrom(LinkedHashMap.class)
-                            ? new LinkedHashMap<>(2 * size)
-                            : CollectionFactory.createMap(resultType, size);
-            list = map == null ? new ArrayList<>(size) : List.of();
+            map = returnsMap ? new LinkedHashMap<>(2 * size) : null;
+            collection = returnsMap
+                    ? List.of()
+                    : resultType.isAssignableFrom(ArrayList.class)
+                            ? new ArrayList<>(size)
+                            : new LinkedHashSet<>(2 * size);
         }
 
         void add(@Nullable Object element, @Nullable Object value) {
-            if (value == null && !listsAbsent) {
+            if (value == null && !Boolean.TRUE.equals(listsAbsent)) {
                 return;
             }
             if (map != null) {
                 map.put(element, optionalValues ? Optional.ofNullable(value) : value);
             } else {
-                list.add(value);
+                collection.add(value);
             }
+        }
+
+        boolean isEmpty() {
+            return map != null ? map.isEmpty() : collection.isEmpty();
         }
 
         Object build() {
-            if (map != null || resultType.isInstance(list)) {
-                return requireNonNullElse(map, list);
-            }
-            Collection<@Nullable Object> collection = collectionOf(resultType, list);
-            collection.addAll(list);
-            return collection;
+            return map != null ? map : collection;
         }
-    }
-
-    private static Collection<@Nullable Object> collectionOf(Class<?> type, List<@Nullable Object> content) {
-        if (type.isAssignableFrom(ArrayList.class)) {
-            return new ArrayList<>(content.size());
-        }
-        Class<?> elementType =
-                !content.isEmpty() && content.get(0) instanceof Enum<?> constant ? constant.getDeclaringClass() : null;
-        return CollectionFactory.createCollection(type, elementType, content.size());
-    }
-
-    @SuppressWarnings("unchecked")
-    private static @Nullable Comparator<@Nullable Object> comparatorOf(SortedSet<?> sorted) {
-        return (Comparator<@Nullable Object>) sorted.comparator();
     }
 }

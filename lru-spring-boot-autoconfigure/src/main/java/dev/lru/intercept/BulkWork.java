@@ -6,12 +6,13 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.lru.annotation.EachKey;
 import dev.lru.core.internal.Entry;
+import dev.lru.core.internal.Failures;
 import dev.lru.core.internal.Waiter;
 import dev.lru.freshness.Call;
+import dev.lru.freshness.PendingWrites;
 import dev.lru.intercept.FirstLook.Unanswered;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -19,9 +20,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
-import org.springframework.util.ClassUtils;
 
 /**
  * A call with {@link EachKey}: each element is a call of its own to the caches, and the missing ones share one call of the
@@ -34,15 +33,43 @@ final class BulkWork implements Work {
         final @Nullable Object element;
         final SingleWork work;
 
-        /** One value, unless the method gave several, which no entry can hold. */
-        List<@Nullable Object> values = List.of();
+        /** How often the method is given it: once, unless the method has yet to show what it does with duplicates. */
+        final int times;
+
+        /** Null while it has no answer. A method may give several values, which no entry can hold. */
+        @Nullable
+        List<@Nullable Object> values;
 
         @Nullable
         Waiter waiter;
 
-        Open(@Nullable Object element, SingleWork work) {
+        private int shown;
+
+        Open(@Nullable Object element, SingleWork work, int times) {
             this.element = element;
             this.work = work;
+            this.times = times;
+        }
+
+        List<@Nullable Object> values() {
+            return requireNonNullElse(values, List.of());
+        }
+
+        /** Whether one entry can stand for all its values. */
+        boolean hasOneValue() {
+            List<@Nullable Object> all = values();
+            return all.size() == 1 || (all.size() == times && Collections.frequency(all, all.get(0)) == times);
+        }
+
+        /** The values for its next place in the result. */
+        List<@Nullable Object> nextValues() {
+            List<@Nullable Object> all = values();
+            if (all.isEmpty()) {
+                return Collections.singletonList(null);
+            }
+            int share = (all.size() + times - 1) / times;
+            int from = Math.min(all.size(), share * (shown++ % times));
+            return all.subList(from, Math.min(all.size(), from + share));
         }
     }
 
@@ -58,19 +85,19 @@ final class BulkWork implements Work {
     private List<Open> missing = new ArrayList<>();
     private final List<Open> waiting = new ArrayList<>();
 
+    /** For a subscription, the elements that the method was given at the call. */
+    private List<Open> given = List.of();
+
     /** What the method returned for elements that nobody asked for. */
     private final Map<@Nullable Object, List<@Nullable Object>> unasked = new LinkedHashMap<>();
 
     private @Nullable Call call;
     private boolean invoked;
-    private boolean learnsDuplicates;
 
-    BulkWork(Invocation invocation, BulkShape shape) {
-        this(invocation, shape, elementsOf((Iterable<?>)
-                requireNonNull(invocation.arguments()[shape.position])));
-    }
+    /** The method returned null in place of a future or a publisher. */
+    private boolean hasNoOutcome;
 
-    private BulkWork(Invocation invocation, BulkShape shape, @Nullable Object[] elements) {
+    BulkWork(Invocation invocation, BulkShape shape, @Nullable Object[] elements) {
         this.invocation = invocation;
         this.shape = shape;
         this.elements = elements;
@@ -78,74 +105,112 @@ final class BulkWork implements Work {
         answers = new Object[elements.length];
     }
 
-    private static @Nullable Object[] elementsOf(Iterable<?> given) {
-        return given instanceof Collection<?> collection
-                ? collection.toArray()
-                : StreamSupport.stream(given.spliterator(), false).toArray();
+    private Call call() {
+        return requireNonNull(call);
     }
 
     @Override
     public void begin(Call call) {
         this.call = call;
         FirstLook firstLook = plan.firstLook;
-        learnsDuplicates = plan.reads && !shape.returnsMap() && shape.repeatsDuplicates == null && hasDuplicates();
+        Map<@Nullable Object, Integer> duplicates = shape.repeatsDuplicates == null ? duplicates() : null;
         @Nullable Object[] args = invocation.arguments().clone();
         for (int i = 0; i < elements.length; i++) {
             args[shape.position] = elements[i];
-            Object found = firstLook == null || learnsDuplicates
-                    ? Unanswered.UNKNOWN
-                    : firstLook.lookUp(invocation.target, args);
-            answers[i] = found instanceof Unanswered unanswered
-                    ? open.computeIfAbsent(elements[i], element -> new Open(element, workOf(element, unanswered)))
-                    : found;
+            int times = duplicates == null ? 1 : duplicates.getOrDefault(elements[i], 1);
+            Object found =
+                    firstLook == null || times > 1 ? Unanswered.UNKNOWN : firstLook.lookUp(invocation.target, args);
+            if (found instanceof Unanswered || needsMethod(found, times)) {
+                Unanswered known = found instanceof Unanswered unanswered ? unanswered : Unanswered.UNKNOWN;
+                found = open.computeIfAbsent(elements[i], element -> new Open(element, workOf(element, known), times));
+            }
+            answers[i] = found;
         }
+        open.values().forEach(each -> each.work.begin(call));
         if (plan.writes) {
-            call.writes().expect(writes -> open.values().forEach(each -> each.work.evictAhead(writes)));
+            call.writes()
+                    .expect(writes ->
+                            open.values().forEach(each -> each.work.writes().evictAhead(writes)));
         }
     }
 
     private SingleWork workOf(@Nullable Object element, Unanswered known) {
         @Nullable Object[] args = invocation.arguments().clone();
         args[shape.position] = element;
-        SingleWork work = new SingleWork(invocation, args, plan.steps(invocation.target, args, known));
-        work.begin(requireNonNull(call));
-        return work;
+        return new SingleWork(invocation, args, plan.steps(invocation.target, args, known));
     }
 
-    private boolean hasDuplicates() {
-        return !(invocation.arguments()[shape.position] instanceof Set)
-                && new HashSet<>(Arrays.asList(elements)).size() < elements.length;
+    private CacheWrites writesOf(@Nullable Object element) {
+        return workOf(element, Unanswered.UNKNOWN).writes();
     }
+
+    /** How often each element is asked for, or null if none is asked for twice. */
+    private @Nullable Map<@Nullable Object, Integer> duplicates() {
+        if (invocation.arguments()[shape.position] instanceof Set) {
+            return null;
+        }
+        Map<@Nullable Object, Integer> times = new HashMap<>(2 * elements.length);
+        for (Object element : elements) {
+            times.merge(element, 1, Integer::sum);
+        }
+        return times.size() < elements.length ? times : null;
+    }
+
+    /** Only the method can tell how its result shows a duplicate, or an element with no row. It is asked until it has. */
+    private boolean needsMethod(@Nullable Object cached, int times) {
+        if (cached != null) {
+            return times > 1;
+        }
+        Boolean listed = shape.listsAbsent;
+        return listed == null || (listed && times > 1);
+    }
+
+    // Before the method
 
     @Override
     public @Nullable Object lookUp(Waiting mode) throws Throwable {
-        if (requireNonNull(call).isSubscription()) {
-            // The method has been given its elements, so no hit can spare one now.
-            missing.forEach(each -> each.work.countMisses());
-            return ABSENT;
-        }
-        // Only a blocking method can wait and then, if it has to, run again as its caller would have run it.
+        // Only a blocking method can wait and then, if it has to, run as its caller would have run it.
         Waiting forEach = mode == Waiting.NO_LOAD
                 ? mode
                 : plan.returns == Returns.FUTURE || plan.writes ? Waiting.NEVER : Waiting.DEFER;
-        for (Open each : open.values()) {
-            if (learnsDuplicates) {
-                missing.add(each);
-            } else {
-                sort(each, each.work.lookUp(forEach));
+        for (Open each : call().isSubscription() ? given : open.values()) {
+            sort(each, each.work.lookUp(forEach));
+        }
+        if (call().isSubscription()) {
+            if (!missing.isEmpty() || waiting.isEmpty()) {
+                return resume(null);
             }
+            List<Waiter> all =
+                    waiting.stream().map(each -> requireNonNull(each.waiter)).toList();
+            return all.get(0).togetherWith(all.subList(1, all.size()));
         }
         if (missing.isEmpty()) {
             awaitOthers();
         }
-        return missing.isEmpty() ? build() : ABSENT;
+        return missing.isEmpty() ? build().build() : ABSENT;
+    }
+
+    /** The method was given its elements at the call, so a subscription needs its publisher for all of them or for none. */
+    @Override
+    public @Nullable Object resume(@Nullable Entry shared) throws Throwable {
+        if (shared != null) {
+            Open first = waiting.remove(0);
+            sort(first, first.work.resume(shared));
+        }
+        stopWaiting();
+        if (missing.isEmpty()) {
+            invoked = false;
+            return build().build();
+        }
+        missing = new ArrayList<>(given);
+        return ABSENT;
     }
 
     private void sort(Open each, @Nullable Object found) {
         if (found instanceof Waiter waiter) {
             each.waiter = waiter;
             waiting.add(each);
-        } else if (found == ABSENT || found instanceof LateAnswer) {
+        } else if (found == ABSENT || found instanceof LateAnswer || needsMethod(found, each.times)) {
             missing.add(each);
         } else {
             each.values = Collections.singletonList(found);
@@ -153,12 +218,21 @@ final class BulkWork implements Work {
     }
 
     private void awaitOthers() throws Throwable {
-        List<Open> awaited = List.copyOf(waiting);
-        waiting.clear();
         List<@Nullable Entry> shared = new ArrayList<>();
-        for (Open each : awaited) {
+        for (Open each : waiting) {
             shared.add(requireNonNull(each.waiter).await());
         }
+        resumeAll(shared);
+    }
+
+    private void stopWaiting() throws Throwable {
+        waiting.forEach(each -> requireNonNull(each.waiter).leave());
+        resumeAll(Collections.nCopies(waiting.size(), null));
+    }
+
+    private void resumeAll(List<@Nullable Entry> shared) throws Throwable {
+        List<Open> awaited = List.copyOf(waiting);
+        waiting.clear();
         for (int i = 0; i < awaited.size(); i++) {
             sort(awaited.get(i), awaited.get(i).work.resume(shared.get(i)));
         }
@@ -168,13 +242,17 @@ final class BulkWork implements Work {
     public @Nullable Object proceed() throws Throwable {
         invoked = true;
         @Nullable Object[] args = invocation.arguments().clone();
-        if (plan.reads && !learnsDuplicates) {
+        if (plan.reads) {
             List<@Nullable Object> wanted = new ArrayList<>(missing.size());
-            missing.forEach(each -> wanted.add(each.element));
-            args[shape.position] = shape.argumentOf(wanted, requireNonNull(args[shape.position]));
+            missing.forEach(each -> wanted.addAll(Collections.nCopies(each.times, each.element)));
+            args[shape.position] = BulkShape.argumentOf(wanted, requireNonNull(args[shape.position]));
         }
-        return requireNonNull(call).run(() -> invocation.proceed(args));
+        Object result = call().run(() -> invocation.proceed(args));
+        hasNoOutcome = result == null && invocation.isAsynchronous();
+        return result;
     }
+
+    // After the method
 
     @Override
     public boolean changesResult() {
@@ -183,101 +261,147 @@ final class BulkWork implements Work {
 
     @Override
     public @Nullable Object complete(@Nullable Object result) throws Throwable {
-        if (invoked && !takeIn(result)) {
+        try {
+            if (invoked) {
+                takeIn(result);
+            }
+            if (plan.writes) {
+                open.values().stream()
+                        .filter(Open::hasOneValue)
+                        .forEach(each -> each.work.completeIfFound(each.values().get(0)));
+            }
+        } catch (RuntimeException failure) {
+            if (plan.writes) {
+                // The method has changed every element's row, whichever of them this is about.
+                PendingWrites writes = call().writes();
+                open.values().forEach(each -> each.work.writes().evictInstead(writes, each.values()));
+                unasked.forEach((element, values) -> writesOf(element).evictInstead(writes, values));
+            }
+            throw failure;
+        }
+        if (!plan.reads || !invoked || hasNoOutcome) {
             return result;
         }
         awaitOthers();
-        if (!missing.isEmpty() && !takeIn(proceed())) {
-            return null;
+        if (!missing.isEmpty()) {
+            return loadWhatOthersDidNot();
         }
-        if (plan.writes) {
-            for (Open each : open.values()) {
-                each.work.completeIfFound(each.values.isEmpty() ? null : each.values.get(0));
-            }
-        }
-        return !plan.reads || !invoked || learnsDuplicates ? result : build();
+        BulkShape.Builder whole = build();
+        return result == null && whole.isEmpty() ? null : whole.build();
     }
 
-    /** Stores what the method returned for the missing elements. Returns false if that is no result to build on. */
-    private boolean takeIn(@Nullable Object result) {
-        Map<@Nullable Object, List<@Nullable Object>> values = shape.split(result);
+    private @Nullable Object loadWhatOthersDidNot() throws Throwable {
+        Object more;
+        try {
+            more = proceed();
+        } catch (Throwable failure) {
+            Object old = standIn(failure);
+            if (old == ABSENT) {
+                throw failure;
+            }
+            return old;
+        }
+        return complete(more);
+    }
+
+    /** Stores what the method returned for the missing elements, and makes their puts and evicts. */
+    private void takeIn(@Nullable Object result) {
         List<Open> asked = missing;
         missing = new ArrayList<>();
-        if (learnsDuplicates) {
-            learnDuplicates(values);
+        Map<@Nullable Object, List<@Nullable Object>> values = shape.split(result);
+        if (values == null) {
+            for (Open each : asked) {
+                each.values = List.of();
+                if (plan.reads || plan.puts) {
+                    each.work.completeWithout(List.of());
+                } else {
+                    each.work.complete(result);
+                }
+            }
+            return;
         }
         asked.forEach(each -> each.values = requireNonNullElse(values.remove(each.element), List.of()));
-        unasked.putAll(values);
         // A value for an element that nobody asked for may be that of one which seems to have none.
-        boolean absenceIsCertain = values.isEmpty() && shape.canSplit(result) && !plan.puts;
+        boolean absenceIsCertain = values.isEmpty();
+        unasked.putAll(values);
+        learnFrom(result, asked, absenceIsCertain);
         for (Open each : asked) {
-            if (each.values.size() == 1 || (each.values.isEmpty() && absenceIsCertain)) {
-                each.work.complete(each.values.isEmpty() ? null : each.values.get(0));
+            if (each.hasOneValue()) {
+                each.work.complete(each.values().get(0));
+            } else if (each.values().isEmpty() && absenceIsCertain && !plan.writes) {
+                each.work.complete(null);
             } else {
-                each.work.completeWithoutValue();
+                each.work.completeWithout(each.values());
             }
         }
-        if (plan.puts && !plan.reads) {
-            putUnasked(values);
+        if (plan.puts) {
+            values.forEach(this::putUnasked);
         }
-        return shape.canSplit(result) || !plan.reads;
+        if (!values.isEmpty()) {
+            // The cache has answered for these already.
+            Arrays.stream(elements).forEach(unasked::remove);
+        }
     }
 
-    /** A method that saves a collection returns the saved objects, and each then stands for its own element. */
-    private void putUnasked(Map<@Nullable Object, List<@Nullable Object>> values) {
-        Object sample = elements[0];
-        values.values()
-                .forEach(saved -> saved.forEach(value -> {
-                    if (sample != null && ClassUtils.getUserClass(sample).isInstance(value)) {
-                        workOf(value, Unanswered.UNKNOWN).complete(value);
-                    }
-                }));
-    }
-
-    private void learnDuplicates(Map<@Nullable Object, List<@Nullable Object>> values) {
-        Map<@Nullable Object, Integer> times = new HashMap<>();
-        Arrays.stream(elements).forEach(element -> times.merge(element, 1, Integer::sum));
-        values.replaceAll((element, found) -> {
-            int asked = times.getOrDefault(element, 1);
-            if (asked == 1 || (found.size() != 1 && found.size() != asked)) {
-                return found;
+    private void learnFrom(@Nullable Object result, List<Open> asked, boolean absenceIsCertain) {
+        boolean anyNull = false;
+        boolean anyAbsent = false;
+        for (Open each : asked) {
+            anyNull |= each.hasOneValue() && each.values().get(0) == null;
+            anyAbsent |= each.values().isEmpty();
+            if (each.times > 1 && each.hasOneValue()) {
+                shape.repeatsDuplicates = each.values().size() > 1;
             }
-            shape.repeatsDuplicates = found.size() == asked;
-            return found.subList(0, 1);
-        });
+        }
+        if (anyNull || (anyAbsent && absenceIsCertain)) {
+            shape.learnAbsence(result, anyNull);
+        }
     }
 
-    private Object build() {
+    private void putUnasked(@Nullable Object element, List<@Nullable Object> values) {
+        if (Collections.frequency(values, values.get(0)) == values.size()) {
+            writesOf(element).afterMethod(call().writes(), values.get(0), values.get(0));
+        } else {
+            writesOf(element).evictInstead(call().writes(), values);
+        }
+    }
+
+    private BulkShape.Builder build() {
         BulkShape.Builder result = shape.new Builder(elements.length);
-        boolean once = !shape.returnsMap() && Boolean.FALSE.equals(shape.repeatsDuplicates);
-        Set<@Nullable Object> seen = once ? new HashSet<>(2 * elements.length) : null;
+        Set<@Nullable Object> seen =
+                Boolean.FALSE.equals(shape.repeatsDuplicates) ? new HashSet<>(2 * elements.length) : null;
         for (int i = 0; i < elements.length; i++) {
             Object element = elements[i];
-            if (seen != null && !seen.add(element)) {
+            Open each = answers[i] instanceof Open unanswered ? unanswered : null;
+            if (seen != null && !seen.add(element) && (each == null || each.times == 1)) {
                 continue;
             }
-            if (!(answers[i] instanceof Open each)) {
+            if (each == null) {
                 result.add(element, answers[i]);
-            } else if (each.values.isEmpty()) {
-                result.add(element, null);
             } else {
-                each.values.forEach(value -> result.add(element, value));
+                each.nextValues().forEach(value -> result.add(element, value));
             }
         }
         unasked.forEach((element, values) -> values.forEach(value -> result.add(element, value)));
-        return result.build();
+        return result;
     }
 
     @Override
     public @Nullable Object standIn(Throwable failure) {
-        boolean covered = waiting.isEmpty();
-        waiting.forEach(each -> requireNonNull(each.waiter).leave());
+        try {
+            stopWaiting();
+        } catch (Throwable secondFailure) {
+            throw Failures.unchecked(secondFailure);
+        }
+        boolean covered = true;
         for (Open each : missing) {
             Object old = each.work.standIn(failure);
-            covered &= old != ABSENT;
-            each.values = Collections.singletonList(old);
+            if (old != ABSENT && !needsMethod(old, each.times)) {
+                each.values = Collections.singletonList(old);
+            }
+            covered &= each.values != null;
         }
-        return covered ? build() : ABSENT;
+        return covered ? build().build() : ABSENT;
     }
 
     @Override
@@ -285,14 +409,15 @@ final class BulkWork implements Work {
         BulkWork next = new BulkWork(invocation, shape, elements);
         next.call = subscription;
         next.invoked = invoked;
-        next.learnsDuplicates = learnsDuplicates;
+        Map<Open, Open> copies = new HashMap<>();
         open.forEach((element, each) -> {
-            Open copy = new Open(element, each.work.continueIn(subscription));
+            Open copy = new Open(element, each.work.continueIn(subscription), each.times);
             copy.values = each.values;
+            copies.put(each, copy);
             next.open.put(element, copy);
         });
-        missing.forEach(each -> next.missing.add(next.open.get(each.element)));
-        Arrays.setAll(next.answers, i -> answers[i] instanceof Open each ? next.open.get(each.element) : answers[i]);
+        next.given = missing.stream().map(copies::get).toList();
+        Arrays.setAll(next.answers, i -> answers[i] instanceof Open each ? copies.get(each) : answers[i]);
         return next;
     }
 

@@ -2,12 +2,12 @@ package dev.lru.intercept;
 
 import dev.lru.freshness.Probes;
 import dev.lru.intercept.expression.CallFunction;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.cache.interceptor.CacheInterceptor;
 import org.springframework.expression.ExpressionException;
 import org.springframework.expression.spel.SpelNode;
-import org.springframework.expression.spel.ast.VariableReference;
 import org.springframework.expression.spel.standard.SpelExpressionParser;
 import org.springframework.util.ClassUtils;
 
@@ -26,18 +26,19 @@ record Expression(@Nullable CallFunction compiled, boolean needsResult) {
         return compiled == null ? CallFunction.UNSURE : compiled.apply(target, args, result);
     }
 
-    static boolean mentionsResult(String expression) {
+    /** Whether it reads any of these variables, such as {@code #result}, or properties. */
+    static boolean mentions(String expression, Set<String> names) {
         try {
-            return mentionsResult(
-                    new SpelExpressionParser().parseRaw(expression).getAST());
+            return mentions(new SpelExpressionParser().parseRaw(expression).getAST(), names);
         } catch (ExpressionException | IllegalStateException | IllegalArgumentException malformed) {
             return false;
         }
     }
 
-    private static boolean mentionsResult(SpelNode node) {
-        return (node instanceof VariableReference && node.toStringAST().equals("#result"))
-                || IntStream.range(0, node.getChildCount()).anyMatch(i -> mentionsResult(node.getChild(i)));
+    private static boolean mentions(SpelNode node, Set<String> names) {
+        return node.getChildCount() == 0
+                ? names.contains(node.toStringAST())
+                : IntStream.range(0, node.getChildCount()).anyMatch(i -> mentions(node.getChild(i), names));
     }
 
     private static @Nullable Object marker(String name, String cost) {

@@ -36,4 +36,12 @@ record Operation(
     boolean writes() {
         return kind != Kind.CACHEABLE;
     }
+
+    boolean evicts() {
+        return kind == Kind.EVICT || kind == Kind.EVICT_TAGS;
+    }
+
+    boolean keyNeedsResult() {
+        return key != null && key.needsResult();
+    }
 }

@@ -97,22 +97,29 @@ final class Plan {
             return invocation.proceed();
         }
         interceptor.trace.ask();
-        Step[] steps = steps(target, invocation.getArguments(), unanswered);
-        if (bulk != null || !valueAnnotations.isEmpty()) {
-            refuseOtherProviders(steps);
-        }
+        @Nullable Object[] args = invocation.getArguments();
+        Step[] steps = steps(target, args, unanswered);
         Freshness freshness = freshnessOf(steps);
+        if (bulk != null || !valueAnnotations.isEmpty() || (evictsTags && freshness == null)) {
+            refuseOtherProviders(steps);
+            if (freshness == null) {
+                // Caching is off.
+                return invocation.proceed();
+            }
+        }
         // Spring rejects sync beside anything else, in its own words.
         if (freshness == null || (sync && (rejected || steps[0].targets.size() > 1))) {
-            return evictsTags && freshness != null ? refuseSync() : leaveToSpring(invocation, steps);
+            return evictsTags ? refuseSync() : interceptor.invokeAsSpring(invocation, steps);
         }
         Invocation call = new Invocation(this, invocation, target, freshness);
         if (bulk != null) {
-            return bulk.splits(invocation.getArguments()) ? call.run(new BulkWork(call, bulk)) : invocation.proceed();
+            @Nullable Object[] elements = bulk.takeElements(args);
+            return call.run(
+                    elements.length > 0
+                            ? new BulkWork(call, bulk, elements)
+                            : new SingleWork(call, args, bulk.withoutElements(steps)));
         }
-        return sync
-                ? new SyncCall(call, steps[0]).run()
-                : call.run(new SingleWork(call, invocation.getArguments(), steps));
+        return sync ? new SyncCall(call, steps[0]).run() : call.run(new SingleWork(call, args, steps));
     }
 
     Step[] steps(Object target, @Nullable Object[] args, Unanswered known) {
@@ -140,11 +147,6 @@ final class Plan {
         return managers.isEmpty() ? null : managers.get(0);
     }
 
-    private @Nullable Object leaveToSpring(MethodInvocation invocation, Step[] steps) throws Throwable {
-        // One entry for a whole collection would be found by no evict of an element.
-        return bulk != null && !sync ? invocation.proceed() : interceptor.invokeAsSpring(invocation, steps);
-    }
-
     /** The start-up checks cannot see what a resolver will choose. */
     private void refuseOtherProviders(Step[] steps) {
         for (Step step : steps) {
@@ -152,7 +154,8 @@ final class Plan {
                 if (target.ours() == null && !(target.cache().getNativeCache() instanceof NoOpCache)) {
                     throw new IllegalStateException(
                             "The cache '" + target.cache().getName() + "' belongs to another provider,"
-                                    + " which would ignore @CacheTags, @CacheLifetime or @EachKey on '" + method + "'");
+                                    + " which would ignore @CacheTags, @EvictTags, @CacheLifetime or @EachKey on '"
+                                    + method + "'");
                 }
             }
         }

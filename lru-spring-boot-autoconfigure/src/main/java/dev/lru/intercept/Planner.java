@@ -9,11 +9,13 @@ import dev.lru.cache.LruCacheManager;
 import dev.lru.intercept.Operation.Kind;
 import dev.lru.intercept.expression.CallFunction;
 import dev.lru.intercept.expression.CallFunctions;
+import java.lang.annotation.Annotation;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.support.AopUtils;
@@ -52,7 +54,6 @@ final class Planner {
     }
 
     Plan plan() {
-        BulkShape bulk = BulkShape.of(implemented);
         List<Operation> operations = new ArrayList<>();
         for (CacheOperation operation : interceptor.operationsOf(method, targetClass)) {
             if (operation instanceof EvictTagsOperation evict) {
@@ -69,6 +70,7 @@ final class Planner {
             }
         }
         List<Target> targets = operations.isEmpty() ? null : operations.get(0).targets();
+        BulkShape bulk = operations.isEmpty() ? null : BulkShape.of(annotated(), targetClass, operations);
         return new Plan(
                 interceptor, declared, operations, valueAnnotations(requireNonNullElse(targets, List.of())), bulk);
     }
@@ -122,8 +124,8 @@ final class Planner {
     }
 
     private ValueAnnotations valueAnnotations(List<Target> visible) {
-        CacheTags tags = AnnotatedElementUtils.findMergedAnnotation(implemented, CacheTags.class);
-        CacheLifetime lifetime = AnnotatedElementUtils.findMergedAnnotation(implemented, CacheLifetime.class);
+        CacheTags tags = find(CacheTags.class);
+        CacheLifetime lifetime = find(CacheLifetime.class);
         String text = lifetime == null ? null : interceptor.resolvePlaceholders(lifetime.value());
         Duration fixed = text == null ? null : FixedLifetime.parse(text);
         return new ValueAnnotations(
@@ -132,6 +134,18 @@ final class Planner {
                         .toList(),
                 fixed,
                 text == null || fixed != null ? null : expression(Kind.EXPRESSION, text, "", false, visible));
+    }
+
+    /** Where Spring looks too. A Spring Data repository's implementation does not inherit from its interface. */
+    private List<Method> annotated() {
+        return List.of(implemented, declared);
+    }
+
+    private <A extends Annotation> @Nullable A find(Class<A> type) {
+        return annotated().stream()
+                .flatMap(each -> Stream.ofNullable(AnnotatedElementUtils.findMergedAnnotation(each, type)))
+                .findFirst()
+                .orElse(null);
     }
 
     private static @Nullable List<Cache> cachesOf(@Nullable List<Target> targets) {
@@ -185,7 +199,7 @@ final class Planner {
         return expression != null && StringUtils.hasText(expression)
                 ? new Expression(
                         CallFunctions.compile(expression, declared, implemented, targetClass, withResult),
-                        withResult && Expression.mentionsResult(expression))
+                        withResult && Expression.mentions(expression, Set.of("#result")))
                 : null;
     }
 }

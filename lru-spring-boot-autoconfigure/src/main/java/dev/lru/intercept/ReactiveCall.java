@@ -189,7 +189,7 @@ final class ReactiveCall {
             return Mono.fromFuture(Futures.map(waiter.toFuture(), Optional::ofNullable))
                     .timeout(waiter.longestWait(), Mono.just(Optional.empty()))
                     .flatMapMany(shared -> withOutcome(() ->
-                            goOn(((SingleWork) ownWork).resume((Entry) ((Optional<?>) shared).orElse(null)), source)));
+                            goOn(ownWork.resume((Entry) ((Optional<?>) shared).orElse(null)), source)));
         }
 
         private Publisher<Object> goOn(@Nullable Object found, Publisher<Object> source) {
@@ -238,7 +238,11 @@ final class ReactiveCall {
                 Flux<Object> shared = collecting.contextWrite(context).publish().refCount(2);
                 Disposable unused =
                         shared.take(MOST_ELEMENTS + 1).onErrorComplete().subscribe();
-                return shared;
+                return shared.doOnCancel(() -> {
+                    if (!ended.get()) {
+                        own.doubtReaders();
+                    }
+                });
             });
         }
 

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.expression.EvaluationException;
 import org.springframework.util.ObjectUtils;
@@ -100,27 +101,42 @@ final class Step {
         return key;
     }
 
-    /** The value of the expression as tags: one, or a collection or an array of them. A null is no tag. */
+    /**
+     * The value of the expression as tags: one, or a collection or an array of them. A null is no tag. Returns null if they
+     * depend on a result that is not there.
+     */
+    @Nullable
     List<String> tags(@Nullable Object result) {
         List<String> tags = new ArrayList<>();
         try {
             addTags(evaluate(result), tags);
         } catch (EvaluationException failure) {
-            // A result that is not there has no tags.
-            if (result != null || !requireNonNull(operation.key()).needsResult()) {
-                throw failure;
+            if (result == null && operation.keyNeedsResult()) {
+                return null;
             }
+            throw failure;
         }
         return tags;
     }
 
-    private static void addTags(@Nullable Object value, List<String> tags) {
-        if (value instanceof Collection<?> many) {
+    private void addTags(@Nullable Object value, List<String> tags) {
+        if (value instanceof String tag) {
+            tags.add(tag);
+        } else if (value instanceof Collection<?> many) {
             many.forEach(tag -> addTags(tag, tags));
+        } else if (value instanceof Optional<?> optional) {
+            addTags(optional.orElse(null), tags);
         } else if (ObjectUtils.isArray(value)) {
             addTags(Arrays.asList(ObjectUtils.toObjectArray(value)), tags);
         } else if (value != null) {
-            tags.add(value.toString());
+            String tag = value.toString();
+            String type = value.getClass().getName();
+            if (tag.startsWith(type + "@")) {
+                throw new IllegalStateException("The tag " + operation.spring().getKey() + " on "
+                        + operation.spring().getName() + " gave a " + type
+                        + ", whose toString() does not tell its value. Make the tag from a property, such as its id.");
+            }
+            tags.add(tag);
         }
     }
 

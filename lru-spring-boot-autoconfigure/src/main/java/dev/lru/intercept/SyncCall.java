@@ -99,7 +99,10 @@ final class SyncCall {
         }
         CompletableFuture<?> result = target.direct()
                 ? Loaders.getAsync(call, target.guarded(), key, load)
-                : target.cache().retrieve(key, () -> (CompletableFuture<?>) requireNonNull(sneaking(load)));
+                : Loaders.getAsyncThroughDecorator(
+                        call,
+                        () -> target.cache()
+                                .retrieve(key, () -> (CompletableFuture<?>) requireNonNull(sneaking(load))));
         traceIfHit(key);
         invocation.returned();
         return result;

@@ -4,12 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import dev.lru.cache.LruCache;
 import dev.lru.cache.internal.CacheInternals;
+import dev.lru.core.internal.Entries;
 import dev.lru.core.internal.Invalidation;
 import dev.lru.freshness.Caller;
 import dev.lru.freshness.Delegation;
 import dev.lru.freshness.GuardedCache;
 import java.lang.reflect.Method;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.cache.Cache;
 import org.springframework.util.ClassUtils;
@@ -44,12 +46,22 @@ record Target(Cache cache, @Nullable GuardedCache ours, boolean direct) {
         return requireNonNull(ours);
     }
 
+    /** Gets through the decorators, with the function in place of our cache. Returns the value or {@code ABSENT}. */
+    @Nullable
+    Object get(Object key, Function<Object, @Nullable Object> answer) {
+        Cache.@Nullable ValueWrapper[] found = {null};
+        Caller.delegating(
+                new Delegation(new Delegation.Get(guarded(), answer), null, null), () -> found[0] = cache.get(key));
+        Cache.ValueWrapper wrapper = found[0];
+        return wrapper == null ? Entries.ABSENT : wrapper.get();
+    }
+
     /** Puts, and has the action carry that out on our cache, with the key and value that the decorators pass on. */
     void put(Object key, @Nullable Object value, Delegation.Put action) {
         if (direct) {
             action.put(guarded(), key, value);
         } else {
-            Caller.delegating(new Delegation(action, null), () -> cache.put(key, value));
+            Caller.delegating(new Delegation(null, action, null), () -> cache.put(key, value));
         }
     }
 
@@ -63,7 +75,7 @@ record Target(Cache cache, @Nullable GuardedCache ours, boolean direct) {
                             : new Invalidation.OfKey(guarded().key(key)));
             return;
         }
-        Caller.delegating(new Delegation(null, action), () -> {
+        Caller.delegating(new Delegation(null, null, action), () -> {
             if (key == null && immediate) {
                 cache.invalidate();
             } else if (key == null) {

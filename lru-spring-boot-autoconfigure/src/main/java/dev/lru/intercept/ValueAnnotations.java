@@ -1,7 +1,5 @@
 package dev.lru.intercept;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.lru.freshness.Extras;
 import java.time.Duration;
 import java.time.Instant;
@@ -26,10 +24,33 @@ record ValueAnnotations(
         if (isEmpty()) {
             return Extras.NONE;
         }
+        return of(
+                target,
+                args,
+                value,
+                lifetime == null ? fixedLifetime : lifetimeOf(new Step(lifetime, target, args), value));
+    }
+
+    /** The expressions need not hold for a result that {@code unless} keeps out. */
+    Extras tagsOfUnstored(Object target, @Nullable Object[] args, @Nullable Object value) {
+        try {
+            return of(target, args, value, null);
+        } catch (RuntimeException unknown) {
+            return new Extras(List.of(), true, null);
+        }
+    }
+
+    private Extras of(Object target, @Nullable Object[] args, @Nullable Object value, @Nullable Duration duration) {
         List<String> names = new ArrayList<>();
-        tags.forEach(tag -> names.addAll(new Step(tag, target, args).tags(value)));
-        return new Extras(
-                names, lifetime == null ? fixedLifetime : lifetimeOf(new Step(lifetime, target, args), value));
+        for (Operation tag : tags) {
+            List<String> more = new Step(tag, target, args).tags(value);
+            if (more == null) {
+                // Any tag may be that of the row which this result lacks.
+                return new Extras(List.of(), true, duration);
+            }
+            names.addAll(more);
+        }
+        return new Extras(names, false, duration);
     }
 
     private static @Nullable Duration lifetimeOf(Step step, @Nullable Object value) {
@@ -37,7 +58,7 @@ record ValueAnnotations(
         try {
             given = step.evaluate(value);
         } catch (EvaluationException failure) {
-            if (value == null && requireNonNull(step.operation.key()).needsResult()) {
+            if (value == null && step.operation.keyNeedsResult()) {
                 // Nothing tells how long a result that is not there may be kept.
                 return Duration.ZERO;
             }

@@ -1,5 +1,6 @@
 package dev.lru.intercept;
 
+import dev.lru.core.internal.Entry;
 import dev.lru.core.internal.Waiter;
 import dev.lru.freshness.Call;
 import java.util.concurrent.CompletableFuture;
@@ -29,6 +30,10 @@ interface Work {
      */
     @Nullable
     Object lookUp(Waiting waiting) throws Throwable;
+
+    /** Goes on after a {@link Waiter}, with what that gave. Returns the value, or {@code ABSENT} once its own load runs. */
+    @Nullable
+    Object resume(@Nullable Entry shared) throws Throwable;
 
     /** Runs the method, with the advice further in. */
     @Nullable

@@ -22,7 +22,7 @@ public abstract class BulkLoader {
     /** The value, counted as a hit, or {@code ABSENT}. */
     protected abstract @Nullable Object hit(Object key);
 
-    /** A load that has not begun. */
+    /** A load that has not begun. All have the same owner. */
     protected abstract Load load(Object key);
 
     protected abstract Map<?, ?> compute(Set<Object> missing) throws Throwable;

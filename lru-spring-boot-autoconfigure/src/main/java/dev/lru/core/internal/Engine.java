@@ -114,6 +114,8 @@ final class Engine<K, V> implements Lru<K, V> {
     public Map<K, V> getAll(
             Iterable<? extends K> keys, Function<? super Set<K>, ? extends Map<? extends K, ? extends V>> loader) {
         BulkLoader bulk = new BulkLoader() {
+            private final Load.Owner owner = new Load.Owner();
+
             @Override
             protected @Nullable Object hit(Object key) {
                 return entries.hit(key);
@@ -121,7 +123,7 @@ final class Engine<K, V> implements Lru<K, V> {
 
             @Override
             protected Load load(Object key) {
-                return entries.load(entries.key(key), new Load.Owner());
+                return entries.load(entries.key(key), owner);
             }
 
             @Override

@@ -12,6 +12,11 @@ final class LabelIndex {
     /** Many small maps, so that none pauses for long when it grows. */
     private static final int PARTS = 256;
 
+    /** A few entries may have many labels, but no cache many on average: nothing else bounds their memory. */
+    private static final int LINKS_FOR_EACH_ENTRY = 128;
+
+    private static final int SPARE_LINKS = 100_000;
+
     private static final class Member {
         final long[] labels;
         final Link[] links;
@@ -42,6 +47,13 @@ final class LabelIndex {
     private final ObjectColumn members = new ObjectColumn();
     private final ObjectColumn parts = new ObjectColumn();
 
+    /** How many links there are beyond the entries' own shares. */
+    private long excessLinks;
+
+    boolean hasRoomFor(int labels) {
+        return labels <= LINKS_FOR_EACH_ENTRY || excessLinks + labels - LINKS_FOR_EACH_ENTRY <= SPARE_LINKS;
+    }
+
     /** Safe without the lock, if the {@link Gate} then confirms that nothing changed. */
     long[] labels(int slot) {
         return members.get(slot) instanceof Member member ? member.labels : Entry.NO_LABELS;
@@ -62,6 +74,7 @@ final class LabelIndex {
     void add(int slot, long[] labels) {
         Member member = new Member(labels, slot);
         members.set(slot, member);
+        excessLinks += labels.length - LINKS_FOR_EACH_ENTRY;
         for (int i = 0; i < labels.length; i++) {
             Link link = new Link(member);
             member.links[i] = link;
@@ -76,6 +89,7 @@ final class LabelIndex {
     void remove(int slot) {
         if (members.get(slot) instanceof Member member) {
             members.set(slot, null);
+            excessLinks -= member.labels.length - LINKS_FOR_EACH_ENTRY;
             for (int i = 0; i < member.labels.length; i++) {
                 unlink(member.labels[i], member.links[i]);
             }

@@ -30,6 +30,9 @@ public final class Load {
          * end its loads, and their waiters would never hear.
          */
         public volatile boolean failed;
+
+        /** What its loader, or one that this needs, is waiting for. */
+        volatile @Nullable Set<Wait> waits;
     }
 
     final Owner owner;
@@ -63,9 +66,6 @@ public final class Load {
 
     @Nullable
     Waiters waiters;
-
-    /** What this load's loader, or one that it needs, is waiting for. */
-    volatile @Nullable Set<Wait> waits;
 
     /** The load that gives this caller its result: this one, or the one that it waits for. */
     Load source = this;
@@ -154,15 +154,10 @@ public final class Load {
         }
     }
 
-    /** Runs one loader for all these loads. They share its time, and what it waits for. */
+    /** Runs one loader for all these loads of one owner. They share its time. */
     public static @Nullable Object runTogether(List<Load> loads, Loader.Body body) throws Throwable {
-        for (int i = 0; i < loads.size(); i++) {
-            loads.get(i).batchSize = loads.size();
-            if (i > 0) {
-                loads.get(i).parent = loads.get(i - 1);
-            }
-        }
-        return loads.isEmpty() ? body.run() : loads.get(loads.size() - 1).run(body);
+        loads.forEach(load -> load.batchSize = loads.size());
+        return loads.isEmpty() ? body.run() : loads.get(0).run(body);
     }
 
     void whenDeserted(Runnable action) {

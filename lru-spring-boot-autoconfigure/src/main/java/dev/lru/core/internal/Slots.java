@@ -96,7 +96,9 @@ final class Slots {
         long[] written = write.writer().labels();
         if (written.length > 0) {
             labels = labels != null ? labels : new LabelIndex();
-            labels.add(slot, written);
+            labels.add(
+                    slot,
+                    labels.hasRoomFor(written.length) ? written : write.writer().coarseLabels());
         }
         if (digests != null) {
             digests.setValue(slot, write.writer().valueDigest());

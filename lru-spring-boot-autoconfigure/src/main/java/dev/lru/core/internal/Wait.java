@@ -8,7 +8,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
-/** An edge from the loads that need a result to the load that gives it. A cycle of these would never complete. */
+/**
+ * An edge from the loads that need a result to the load that gives it. A cycle of these would never complete. The loads of
+ * one owner end together, so they count as one.
+ */
 final class Wait {
 
     private final @Nullable Load needing;
@@ -28,10 +31,10 @@ final class Wait {
      * its edge before it looks, so the last one to close a cycle sees it.
      */
     boolean enter() {
-        Set<Load> blocked = new HashSet<>();
+        Set<Load.Owner> blocked = new HashSet<>();
         for (Load load = needing; load != null; load = load.parent) {
-            blocked.add(load);
-            edgesOf(load).add(this);
+            blocked.add(load.owner);
+            edgesOf(load.owner).add(this);
         }
         if (blocked.isEmpty() || outcome.isDone() || !leadsToAnyOf(blocked)) {
             return true;
@@ -46,23 +49,23 @@ final class Wait {
 
     void leave() {
         for (Load load = needing; load != null; load = load.parent) {
-            edgesOf(load).remove(this);
+            edgesOf(load.owner).remove(this);
         }
     }
 
-    private boolean leadsToAnyOf(Set<Load> blocked) {
-        Set<Load> seen = new HashSet<>();
-        Deque<Load> next = new ArrayDeque<>();
-        for (Load load = awaited; load != null; load = next.poll()) {
-            if (blocked.contains(load)) {
+    private boolean leadsToAnyOf(Set<Load.Owner> blocked) {
+        Set<Load.Owner> seen = new HashSet<>();
+        Deque<Load.Owner> next = new ArrayDeque<>();
+        for (Load.Owner owner = awaited.owner; owner != null; owner = next.poll()) {
+            if (blocked.contains(owner)) {
                 return true;
             }
-            Set<Wait> edges = load.waits;
-            if (edges != null && seen.add(load)) {
+            Set<Wait> edges = owner.waits;
+            if (edges != null && seen.add(owner)) {
                 for (Wait edge : edges) {
                     // A wait with a limit ends by itself, so it is no reason to fail.
                     if (!edge.outcome.isDone() && (edge.unlimited || !unlimited)) {
-                        next.add(edge.awaited);
+                        next.add(edge.awaited.owner);
                     }
                 }
             }
@@ -70,12 +73,12 @@ final class Wait {
         return false;
     }
 
-    private static Set<Wait> edgesOf(Load load) {
-        synchronized (load) {
-            Set<Wait> edges = load.waits;
+    private static Set<Wait> edgesOf(Load.Owner owner) {
+        synchronized (owner) {
+            Set<Wait> edges = owner.waits;
             if (edges == null) {
                 edges = ConcurrentHashMap.newKeySet();
-                load.waits = edges;
+                owner.waits = edges;
             }
             return edges;
         }

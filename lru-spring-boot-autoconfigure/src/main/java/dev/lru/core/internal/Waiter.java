@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.lru.core.internal.Waiters.Outcome;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -19,6 +20,7 @@ public final class Waiter {
     private final Waiters waiters;
     private final Runnable countHit;
     private final long sinceNanos = System.nanoTime();
+    private List<Waiter> companions = List.of();
 
     Waiter(Load own, Load awaited, Waiters waiters, Runnable countHit) {
         this.own = own;
@@ -50,11 +52,17 @@ public final class Waiter {
         }
     }
 
+    /** Makes {@link #toFuture} wait for the others' loads too. Their callers then look again. */
+    public Waiter togetherWith(List<Waiter> others) {
+        companions = others;
+        return this;
+    }
+
     /** Does not block, and has no limit of its own. Cancelling the future ends the wait. */
     public CompletableFuture<@Nullable Entry> toFuture() {
         CompletableFuture<@Nullable Entry> future = new CompletableFuture<>();
         try {
-            if (!wait.enter()) {
+            if (!wait.enter() || !companions.stream().allMatch(other -> other.wait.enter())) {
                 future.complete(null);
             }
         } catch (IllegalStateException cycle) {
@@ -62,7 +70,9 @@ public final class Waiter {
             throw cycle;
         }
         Futures.whenDone(future, this::leave);
-        Futures.whenDone(outcome, (ending, never) -> {
+        CompletableFuture<?>[] others =
+                companions.stream().map(other -> other.outcome).toArray(CompletableFuture<?>[]::new);
+        Futures.whenDone(CompletableFuture.allOf(others).thenCompose(ended -> outcome), (ending, never) -> {
             try {
                 if (!future.isDone()) {
                     future.complete(accept(requireNonNull(ending)));
@@ -82,6 +92,7 @@ public final class Waiter {
     public void leave() {
         wait.leave();
         waiters.remove(this);
+        companions.forEach(Waiter::leave);
     }
 
     private @Nullable Entry accept(Outcome ending) throws Throwable {

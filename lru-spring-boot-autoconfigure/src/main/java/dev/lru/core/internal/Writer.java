@@ -30,6 +30,11 @@ public interface Writer {
         return Entry.NO_LABELS;
     }
 
+    /** Far fewer labels, by which the written entry is invalidated at least as often. */
+    default long[] coarseLabels() {
+        return labels();
+    }
+
     /** The written entry expires by then, on the scale of {@link Entries#now}. */
     default long deadline() {
         return Lifetimes.NEVER;

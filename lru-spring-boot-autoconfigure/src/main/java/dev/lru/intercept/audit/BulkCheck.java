@@ -1,9 +1,11 @@
 package dev.lru.intercept.audit;
 
+import dev.lru.intercept.BulkTypes;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.springframework.cache.interceptor.CacheableOperation;
 import org.springframework.core.ResolvableType;
 import org.springframework.util.StringUtils;
 
@@ -25,7 +27,13 @@ final class BulkCheck {
             return wrong(
                     cached,
                     "@EachKey is on a " + parameter.getSimpleName() + ", which is not a collection.",
-                    "Make the parameter a Collection, List, Set or Iterable.");
+                    BulkTypes.PARAMETER_FIX);
+        }
+        if (reads(cached) && !BulkTypes.canPass(parameter)) {
+            return wrong(
+                    cached,
+                    "the cache cannot make a " + parameter.getSimpleName() + " of the missing elements.",
+                    BulkTypes.PARAMETER_FIX);
         }
         String resultKey = cached.eachKeys().values().iterator().next().value();
         return cached.stores()
@@ -36,6 +44,14 @@ final class BulkCheck {
     private static List<Finding> checkResult(CachedMethod cached, KeyType element, String resultKey) {
         Class<?> returned = cached.returnType().toClass();
         ResolvableType result = Types.contentOf(cached.returnType());
+        if (reads(cached)
+                && (Map.class.isAssignableFrom(result.toClass()) || isCollection(result.toClass()))
+                && !BulkTypes.canReturn(result.toClass())) {
+            return wrong(
+                    cached,
+                    "the cache cannot make a " + result.toClass().getSimpleName() + " in the order asked.",
+                    BulkTypes.RESULT_FIX);
+        }
         if (returned != Optional.class && Map.class.isAssignableFrom(result.toClass())) {
             return checkMatch(
                     cached, element, KeyType.of(result.asMap().getGeneric(0)), "the keys of the returned Map");
@@ -50,6 +66,10 @@ final class BulkCheck {
                             "Return a Map or a collection, directly or in a CompletableFuture or Mono, or a Flux.");
         }
         if (!StringUtils.hasText(resultKey)) {
+            // A method that saves its elements returns them.
+            if (!reads(cached) && element.canEqual(KeyType.of(cached.valueType()))) {
+                return List.of();
+            }
             return wrong(
                     cached,
                     "it returns a collection, and @EachKey does not say which key each value has.",
@@ -88,6 +108,10 @@ final class BulkCheck {
                         "its elements are of type " + element.describe() + ", and " + source + " of type "
                                 + given.describe() + ", so no value ever belongs to a key.",
                         "Give both the same type.");
+    }
+
+    private static boolean reads(CachedMethod cached) {
+        return cached.operations().stream().anyMatch(CacheableOperation.class::isInstance);
     }
 
     /** Any other Iterable, such as a Page, has more to it than its elements, and cannot be put together again. */

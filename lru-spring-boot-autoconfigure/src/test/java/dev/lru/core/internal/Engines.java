@@ -23,6 +23,15 @@ public final class Engines {
         return Inspection.of(lru).read(CacheState::waiters);
     }
 
+    /** The number of labels on all entries together. */
+    public static long labels(Lru<?, ?> lru) {
+        Store store = Engine.of(lru).store;
+        return Inspection.of(lru)
+                .read(state -> IntStream.range(1, store.slots.table.slots())
+                        .mapToLong(slot -> store.slots.labels(slot).length)
+                        .sum());
+    }
+
     /** Fails with the name of every invariant that the cache breaks. */
     public static void checkInvariants(Lru<?, ?> lru) {
         Store store = Engine.of(lru).store;

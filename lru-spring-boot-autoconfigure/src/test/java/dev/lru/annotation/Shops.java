@@ -1,0 +1,79 @@
+package dev.lru.annotation;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.awaitility.Awaitility;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.params.provider.Arguments;
+import org.springframework.core.task.SimpleAsyncTaskExecutor;
+import reactor.core.publisher.Mono;
+
+/** Shares shops among the tests of a class. Each test finds them empty, and must leave no bookkeeping behind. */
+abstract class Shops {
+
+    static final Duration PATIENCE = Duration.ofSeconds(30);
+
+    private static final Map<List<Object>, Shop> SHOPS = new HashMap<>();
+    private static final SimpleAsyncTaskExecutor THREADS = new SimpleAsyncTaskExecutor();
+
+    static {
+        THREADS.setDaemon(true);
+    }
+
+    private final List<Shop> used = new ArrayList<>();
+
+    Shop shop(String... settings) {
+        return shop(Shop.Kind.CLASS_PROXY, settings);
+    }
+
+    Shop shop(Shop.Kind kind, String... settings) {
+        Shop shop = SHOPS.computeIfAbsent(List.of(kind, List.of(settings)), absent -> new Shop(kind, settings));
+        shop.empty();
+        used.add(shop);
+        return shop;
+    }
+
+    @AfterEach
+    void nothingIsLeftBehind() {
+        used.forEach(Shop::assertTidy);
+    }
+
+    @AfterAll
+    static void closeShops() {
+        SHOPS.values().forEach(Shop::close);
+        SHOPS.clear();
+    }
+
+    static Stream<Arguments> pairs(Object[] first, Object[] second) {
+        return Stream.of(first).flatMap(one -> Stream.of(second).map(other -> Arguments.of(one, other)));
+    }
+
+    static <T> CompletableFuture<T> start(Callable<T> work) {
+        return THREADS.submitCompletable(work);
+    }
+
+    /** Runs the work on another thread, and so outside the caller's transaction and load. */
+    static <T> T elsewhere(Callable<T> work) {
+        return result(start(work));
+    }
+
+    static <T> T result(CompletableFuture<T> future) {
+        return Mono.fromFuture(future).block(PATIENCE);
+    }
+
+    static void until(Callable<Boolean> condition) {
+        Awaitility.await()
+                .pollInSameThread()
+                .pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofMillis(1))
+                .atMost(PATIENCE)
+                .until(condition);
+    }
+}
