@@ -1,7 +1,10 @@
 package dev.lru.actuate;
 
+import dev.lru.budget.Share;
 import dev.lru.core.LruStats;
+import dev.lru.core.internal.CacheState;
 import dev.lru.core.internal.EntryInfo;
+import dev.lru.core.internal.LoadTotals;
 import dev.lru.diagnostics.Advice;
 import dev.lru.diagnostics.Analysis;
 import dev.lru.diagnostics.Bound;
@@ -24,6 +27,8 @@ import org.springframework.boot.actuate.endpoint.OperationResponseBody;
 /** The endpoint's answers about one cache. A member that does not apply is left out, and no cached value is read. */
 final class CacheDescriptions {
 
+    private static final double NANOS_PER_MILLI = 1e6;
+
     private CacheDescriptions() {}
 
     static Map<String, Object> summary(ManagedCache cache) {
@@ -36,9 +41,11 @@ final class CacheDescriptions {
         json.put("missCauses", missCauses(analysis.missCauses()));
         json.put(
                 "curve",
-                analysis.curve().points().stream().map(CacheDescriptions::point).toList());
+                analysis.curve().points().stream()
+                        .map(point -> point(point, cache))
+                        .toList());
         json.put("window", window(analysis.curve()));
-        json.put("advice", advice(analysis.advice()));
+        json.put("advice", advice(analysis.advice(), cache));
         cache.diagnostics().recording().ifPresent(recording -> json.put("recording", recording(recording)));
         json.put("keysShown", keysShown);
         if (keysShown) {
@@ -56,7 +63,7 @@ final class CacheDescriptions {
         Map<String, Object> json = new LinkedHashMap<>();
         json.put("name", cache.cache().getName());
         json.put("cacheManager", cache.managerName());
-        json.putAll(bound(cache.bound()));
+        json.putAll(bound(cache.bound(), cache));
         json.put("size", cache.lru().size());
         if (cache.bound().limitsWeight()) {
             json.put("weight", cache.lru().weight());
@@ -68,16 +75,33 @@ final class CacheDescriptions {
         json.put("evictions", stats.evictions());
         json.put("refusals", stats.refusals());
         json.put("staleServed", stats.staleServed());
+        LoadTotals loads = cache.inspection().read(CacheState::loadsSinceReset);
+        double meanNanos = cache.inspection().read(CacheState::loadTotals).meanNanos();
+        json.put("loads", loads.count());
+        json.put("loadMillis", (double) loads.nanos() / NANOS_PER_MILLI);
+        json.put("savedMillis", (double) stats.hits() * meanNanos / NANOS_PER_MILLI);
+        cache.share().ifPresent(share -> json.put("memory", share(share)));
         return json;
     }
 
-    private static Map<String, Object> bound(Bound bound) {
+    private static Map<String, Object> share(Share share) {
         Map<String, Object> json = new LinkedHashMap<>();
-        if (bound.limitsEntries()) {
+        json.put("used", share.used());
+        json.put("share", share.bytes());
+        json.put("reason", share.reason().word());
+        json.put("explanation", share.reason().sentence());
+        return json;
+    }
+
+    /** Bytes that the budget sets have a name of their own, since no request can change them. */
+    private static Map<String, Object> bound(Bound bound, ManagedCache cache) {
+        Map<String, Object> json = new LinkedHashMap<>();
+        boolean inBudget = cache.share().isPresent();
+        if (inBudget ? bound.capacity() != Integer.MAX_VALUE : bound.limitsEntries()) {
             json.put("capacity", bound.capacity());
         }
         if (bound.limitsWeight()) {
-            json.put("maxWeight", bound.maxWeight());
+            json.put(inBudget ? "bytes" : "maxWeight", bound.maxWeight());
         }
         return json;
     }
@@ -91,8 +115,8 @@ final class CacheDescriptions {
         return json;
     }
 
-    private static Map<String, Object> point(Curve.Point point) {
-        Map<String, Object> json = bound(point.bound());
+    private static Map<String, Object> point(Curve.Point point, ManagedCache cache) {
+        Map<String, Object> json = bound(point.bound(), cache);
         json.put("hitRate", point.hitRate());
         return json;
     }
@@ -104,11 +128,11 @@ final class CacheDescriptions {
         return json;
     }
 
-    private static Map<String, Object> advice(Advice advice) {
+    private static Map<String, Object> advice(Advice advice, ManagedCache cache) {
         Map<String, Object> json = new LinkedHashMap<>();
         json.put("verdict", word(advice.verdict()));
         if (advice.point() != null) {
-            json.putAll(point(advice.point()));
+            json.putAll(point(advice.point(), cache));
         }
         json.put("reason", advice.reason());
         return json;

@@ -1,5 +1,6 @@
 package dev.lru.actuate;
 
+import dev.lru.budget.MemoryBudget;
 import dev.lru.cache.LruCache;
 import dev.lru.cache.LruCacheManager;
 import dev.lru.diagnostics.Diagnostics;
@@ -9,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.actuate.endpoint.Access;
 import org.springframework.boot.actuate.endpoint.OperationResponseBody;
@@ -27,16 +29,20 @@ public class LruEndpoint {
 
     private final Supplier<Map<String, LruCacheManager>> managers;
     private final Diagnostics diagnostics;
+    private final MemoryBudget budget;
     private final List<LruEndpointSection> sections;
 
     /** @param managers those that exist at the moment, sorted by name */
     public LruEndpoint(
             Supplier<Map<String, LruCacheManager>> managers,
             Diagnostics diagnostics,
+            MemoryBudget budget,
             List<LruEndpointSection> sections) {
         this.managers = managers;
         this.diagnostics = diagnostics;
-        this.sections = List.copyOf(sections);
+        this.budget = budget;
+        this.sections = Stream.concat(Stream.of(new MemorySection(budget)), sections.stream())
+                .toList();
     }
 
     @ReadOperation
@@ -87,7 +93,7 @@ public class LruEndpoint {
         managers.get().forEach((managerName, manager) -> {
             LruCache cache = manager.findCache(name);
             if (cache != null && (!StringUtils.hasText(wantedManager) || managerName.equals(wantedManager))) {
-                found.add(new ManagedCache(managerName, cache, diagnostics.watch(cache.getNativeCache())));
+                found.add(new ManagedCache(managerName, cache, diagnostics.watch(cache.getNativeCache()), budget));
             }
         });
         return found;

@@ -1,5 +1,7 @@
 package dev.lru.actuate;
 
+import dev.lru.budget.MemoryBudget;
+import dev.lru.budget.Share;
 import dev.lru.cache.LruCache;
 import dev.lru.core.Lru;
 import dev.lru.core.internal.Inspection;
@@ -13,7 +15,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One cache, with what an operator can do to it. */
-record ManagedCache(String managerName, LruCache cache, CacheDiagnostics diagnostics) {
+record ManagedCache(String managerName, LruCache cache, CacheDiagnostics diagnostics, MemoryBudget budget) {
 
     Lru<Object, Object> lru() {
         return cache.getNativeCache();
@@ -25,6 +27,10 @@ record ManagedCache(String managerName, LruCache cache, CacheDiagnostics diagnos
 
     Bound bound() {
         return diagnostics.bound();
+    }
+
+    Optional<Share> share() {
+        return budget.shareOf(lru());
     }
 
     /** Makes every change that is given, or none if one of them is wrong. */

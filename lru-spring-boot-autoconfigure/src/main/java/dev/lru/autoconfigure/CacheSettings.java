@@ -9,8 +9,8 @@ import org.springframework.util.unit.DataSize;
 /**
  * The settings of one cache. A component is null where nothing is set, or where {@code none} drops a default.
  *
- * @param capacity Most entries. 10,000 unless max-weight is set, which then bounds the cache alone.
- * @param maxWeight Most bytes that keys and values may retain, such as 16MB.
+ * @param capacity Most entries. 10,000 unless max-weight or lru.memory is set, which then bounds the cache alone.
+ * @param maxWeight Most bytes that the entries may retain, such as 16MB.
  * @param expireAfterWrite Lifetime of an entry from its last write. Needs a unit, as in 5m.
  * @param expireAfterAccess Lifetime of an entry from its last read or write. Needs a unit, as in 5m.
  * @param expireNullsAfter Lifetime of a cached null or empty result. Needs a unit, as in 30s.
@@ -34,11 +34,6 @@ public record CacheSettings(
         @Nullable Boolean transactional,
         @Nullable Duration maxLoadWait,
         @Nullable ShareOrAmount keepRecent) {
-
-    /** Whether the cache is sized by its settings, and so not by {@code lru.memory}. */
-    boolean hasOwnBound() {
-        return capacity != null || maxWeight != null;
-    }
 
     boolean hasLifetime() {
         return expireAfterWrite != null || expireAfterAccess != null || expireNullsAfter != null;

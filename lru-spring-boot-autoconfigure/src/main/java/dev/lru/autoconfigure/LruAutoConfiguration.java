@@ -1,8 +1,10 @@
 package dev.lru.autoconfigure;
 
+import dev.lru.budget.MemoryBudget;
 import dev.lru.cache.LruCacheManager;
 import dev.lru.cache.internal.CacheInternals;
 import dev.lru.cache.internal.ManagerAttachment;
+import dev.lru.diagnostics.Diagnostics;
 import dev.lru.freshness.spring.RequestBoundaries;
 import dev.lru.freshness.spring.SpringTransactions;
 import dev.lru.freshness.spring.TransactionWatcher;
@@ -72,6 +74,18 @@ public final class LruAutoConfiguration {
     static LruCacheManagerFactory lruCacheManagerFactory(
             WrittenSettings settings, ManagerRegistry managers, ConfigurableListableBeanFactory beans) {
         return new LruCacheManagerFactory(settings, managers, beans);
+    }
+
+    @Bean
+    @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+    static MemoryBudget lruMemoryBudget(WrittenSettings settings, ObjectProvider<Diagnostics> diagnostics) {
+        return MemorySetting.budget(settings, diagnostics.getIfAvailable(() -> new Diagnostics(false)));
+    }
+
+    @Bean
+    @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+    static ManagerAttachment lruMemoryAttachment(MemoryBudget budget) {
+        return manager -> manager.forEachCache(cache -> budget.add(cache.getName(), cache.getNativeCache()));
     }
 
     /** Also with another provider: choosing one for production must not turn every {@code @Cacheable} off. */

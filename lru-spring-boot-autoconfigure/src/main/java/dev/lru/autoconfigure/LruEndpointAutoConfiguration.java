@@ -4,6 +4,7 @@ import dev.lru.actuate.LruEndpoint;
 import dev.lru.actuate.LruEndpointJmxExtension;
 import dev.lru.actuate.LruEndpointSection;
 import dev.lru.actuate.LruEndpointWebExtension;
+import dev.lru.budget.MemoryBudget;
 import dev.lru.cache.LruCacheManager;
 import dev.lru.diagnostics.Diagnostics;
 import org.springframework.beans.factory.ListableBeanFactory;
@@ -32,11 +33,15 @@ public final class LruEndpointAutoConfiguration {
                 ListableBeanFactory beans,
                 ManagerRegistry managers,
                 Diagnostics diagnostics,
+                MemoryBudget budget,
                 ObjectProvider<LruEndpointSection> sections) {
             // Under lazy initialisation nobody may have asked for them yet.
             beans.getBeansOfType(LruCacheManager.class);
             return new LruEndpoint(
-                    managers::byName, diagnostics, sections.orderedStream().toList());
+                    managers::byName,
+                    diagnostics,
+                    budget,
+                    sections.orderedStream().toList());
         }
 
         @Bean

@@ -1,5 +1,6 @@
 package dev.lru.autoconfigure;
 
+import dev.lru.budget.MemoryBudget;
 import dev.lru.diagnostics.Diagnostics;
 import dev.lru.metrics.LruMeterBinder;
 import dev.lru.metrics.PrometheusTagAligner;
@@ -19,8 +20,8 @@ public final class LruMetricsAutoConfiguration {
 
     @Bean
     @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
-    static LruMeterBinder lruMeterBinder(Diagnostics diagnostics, ManagerRegistry managers) {
-        return new LruMeterBinder(diagnostics, managers::nameOf);
+    static LruMeterBinder lruMeterBinder(Diagnostics diagnostics, MemoryBudget budget, ManagerRegistry managers) {
+        return new LruMeterBinder(diagnostics, budget, managers::nameOf);
     }
 
     @Bean

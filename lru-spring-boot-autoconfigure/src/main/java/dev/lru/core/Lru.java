@@ -89,14 +89,15 @@ public interface Lru<K, V> extends AutoCloseable {
     /** The total weight of the entries. Without a weight bound, each weighs 1. */
     long weight();
 
-    /** The most entries held, or {@link Integer#MAX_VALUE} if weight alone bounds this cache. */
+    /** The most entries held, or {@link Integer#MAX_VALUE} if weight or {@code lru.memory} alone bounds this cache. */
     int capacity();
 
     /** The most weight held, or {@link Long#MAX_VALUE} if there is no weight bound. */
     long maxWeight();
 
     /**
-     * Changes the capacity. Shrinking keeps the newest entries.
+     * Changes the capacity. Shrinking keeps the newest entries. A cache that shared the application's memory budget has
+     * a bound of its own from then on, and leaves the budget.
      *
      * @throws IllegalArgumentException if it is negative
      */

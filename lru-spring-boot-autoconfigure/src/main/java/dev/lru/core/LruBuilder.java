@@ -3,6 +3,7 @@ package dev.lru.core;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.lru.core.internal.Bookkeeping;
 import dev.lru.core.internal.Failures;
 import dev.lru.core.internal.Lifetimes;
 import dev.lru.core.internal.Load;
@@ -46,7 +47,7 @@ public final class LruBuilder<K, V> {
         return this;
     }
 
-    /** The most weight to hold. Weight is the estimated bytes of key and value, unless a weigher is set. */
+    /** The most weight to hold. Unless a weigher is set, that is the estimated bytes of key, value and bookkeeping. */
     public LruBuilder<K, V> maxWeight(long maxWeight) {
         Settings.checkBound("maxWeight", maxWeight);
         this.maxWeight = maxWeight;
@@ -156,10 +157,11 @@ public final class LruBuilder<K, V> {
     /** Builds an empty cache. */
     public Lru<K, V> build() {
         boolean weighted = maxWeight != Settings.NO_MAX_WEIGHT;
-        Weigher<? super K, ? super V> chosen = weigher != null ? weigher : RetainedSize::of;
+        Weigher<? super K, ? super V> chosen = weigher != null ? weigher : LruBuilder::bytesOf;
         return new Settings<K, V>(
                         requireNonNullElse(capacity, weighted ? Integer.MAX_VALUE : DEFAULT_CAPACITY),
                         maxWeight,
+                        capacity != null || weighted,
                         weighted ? chosen : null,
                         lifetimes(),
                         keepRecent,
@@ -188,6 +190,10 @@ public final class LruBuilder<K, V> {
             throw new IllegalArgumentException("staleIfError needs an expiry: it counts from the end of a lifetime");
         }
         return lifetimes;
+    }
+
+    private static long bytesOf(Object key, @Nullable Object value) {
+        return Math.min(RetainedSize.of(key, value), Long.MAX_VALUE - Bookkeeping.ENTRY) + Bookkeeping.ENTRY;
     }
 
     private static long nanos(String setting, Duration duration) {

@@ -4,7 +4,7 @@ package dev.lru.core;
 public enum RemovalCause {
     /** It was the oldest when the cache needed room for another entry. */
     CAPACITY,
-    /** It was the oldest when the cache needed room for more weight. */
+    /** It was the oldest when the cache needed room for more weight, or the memory budget needed room. */
     WEIGHT,
     /** Its lifetime ended. */
     EXPIRED,

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  * What a curve suggests.
  *
  * @param point the bound to take, with the hit rate to expect; null where there is no advice
- * @param reason one sentence for an operator
+ * @param reason a sentence or two for an operator
  */
 public record Advice(Verdict verdict, @Nullable Point point, String reason) {
 

@@ -16,6 +16,9 @@ final class Adviser {
             null,
             "With keep-recent, only a replay tells what another bound would give. Record some traffic, and replay it.");
 
+    static final Advice WITHIN_BUDGET =
+            new Advice(Verdict.KEEP, null, "The memory budget has lately had room for all that this cache holds.");
+
     /** A smaller gain lies within the curve's own error. */
     private static final double WORTHWHILE_GAIN = 0.02;
 
@@ -60,6 +63,17 @@ final class Adviser {
             advised = choose(curve, mayShrink, 0);
         }
         return describe(curve);
+    }
+
+    /** Advises a cache whose room is what a memory budget leaves it, and so is not for an operator to halve. */
+    Advice adviseOnBudget(Curve curve) {
+        Advice advice = advise(curve, 0, 0);
+        return advice.verdict() != Verdict.GROW
+                ? advice
+                : new Advice(
+                        Verdict.GROW,
+                        advice.point(),
+                        advice.reason() + " It is short of memory: raise lru.memory, or give it a bound of its own.");
     }
 
     /** @param lean 1 to settle every doubt in favour of more room, and -1 in favour of less */

@@ -3,6 +3,7 @@ package dev.lru.diagnostics;
 import dev.lru.core.internal.CacheState;
 import dev.lru.core.internal.Inspection;
 import java.util.Optional;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Answers questions about one cache. Thread-safe, and no question changes the cache's order or counts. */
@@ -10,18 +11,43 @@ public final class CacheDiagnostics {
 
     private final Inspection cache;
     private final @Nullable RemovalHistory history;
+    private final Footprint footprint;
     private final TrafficObserver observer;
 
-    CacheDiagnostics(Inspection cache, boolean keepsHistory) {
+    CacheDiagnostics(Inspection cache, boolean keepsHistory, LongSupplier allowedBytes) {
         this.cache = cache;
-        history = keepsHistory ? new RemovalHistory(cache::nanosSince) : null;
+        footprint = new Footprint(allowedBytes);
+        history = keepsHistory ? new RemovalHistory(cache::nanosSince, footprint) : null;
         boolean exactOrder = cache.settings().keepRecent().isAll();
-        observer = cache.read(state -> new TrafficObserver(state, exactOrder, history));
+        observer = cache.read(state -> new TrafficObserver(state, exactOrder, history, footprint));
         cache.listen(observer);
     }
 
+    /** The cache's own bound, whatever a memory budget leaves of it. */
     public Bound bound() {
-        return observer.bound();
+        return observer.ownBound();
+    }
+
+    /** About how much memory these diagnostics take, a recording aside. It takes no lock. */
+    public long bytes() {
+        return footprint.bytes();
+    }
+
+    /** Keeps as much detail as fits in about so many bytes, but never less than a curve needs. */
+    public void limitMemory(LongSupplier bytes) {
+        footprint.limit(bytes);
+    }
+
+    public void followReuse(ReuseListener listener) {
+        observer.reuseListener = listener;
+    }
+
+    /** Says that only this share of the hits sampled so far still counts, so that more are sampled again. */
+    public void fadeSamples(double kept) {
+        cache.read(state -> {
+            observer.fadeSamples(kept);
+            return state;
+        });
     }
 
     public Curve curve() {

@@ -8,6 +8,9 @@ import java.util.concurrent.ConcurrentHashMap;
 /** The diagnostics of all of an application's caches. */
 public final class Diagnostics {
 
+    /** Up to so many caches keep the most detail. More of them share the memory that these would take. */
+    private static final int CACHES_IN_FULL_DETAIL = 4;
+
     private final Map<Lru<?, ?>, CacheDiagnostics> byCache = new ConcurrentHashMap<>();
     private final boolean keepsHistory;
 
@@ -19,6 +22,10 @@ public final class Diagnostics {
     /** The diagnostics of one cache. The first call starts watching it. */
     public CacheDiagnostics watch(Lru<?, ?> cache) {
         return byCache.computeIfAbsent(
-                cache, unwatched -> new CacheDiagnostics(Inspection.of(unwatched), keepsHistory));
+                cache, unwatched -> new CacheDiagnostics(Inspection.of(unwatched), keepsHistory, this::bytesForEach));
+    }
+
+    private long bytesForEach() {
+        return CACHES_IN_FULL_DETAIL * Footprint.AMPLE_BYTES / Math.max(1, byCache.size());
     }
 }

@@ -11,7 +11,6 @@ import java.util.SplittableRandom;
 final class GhostCompactor {
 
     private static final int MIN_LENGTH = 1024;
-    private static final int MAX_LENGTH = 8192;
 
     /** Remembering more would let unrelated keys match too often, as a hash has 31 bits. */
     private static final long MOST_BEYOND_CURVE = 1 << 20;
@@ -23,15 +22,15 @@ final class GhostCompactor {
     }
 
     /** A table that is at most three quarters full, for a cache that now holds {@code size} entries. */
-    GhostTable compact(GhostTable full, Bound bound, int size) {
+    GhostTable compact(GhostTable full, Bound bound, int size, int longest) {
         List<Ghost> ghosts = full.newestFirst();
-        int length = full.length();
-        long wanted = Math.min(Math.max(8L * size, MIN_LENGTH), MAX_LENGTH);
+        int length = Math.min(full.length(), longest);
+        long wanted = Math.min(Math.max(8L * size, MIN_LENGTH), longest);
         if (ghosts.size() > length / 2 && length < wanted) {
             length *= 2;
         }
         List<Ghost> kept = ghosts.size() <= length / 4 * 3 ? ghosts : thin(ghosts, bound, length);
-        GhostTable table = new GhostTable(length, bound.limitsWeight());
+        GhostTable table = new GhostTable(length, full.isWeighted());
         for (int i = kept.size() - 1; i >= 0; i--) {
             table.append(kept.get(i));
         }

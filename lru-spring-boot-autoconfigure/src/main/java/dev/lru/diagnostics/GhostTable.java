@@ -34,6 +34,10 @@ final class GhostTable {
         return ghosts.length;
     }
 
+    boolean isWeighted() {
+        return weights != entries;
+    }
+
     boolean isFull() {
         return used == ghosts.length;
     }
@@ -119,7 +123,7 @@ final class GhostTable {
     private void count(int position, int sign) {
         Ghost ghost = get(position);
         entries.add(position, sign * ghost.entriesHeldIfLarger());
-        if (weights != entries) {
+        if (isWeighted()) {
             weights.add(position, sign * ghost.weightHeldIfLarger());
         }
     }

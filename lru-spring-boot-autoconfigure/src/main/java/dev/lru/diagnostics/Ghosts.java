@@ -25,15 +25,21 @@ final class Ghosts {
 
     private final SplittableRandom random;
     private final Stride stride;
+    private final Footprint footprint;
     private GhostTable table;
     private int sinceSample;
     private int gap = 1;
     private boolean anyLacksRoom;
 
-    Ghosts(boolean weighted, SplittableRandom random) {
+    Ghosts(boolean weighted, Footprint footprint, SplittableRandom random) {
+        this.footprint = footprint;
         this.random = random;
         stride = new Stride(DENSE_DEPARTURES, random);
         table = new GhostTable(FIRST_TABLE_LENGTH, weighted);
+    }
+
+    boolean isWeighted() {
+        return table.isWeighted();
     }
 
     /** Counts a departure. If it is to be sampled, returns true, and {@link #sample} must follow. */
@@ -67,12 +73,16 @@ final class Ghosts {
     /** The multiple of the bound that would have kept this ghost's key. */
     double scaleToKeep(int position, CacheState held, Bound bound) {
         double entries = (double) held.size() + sinceSample + (double) table.entriesEvictedAfter(position) + 1;
+        return bound.scaleToHold(entries, weightToKeep(position, held));
+    }
+
+    /** The weight bound that would have kept this ghost's key. */
+    double weightToKeep(int position, CacheState held) {
         double meanWeight = (double) held.totalWeight() / Math.max(1, held.size());
-        double weight = (double) held.totalWeight()
+        return (double) held.totalWeight()
                 + sinceSample * meanWeight
                 + (double) table.weightEvictedAfter(position)
                 + (double) get(position).weight();
-        return bound.scaleToHold(entries, weight);
     }
 
     void forget(int hash) {
@@ -110,7 +120,8 @@ final class Ghosts {
 
     private void add(Ghost ghost, CacheState held, Bound bound) {
         if (table.isFull()) {
-            table = new GhostCompactor(random).compact(table, bound, held.size());
+            table = new GhostCompactor(random).compact(table, bound, held.size(), footprint.mostGhosts());
+            footprint.setGhosts(table.length(), ghost.lifespan() != null);
         }
         table.append(ghost);
         anyLacksRoom |= ghost.state().isLackOfRoom();

@@ -13,6 +13,8 @@ final class HitDepth {
     private static final int PROBES_PER_ROUND = 32;
     private static final int MOST_PROBES = 1024;
 
+    private static final int PROBES_FOR_WEIGHT = 64;
+
     private final SplittableRandom random;
 
     HitDepth(SplittableRandom random) {
@@ -42,7 +44,7 @@ final class HitDepth {
         int step = step(slots);
         int probe = random.nextInt(slots);
         for (int probes = 1; probes <= Math.min(slots, MOST_PROBES); probes++) {
-            probe = probe >= slots - step ? probe - (slots - step) : probe + step;
+            probe = next(probe, step, slots);
             if (probe != slot && recency.isHeld(probe)) {
                 boolean newer = Integer.compareUnsigned(recency.sinceUse(probe), age) < 0;
                 entries.add(1, newer);
@@ -53,6 +55,30 @@ final class HitDepth {
             }
         }
         return entries.fits() && weight.fits();
+    }
+
+    /** Estimates the weight of the entry and all newer ones. */
+    double weightToKeep(int slot, CacheState recency) {
+        int age = recency.sinceUse(slot);
+        int slots = recency.slots();
+        int step = step(slots);
+        int probe = random.nextInt(slots);
+        double probed = 0;
+        double newer = 0;
+        for (int probes = Math.min(slots, PROBES_FOR_WEIGHT); probes > 0; probes--) {
+            probe = next(probe, step, slots);
+            if (probe != slot && recency.isHeld(probe)) {
+                double weight = (double) recency.weight(probe);
+                probed += weight;
+                newer += Integer.compareUnsigned(recency.sinceUse(probe), age) < 0 ? weight : 0;
+            }
+        }
+        double own = (double) recency.weight(slot);
+        return own + ((double) recency.totalWeight() - own) * newer / Math.max(1, probed);
+    }
+
+    private static int next(int probe, int step, int slots) {
+        return probe >= slots - step ? probe - (slots - step) : probe + step;
     }
 
     /** Near the golden section, which spreads any run of probes evenly, and coprime, which visits each slot once. */

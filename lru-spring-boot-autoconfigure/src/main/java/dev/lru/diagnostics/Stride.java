@@ -35,6 +35,10 @@ final class Stride {
         events += more;
     }
 
+    void fade(double kept) {
+        events = (long) (kept * (double) events);
+    }
+
     void restart() {
         events = 0;
     }

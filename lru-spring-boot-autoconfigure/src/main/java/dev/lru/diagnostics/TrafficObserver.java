@@ -17,58 +17,101 @@ final class TrafficObserver implements TrafficListener {
     private static final int WIDEST_HIT_GAP = 8_192;
     private static final int TICKS_PER_PERIOD = 36_000; // an hour
 
+    /** The room that a memory budget leaves drifts, and counts as a new bound only when it has moved this far. */
+    private static final double DRIFT = 1.25;
+
     volatile @Nullable Recording recording;
+    volatile @Nullable ReuseListener reuseListener;
 
     private final CacheState cache;
     private final boolean exactOrder;
     private final @Nullable RemovalHistory history;
+    private final Footprint footprint;
     // Seeded, so that the same traffic always gives the same curve.
     private final SplittableRandom random = new SplittableRandom(0);
     private final Stride hitStride = new Stride(DENSE_HITS, random);
     private final HitDepth hitDepth = new HitDepth(random);
     private Ghosts ghosts;
 
-    private volatile Bound bound;
+    private volatile Bound ownBound;
+
+    /** The own bound, and beside it the bytes at which a memory budget has been evicting. */
+    private Bound bound;
+
     private RecentTraffic window;
     private Adviser adviser = new Adviser();
     private long capacityMisses;
     private long expiredMisses;
     private long invalidatedMisses;
 
-    TrafficObserver(CacheState cache, boolean exactOrder, @Nullable RemovalHistory history) {
+    TrafficObserver(CacheState cache, boolean exactOrder, @Nullable RemovalHistory history, Footprint footprint) {
+        this.footprint = footprint;
         this.cache = cache;
         this.exactOrder = exactOrder;
         this.history = history;
-        bound = new Bound(cache.capacity(), cache.maxWeight());
-        ghosts = new Ghosts(bound.limitsWeight(), random);
+        ownBound = new Bound(cache.capacity(), cache.maxWeight());
+        bound = ownBound;
+        ghosts = new Ghosts(cache.hasWeights(), footprint, random);
         window = new RecentTraffic(cache.totals(), cache.tick());
     }
 
-    Bound bound() {
-        return bound;
+    Bound ownBound() {
+        return ownBound;
+    }
+
+    void fadeSamples(double kept) {
+        hitStride.fade(kept);
     }
 
     Curve curve() {
         advanceWindowIfDue();
         Curve curve = window.curve(cache.totals(), bound);
         // Under any other order, a larger cache need not hold what a smaller one does.
-        return exactOrder ? curve : curve.withoutPoints();
+        return exactOrder && !isUnbounded() ? curve : curve.withoutPoints();
     }
 
     Analysis analyze() {
         LruStats stats = cache.stats();
         Curve curve = curve();
-        double fill = bound.scaleToHold(cache.size(), (double) cache.totalWeight());
         return new Analysis(
                 stats,
                 MissCauses.of(stats.misses(), capacityMisses, expiredMisses, invalidatedMisses),
                 curve,
-                exactOrder ? adviser.advise(curve, cache.size(), fill) : Adviser.WITHOUT_CURVE);
+                advise(curve));
+    }
+
+    private Advice advise(Curve curve) {
+        if (isUnbounded()) {
+            return Adviser.WITHIN_BUDGET;
+        }
+        if (!exactOrder) {
+            return Adviser.WITHOUT_CURVE;
+        }
+        return isShortOfMemory()
+                ? adviser.adviseOnBudget(curve)
+                : adviser.advise(curve, cache.size(), bound.scaleToHold(cache.size(), (double) cache.totalWeight()));
+    }
+
+    /** Whether the cache has no bound but a memory budget, which has lately left it alone. */
+    private boolean isUnbounded() {
+        return cache.isInBudget() && bound.capacity() == Integer.MAX_VALUE && !bound.limitsWeight();
+    }
+
+    private boolean isShortOfMemory() {
+        return bound.limitsWeight() && !ownBound.limitsWeight();
     }
 
     @Override
     public void bounded(int capacity, long maxWeight) {
-        bound = new Bound(capacity, maxWeight);
+        ownBound = new Bound(capacity, maxWeight);
+        if (cache.hasWeights() && !ghosts.isWeighted()) {
+            ghosts = new Ghosts(true, footprint, random);
+        }
+        changeBound(ownBound);
+    }
+
+    private void changeBound(Bound changed) {
+        bound = changed;
         ghosts.resized();
         restartWindow();
     }
@@ -87,6 +130,10 @@ final class TrafficObserver implements TrafficListener {
         int gap = hitStride.next(WIDEST_HIT_GAP);
         if (exactOrder) {
             window.current().addHits(gap, hitDepth.fitsInHalf(slot, cache, bound));
+        }
+        ReuseListener listener = reuseListener;
+        if (listener != null && cache.isInBudget()) {
+            listener.reused(hitDepth.weightToKeep(slot, cache), gap);
         }
         return gap;
     }
@@ -120,6 +167,9 @@ final class TrafficObserver implements TrafficListener {
             ghosts.forget(hash);
         }
         if (ghosts.isSampleDue()) {
+            if (cause == RemovalReason.MEMORY) {
+                noteShortOfMemory();
+            }
             sampleDeparture(hash, weight, stateOf(cause), slot);
         }
     }
@@ -131,7 +181,7 @@ final class TrafficObserver implements TrafficListener {
 
     @Override
     public void damaged() {
-        ghosts = new Ghosts(bound.limitsWeight(), random);
+        ghosts = new Ghosts(cache.hasWeights(), footprint, random);
     }
 
     @Override
@@ -150,6 +200,17 @@ final class TrafficObserver implements TrafficListener {
         if (history != null) {
             history.add(key, cause, tick);
         }
+    }
+
+    private void noteShortOfMemory() {
+        long held = cache.totalWeight();
+        if (DRIFT * (double) held < (double) bound.maxWeight() || hasOutgrown()) {
+            changeBound(new Bound(ownBound.capacity(), held));
+        }
+    }
+
+    private boolean hasOutgrown() {
+        return isShortOfMemory() && (double) cache.totalWeight() > DRIFT * (double) bound.maxWeight();
     }
 
     private void sampleDeparture(int hash, long weight, GhostState state, int slot) {
@@ -175,6 +236,10 @@ final class TrafficObserver implements TrafficListener {
 
     private void creditLargerBounds(int position, double chance) {
         Ghost ghost = ghosts.get(position);
+        ReuseListener listener = reuseListener;
+        if (listener != null) {
+            listener.reused(ghosts.weightToKeep(position, cache), ghost.count() * chance);
+        }
         double scale = ghosts.scaleToKeep(position, cache, bound);
         // The present bound did lose the key, whatever room has been freed since, unless it was not the bound then.
         int first = ghost.state() == GhostState.EVICTED_BEFORE_RESIZE ? Curve.HALF : Curve.DOUBLE;
@@ -187,6 +252,9 @@ final class TrafficObserver implements TrafficListener {
     }
 
     private void advanceWindowIfDue() {
+        if (hasOutgrown()) {
+            changeBound(ownBound);
+        }
         int tick = cache.tick();
         if (tick - window.current().startTick() >= TICKS_PER_PERIOD && window.advance(cache.totals(), tick)) {
             sampleDensely();
@@ -206,7 +274,7 @@ final class TrafficObserver implements TrafficListener {
 
     private static GhostState stateOf(RemovalReason cause) {
         return switch (cause) {
-            case CAPACITY, WEIGHT -> GhostState.EVICTED;
+            case CAPACITY, WEIGHT, MEMORY -> GhostState.EVICTED;
             case OVERSIZED -> GhostState.REFUSED;
             case EXPIRED -> GhostState.EXPIRED;
             case EXPLICIT, CLEARED, REMOTE, REPLACED, TAG, DEPENDENCY -> GhostState.INVALIDATED;

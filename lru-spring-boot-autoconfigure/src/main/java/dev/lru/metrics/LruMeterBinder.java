@@ -1,11 +1,14 @@
 package dev.lru.metrics;
 
+import dev.lru.budget.MemoryBudget;
 import dev.lru.cache.LruCacheManager;
 import dev.lru.cache.internal.ManagerAttachment;
 import dev.lru.core.Lru;
 import dev.lru.diagnostics.Diagnostics;
+import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
+import io.micrometer.core.instrument.binder.BaseUnits;
 import io.micrometer.core.instrument.binder.MeterBinder;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,12 +18,15 @@ import java.util.function.Function;
 public final class LruMeterBinder implements MeterBinder, ManagerAttachment {
 
     private final Diagnostics diagnostics;
+    private final MemoryBudget budget;
     private final Function<LruCacheManager, String> managerNames;
     private final List<LruCacheManager> managers = new ArrayList<>();
     private final List<MeterRegistry> registries = new ArrayList<>();
 
-    public LruMeterBinder(Diagnostics diagnostics, Function<LruCacheManager, String> managerNames) {
+    public LruMeterBinder(
+            Diagnostics diagnostics, MemoryBudget budget, Function<LruCacheManager, String> managerNames) {
         this.diagnostics = diagnostics;
+        this.budget = budget;
         this.managerNames = managerNames;
     }
 
@@ -33,6 +39,14 @@ public final class LruMeterBinder implements MeterBinder, ManagerAttachment {
     @Override
     public synchronized void bindTo(MeterRegistry registry) {
         registries.add(registry);
+        Gauge.builder("lru.memory.budget", budget, MemoryBudget::bytes)
+                .description("The memory for all caches that have no bound of their own")
+                .baseUnit(BaseUnits.BYTES)
+                .register(registry);
+        Gauge.builder("lru.memory.used", budget, MemoryBudget::used)
+                .description("The estimated memory that those caches take")
+                .baseUnit(BaseUnits.BYTES)
+                .register(registry);
         managers.forEach(manager -> bind(manager, registry));
     }
 
@@ -42,7 +56,7 @@ public final class LruMeterBinder implements MeterBinder, ManagerAttachment {
             // Prometheus drops a meter whose tag keys differ from those of others of its name, so these are Boot's.
             Tags tags = Tags.of("cache.manager", managerTag, "name", cache.getName());
             Lru<Object, Object> lru = cache.getNativeCache();
-            new CacheMeters(lru, diagnostics.watch(lru), cache.getName(), tags).bindTo(registry);
+            new CacheMeters(lru, diagnostics.watch(lru), budget, cache.getName(), tags).bindTo(registry);
         });
     }
 

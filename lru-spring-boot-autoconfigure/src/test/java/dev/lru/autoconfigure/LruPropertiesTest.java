@@ -241,19 +241,6 @@ class LruPropertiesTest {
     }
 
     @Test
-    void knowsWhetherACacheHasABoundFromAnywhere() throws IOException {
-        properties("lru.caches.a.max-weight=1MB\nlru.caches.b.expire-after-write=1m\nlru.caches.c.capacity=none");
-        Map<String, SettingValue> inherited = Map.of("capacity", new SettingValue("maximumSize", "5", null));
-
-        assertThat(List.of("a", "b", "c"))
-                .map(name -> settings(name).hasOwnBound())
-                .containsExactly(true, false, false);
-        assertThat(List.of("a", "b", "c"))
-                .map(name -> SettingsBinder.bind(written().of(name, inherited)).hasOwnBound())
-                .containsExactly(true, true, false);
-    }
-
-    @Test
     void hibernateIsNeitherOnNorOffUntilItIsSet() {
         assertThat(read().hibernate().enabled()).isNull();
 

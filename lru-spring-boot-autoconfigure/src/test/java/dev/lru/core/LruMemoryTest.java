@@ -43,7 +43,7 @@ class LruMemoryTest {
             written += length;
             assertThat(lru.weight()).isLessThanOrEqualTo(bound);
             if (i % 200 == 199) {
-                // The cache's own arrays are not part of any entry's weight.
+                // Each entry is charged the bookkeeping that is usual, which tables that have just grown exceed.
                 assertThat(bytesOf(lru)).isBetween(bound * 9 / 10, bound + 4_096 + 150L * lru.size());
             }
         }

@@ -56,7 +56,7 @@ class RemovalHistoryTest {
     @Test
     void forgetsTheOldestRemovalsFirst() {
         Watched cache = Watched.withCapacity(1);
-        cache.request(Traces.loop(RemovalHistory.LENGTH + 2, Integer.MAX_VALUE));
+        cache.request(Traces.loop(16_384 + 2, Integer.MAX_VALUE));
 
         assertThat(cause(cache, "0")).isEmpty();
         assertThat(cause(cache, "1")).contains(RemovalReason.CAPACITY);

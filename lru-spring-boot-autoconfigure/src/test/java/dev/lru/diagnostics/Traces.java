@@ -31,7 +31,7 @@ public final class Traces {
         }
     }
 
-    static long[] zipf(int requests, int keys, double skew, long seed) {
+    public static long[] zipf(int requests, int keys, double skew, long seed) {
         double[] cumulative = IntStream.rangeClosed(1, keys)
                 .mapToDouble(rank -> Math.pow(rank, -skew))
                 .toArray();
@@ -41,16 +41,16 @@ public final class Traces {
     }
 
     /** The popular keys move on by one every ten requests. */
-    static long[] drift(int requests, int spread, long seed) {
+    public static long[] drift(int requests, int spread, long seed) {
         SplittableRandom random = new SplittableRandom(seed);
         return generate(requests, i -> i / 10 + (long) (spread * random.nextExponential()));
     }
 
-    static long[] loop(int requests, int keys) {
+    public static long[] loop(int requests, int keys) {
         return generate(requests, i -> i % keys);
     }
 
-    static long[] neverRepeating(int requests) {
+    public static long[] neverRepeating(int requests) {
         return generate(requests, i -> 1_000_000_000L + i);
     }
 

@@ -87,6 +87,37 @@ class PrometheusScrapeTest {
     }
 
     @Test
+    void showsLoadTimeAndATimeSavedThatNeverFalls() {
+        LruCache timed = caches.getCache("timed");
+        AtomicLong nanos = application.bean(AtomicLong.class);
+        for (int i = 0; i < 4; i++) {
+            timed.get("slow", () -> nanos.addAndGet(Duration.ofSeconds(3).toNanos()));
+        }
+        assertThat(value("cache_time_saved_seconds_total{cache=\"timed\"")).isEqualTo(9);
+
+        for (int i = 0; i < 2; i++) {
+            timed.get("quick", () -> nanos.addAndGet(Duration.ofSeconds(1).toNanos()));
+        }
+
+        assertThat(value("cache_load_time_seconds_count{cache=\"timed\"")).isEqualTo(2);
+        assertThat(value("cache_load_time_seconds_sum{cache=\"timed\"")).isEqualTo(4);
+        assertThat(value("cache_time_saved_seconds_total{cache=\"timed\"")).isEqualTo(9 + 2);
+    }
+
+    @Test
+    void showsTheShareOfACacheThatHasNoBoundOfItsOwn() {
+        caches.getCache("unbounded").put(1, new byte[100_000]);
+
+        long quarter = Runtime.getRuntime().maxMemory() / 4;
+        String tags = "{cache=\"unbounded\",cache_manager=\"local\",name=\"unbounded\"";
+        assertThat(value("cache_memory_used_bytes" + tags)).isBetween(100_000.0, 100_200.0);
+        assertThat(value("cache_memory_share_bytes" + tags + ",reason=\"ceiling\"}"))
+                .isEqualTo((double) quarter);
+        assertThat(value("lru_memory_budget_bytes")).isEqualTo((double) quarter);
+        assertThat(value("lru_memory_used_bytes")).isBetween(100_200.0, 120_000.0);
+    }
+
+    @Test
     void aCacheNameStaysText() {
         caches.getCache("a\"b\n");
 
@@ -96,6 +127,7 @@ class PrometheusScrapeTest {
     @Test
     void everyMetricOfTheDashboardIsInTheScrape() throws IOException {
         caches.getCache("images");
+        caches.getCache("unbounded");
         List<String> queries =
                 JsonPath.read(Path.of("../docs/grafana-dashboard.json").toFile(), "$..expr");
 
@@ -130,7 +162,10 @@ class PrometheusScrapeTest {
         @Primary
         LruCacheManager localCacheManager(AtomicLong nanos) {
             return new LruCacheManager((name, builder) -> {
-                builder.capacity(2).clock(nanos::get);
+                builder.clock(nanos::get);
+                if (!name.equals("unbounded")) {
+                    builder.capacity(2);
+                }
                 if (name.equals("images")) {
                     builder.maxWeight(100)
                             .weigher((key, value) -> (Long) value)

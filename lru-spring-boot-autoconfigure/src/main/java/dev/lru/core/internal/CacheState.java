@@ -17,6 +17,12 @@ public interface CacheState {
     /** The time that they took. Where loads take under two microseconds, it is estimated from a sample. */
     long loadNanos();
 
+    default LoadTotals loadTotals() {
+        return new LoadTotals(loads(), loadNanos());
+    }
+
+    LoadTotals loadsSinceReset();
+
     int runningLoads();
 
     /** The callers that wait for a running load. */
@@ -33,6 +39,11 @@ public interface CacheState {
     int tick();
 
     int size();
+
+    /** Whether entries have a weigher's weights, or the bytes that a memory budget counts. Otherwise each weighs 1. */
+    boolean hasWeights();
+
+    boolean isInBudget();
 
     long totalWeight();
 

@@ -19,6 +19,7 @@ final class Counts {
     long staleServed;
     long loads;
     long loadNanos;
+    LoadTotals loadsAtReset = new LoadTotals(0, 0);
 
     private LruStats atReset = totals();
     private long lastLoadNanos;
@@ -60,5 +61,6 @@ final class Counts {
 
     void reset() {
         atReset = totals();
+        loadsAtReset = new LoadTotals(loads, loadNanos);
     }
 }

@@ -194,7 +194,7 @@ final class Engine<K, V> implements Lru<K, V> {
 
     @Override
     public long weight() {
-        return inspector.read(CacheState::totalWeight);
+        return entries.settings().weigher() == null ? size() : inspector.read(CacheState::totalWeight);
     }
 
     @Override

@@ -31,6 +31,9 @@ public interface Inspection {
     /** Shows the listener every operation until it declines one. Meanwhile hits take the lock too. */
     void showOperations();
 
+    /** An account that is yet to be opened, and then refuses any value of more bytes than {@code heaviest}. */
+    MemoryAccount account(MemoryAccount.Budget budget, long heaviest);
+
     long nanosSince(int tick);
 
     Settings<?, ?> settings();

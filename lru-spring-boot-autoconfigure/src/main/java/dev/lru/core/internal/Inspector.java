@@ -136,6 +136,11 @@ final class Inspector implements Inspection {
     }
 
     @Override
+    public MemoryAccount account(MemoryAccount.Budget budget, long heaviest) {
+        return new MemoryAccount(store, lock, settings, budget, heaviest);
+    }
+
+    @Override
     public long nanosSince(int tick) {
         return time.nanosSince(tick);
     }

@@ -126,11 +126,12 @@ final class LockedEntries implements Entries {
     @Override
     public Write prepare(Write.Kind kind, Key key, @Nullable Object value, @Nullable Load load, Writer writer) {
         long loadNanos = load == null ? EvictionOrder.UNTIMED : loadSteps.nanosOf(load);
+        MemoryAccount account = store.account;
         return new Write(
                 kind,
                 key,
                 value,
-                settings.weigh(key.object, value),
+                account == null ? settings.weigh(key.object, value) : account.weigh(key.object, value, loadNanos),
                 settings.lifetimes().afterWriteNanos(key.object, value),
                 settings.lifetimes().earliestRefreshNanos(),
                 Write.WHEN_STORED,
@@ -149,10 +150,15 @@ final class LockedEntries implements Entries {
             inspector.releaseExpiredInBackground();
         }
         long now = expires ? time.nanos() : 0;
-        return lock.turn(write.key(), slot -> {
+        Object present = lock.turn(write.key(), slot -> {
             store.advanceTo(now);
             return write(slot, write);
         });
+        MemoryAccount account = store.account;
+        if (account != null) {
+            account.written(write.weight());
+        }
+        return present;
     }
 
     private @Nullable Object write(int slot, Write write) {
@@ -282,7 +288,7 @@ final class LockedEntries implements Entries {
 
     @Override
     public boolean fits(int entries, long weight) {
-        return entries <= store.capacity() && weight <= store.maxWeight();
+        return entries <= store.capacity() && weight <= store.heaviest();
     }
 
     @Override

@@ -6,6 +6,8 @@ import dev.lru.core.RemovalCause;
 public enum RemovalReason {
     CAPACITY(RemovalCause.CAPACITY),
     WEIGHT(RemovalCause.WEIGHT),
+    /** The memory budget needed room, for this cache or another. */
+    MEMORY(RemovalCause.WEIGHT),
     EXPIRED(RemovalCause.EXPIRED),
     REPLACED(RemovalCause.REPLACED),
     EXPLICIT(RemovalCause.EXPLICIT),

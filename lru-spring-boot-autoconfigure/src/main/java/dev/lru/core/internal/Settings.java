@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a cache is built from.
  *
+ * @param hasOwnBound false if the capacity is merely the default
  * @param weigher null without a weight bound
  * @param answers the failures that are the source's answer, and so are never hidden by an old value
  * @param maxLoadWaitNanos how long a plain annotated call waits for another caller's load
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 public record Settings<K, V>(
         int capacity,
         long maxWeight,
+        boolean hasOwnBound,
         @Nullable Weigher<? super K, ? super V> weigher,
         Lifetimes<K, V> lifetimes,
         KeepRecent keepRecent,

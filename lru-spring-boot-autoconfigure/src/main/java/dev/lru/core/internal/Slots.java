@@ -1,8 +1,8 @@
 package dev.lru.core.internal;
 
-import dev.lru.core.internal.column.LongColumn;
 import dev.lru.core.internal.order.EvictionOrder;
 import dev.lru.core.internal.order.RecencyList;
+import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,14 +30,21 @@ final class Slots {
     DigestIndex digests;
 
     private final Lifetimes<?, ?> lifetimes;
-    private final @Nullable LongColumn weights;
+    private final boolean hasWeigher;
+    private final boolean learns;
+
+    /** A weigher's weights, or else the bytes that a memory budget counts. */
+    private @Nullable Weights weights;
+
     private long totalWeight;
 
-    Slots(Settings<?, ?> settings) {
+    Slots(Settings<?, ?> settings, boolean countsBytes) {
+        hasWeigher = settings.weigher() != null;
+        learns = !settings.keepRecent().isAll();
         lifetimes = settings.lifetimes();
         order = settings.keepRecent().orderOver(recency);
         expiry = lifetimes.usesTime() ? new Expiry(lifetimes) : null;
-        weights = settings.weigher() == null ? null : new LongColumn();
+        weights = hasWeigher || countsBytes ? new Weights() : null;
     }
 
     int size() {
@@ -50,6 +57,29 @@ final class Slots {
 
     long weight(int slot) {
         return weights == null ? 1 : weights.get(slot);
+    }
+
+    boolean hasWeights() {
+        return weights != null;
+    }
+
+    /** A weight as the eviction order and the application know it, for whom a memory budget changes no weight. */
+    long declared(long weight) {
+        return hasWeigher ? weight : 1;
+    }
+
+    /** From now on weighs by bytes. Takes time in proportion to the entries, of which a new cache has none. */
+    void countBytes(IntToLongFunction bytesOfSlot) {
+        weights = new Weights();
+        totalWeight = 0;
+        for (int slot = recency.oldest(); slot != 0; slot = recency.newer(slot)) {
+            setWeight(slot, bytesOfSlot.applyAsLong(slot));
+        }
+    }
+
+    void stopCountingBytes() {
+        weights = null;
+        totalWeight = size();
     }
 
     long[] labels(int slot) {
@@ -72,22 +102,18 @@ final class Slots {
             digests.add(slot, key.digest);
         }
         setValue(slot, write, now, tick);
-        order.added(slot, key.hash, write.weight(), write.loadNanos());
+        order.added(slot, key.hash, declared(write.weight()), write.loadNanos());
     }
 
     /** Gives the newest entry a new value. */
     void replace(int slot, Write write, long now, int tick) {
         forgetValue(slot);
         setValue(slot, write, now, tick);
-        order.replaced(slot, write.weight(), write.loadNanos());
+        order.replaced(slot, declared(write.weight()), write.loadNanos());
     }
 
     private void setValue(int slot, Write write, long now, int tick) {
         table.setValue(slot, write.value(), tick);
-        totalWeight += write.weight();
-        if (weights != null) {
-            weights.set(slot, write.weight());
-        }
         long deadline = write.deadline(now);
         if (expiry != null || deadline != Lifetimes.NEVER) {
             expiry = expiry != null ? expiry : new Expiry(lifetimes);
@@ -103,6 +129,26 @@ final class Slots {
         if (digests != null) {
             digests.setValue(slot, write.writer().valueDigest());
         }
+        setWeight(slot, write.weight());
+    }
+
+    private void setWeight(int slot, long written) {
+        if (weights == null) {
+            totalWeight++;
+        } else {
+            long weight = hasWeigher ? written : written + bookkeeping(slot);
+            weights.set(slot, weight);
+            totalWeight += weight;
+        }
+    }
+
+    private long bookkeeping(int slot) {
+        long labelCount = labels(slot).length;
+        return Bookkeeping.ENTRY
+                + (learns ? Bookkeeping.LEARNED_ORDER : 0)
+                + (expiry == null ? 0 : Bookkeeping.EXPIRY)
+                + (digests == null ? 0 : Bookkeeping.DIGESTS)
+                + (labelCount == 0 ? 0 : Bookkeeping.LABELS + labelCount * Bookkeeping.EACH_LABEL);
     }
 
     private void forgetValue(int slot) {

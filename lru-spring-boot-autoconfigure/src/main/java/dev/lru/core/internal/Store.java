@@ -19,10 +19,14 @@ final class Store {
 
     RunningLoads loads = new RunningLoads();
 
+    /** Null unless a memory budget bounds this cache. Also read without the lock, by writers. */
+    volatile @Nullable MemoryAccount account;
+
     private final Settings<?, ?> settings;
     private final Timekeeper time;
     private int capacity;
     private long maxWeight;
+    private boolean resized;
 
     /** Set before the entries are touched, so that it also tells whether a failure may have damaged them. */
     private boolean changed;
@@ -40,7 +44,7 @@ final class Store {
         this.settings = settings;
         this.time = time;
         events = new Events(settings.listeners());
-        slots = new Slots(settings);
+        slots = new Slots(settings, false);
         capacity = settings.capacity();
         maxWeight = settings.maxWeight();
     }
@@ -77,7 +81,7 @@ final class Store {
 
     void hit(int slot, Key key) {
         hit(slot);
-        show(Operation.GET, key.object, slots.weight(slot), EvictionOrder.UNTIMED);
+        show(Operation.GET, key.object, slots.declared(slots.weight(slot)), EvictionOrder.UNTIMED);
     }
 
     /** The slot is 0, or holds an entry that is expired or due for its refresh. */
@@ -107,8 +111,8 @@ final class Store {
     /** Writes a key, given its present slot or 0. */
     void write(int present, Write write) {
         Key key = write.key();
-        show(Operation.PUT, key.object, write.weight(), write.loadNanos());
-        if (write.weight() > maxWeight) {
+        show(Operation.PUT, key.object, slots.declared(write.weight()), write.loadNanos());
+        if (write.weight() > heaviest()) {
             counts.refusals++;
             noteGone(key.object, key.hash, present, write.weight(), RemovalReason.OVERSIZED);
             if (present != 0) {
@@ -254,7 +258,7 @@ final class Store {
     /** Returns how many entries there were. */
     int clear(RemovalReason reason) {
         Slots old = slots;
-        Slots empty = new Slots(settings);
+        Slots empty = new Slots(settings, account != null);
         show(Operation.CLEAR, null, 0, EvictionOrder.UNTIMED);
         if (listener != null) {
             listener.cleared();
@@ -268,7 +272,7 @@ final class Store {
     /** Starts empty again, after a failure that may have left any structure half changed. */
     void discard() {
         changed = true;
-        slots = new Slots(settings);
+        slots = new Slots(settings, account != null);
         loads = new RunningLoads();
         hitsUntilSample = 1;
         if (listener != null) {
@@ -280,6 +284,12 @@ final class Store {
 
     /** Moves the capacity towards the target for one turn. Returns whether it got there. */
     boolean resize(int target) {
+        resized = true;
+        if (account != null) {
+            changed = true;
+            account = null;
+            slots.stopCountingBytes();
+        }
         while (slots.size() > target && hasTimeLeft()) {
             evict(RemovalReason.CAPACITY);
         }
@@ -296,6 +306,26 @@ final class Store {
         return reached(maxWeight == target);
     }
 
+    /** Puts a cache that has no bound of its own under a memory budget. */
+    void open(MemoryAccount opened, int newCapacity) {
+        if (!settings.hasOwnBound() && !resized && account == null) {
+            changed = true;
+            account = opened;
+            capacity = newCapacity;
+            slots.countBytes(slot -> opened.weigh(slots.table.key(slot), slots.table.value(slot), 0));
+            reached(true);
+        }
+    }
+
+    /** Evicts so many bytes, or what this turn allows, and leaves {@code spared} entries. Returns the bytes freed. */
+    long evictForMemory(long bytes, int spared) {
+        long before = slots.totalWeight();
+        while (before - slots.totalWeight() < bytes && slots.size() > spared && hasTimeLeft()) {
+            evict(RemovalReason.MEMORY);
+        }
+        return before - slots.totalWeight();
+    }
+
     private boolean reached(boolean target) {
         if (target && listener != null) {
             hitsUntilSample = 1;
@@ -310,6 +340,12 @@ final class Store {
 
     long maxWeight() {
         return maxWeight;
+    }
+
+    /** The most that one value may weigh. */
+    long heaviest() {
+        MemoryAccount open = account;
+        return open == null ? maxWeight : open.heaviest();
     }
 
     // Turns and listeners

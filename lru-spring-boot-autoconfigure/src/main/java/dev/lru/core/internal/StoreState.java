@@ -26,6 +26,11 @@ record StoreState(Store store, Timekeeper time) implements CacheState {
     }
 
     @Override
+    public LoadTotals loadsSinceReset() {
+        return loadTotals().minus(store.counts.loadsAtReset);
+    }
+
+    @Override
     public int runningLoads() {
         return store.loads.size();
     }
@@ -60,6 +65,16 @@ record StoreState(Store store, Timekeeper time) implements CacheState {
     @Override
     public int size() {
         return store.slots.size();
+    }
+
+    @Override
+    public boolean hasWeights() {
+        return store.slots.hasWeights();
+    }
+
+    @Override
+    public boolean isInBudget() {
+        return store.account != null;
     }
 
     @Override

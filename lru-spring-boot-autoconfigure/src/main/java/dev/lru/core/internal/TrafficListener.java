@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
  * Follows one cache's traffic. All but {@link #departed} run under the engine's lock, in the order in which the
  * operations took effect, so they must be quick and must not throw.
  *
- * <p>A hash has 31 bits, of which the high ones are the best spread. A weight is 1 without a weight bound.
+ * <p>A hash has 31 bits, of which the high ones are the best spread. For weights, see {@link CacheState#hasWeights}.
  */
 public interface TrafficListener {
 

@@ -5,6 +5,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A value on its way into a cache, already weighed.
  *
+ * @param weight by the weigher, or under a memory budget its estimated bytes, or else 1
  * @param lifetimeNanos how long it lives by the cache's own settings
  * @param refreshNanos the least age at which it may be refreshed
  * @param writtenAt when that lifetime began, or {@link #WHEN_STORED}

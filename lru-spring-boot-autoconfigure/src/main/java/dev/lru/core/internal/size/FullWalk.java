@@ -1,5 +1,7 @@
 package dev.lru.core.internal.size;
 
+import static dev.lru.core.internal.size.FlatSize.NOT_FLAT;
+
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -7,15 +9,11 @@ import java.util.Set;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** Visits every object of an entry, or refuses the entry. */
+/** Visits every object of an entry once, breadth first, so that neither cycles nor depth matter. Or refuses the entry. */
 final class FullWalk extends Walk {
 
     // Scanning a few objects is cheaper than giving each its first identity hash.
     private static final int MOST_SCANNED = 64;
-
-    private static final long NOT_FLAT = -1;
-    private static final long INTEGER = HeapLayout.instance(Integer.class);
-    private static final long LONG = HeapLayout.instance(Long.class);
 
     private Object[] found = new Object[16];
     private int count;
@@ -26,27 +24,9 @@ final class FullWalk extends Walk {
     private FullWalk() {}
 
     static long total(Object key, @Nullable Object value) {
-        long keyBytes = flat(key);
-        long valueBytes = value == null || value == key ? 0 : flat(value);
+        long keyBytes = FlatSize.of(key);
+        long valueBytes = value == null || value == key ? 0 : FlatSize.of(value);
         return keyBytes == NOT_FLAT || valueBytes == NOT_FLAT ? new FullWalk().run(key, value) : keyBytes + valueBytes;
-    }
-
-    /** The size of an object that refers to no other, found without allocating. */
-    private static long flat(Object object) {
-        if (object instanceof String text) {
-            return HeapLayout.string(text.length(), HeapLayout.bytesPerChar(text, 1));
-        }
-        if (object instanceof Long) {
-            return LONG;
-        }
-        if (object instanceof byte[] bytes) {
-            return HeapLayout.array(bytes.length, Byte.BYTES);
-        }
-        if (object instanceof Integer) {
-            return INTEGER;
-        }
-        Shape shape = Shapes.of(object.getClass());
-        return shape.isLeaf() ? shape.bytes() : NOT_FLAT;
     }
 
     private long run(Object key, @Nullable Object value) {

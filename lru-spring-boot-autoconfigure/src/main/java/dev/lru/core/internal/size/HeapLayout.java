@@ -12,6 +12,10 @@ final class HeapLayout {
 
     static final int REFERENCE = isOn("UseCompressedOops", true) ? 4 : 8;
 
+    /** Reading up to so many characters is about as quick as asking for a text's encoding. */
+    static final int SHORT_TEXT = 128;
+
+    private static final Class<?> WIDE_CHARACTERS = charactersOf("\u0100");
     private static final int HEADER = header();
     private static final int ALIGNMENT = Integer.parseInt(vmOption("ObjectAlignmentInBytes", "8"));
     private static final long STRING = instance(String.class);
@@ -47,11 +51,15 @@ final class HeapLayout {
     }
 
     /**
-     * The JVM stores text in one byte a character where all of it is Latin-1, and does not say which it chose.
+     * The JVM stores text in one byte a character where all of it is Latin-1. A string shows which it chose only by
+     * the class that streams its characters.
      *
      * @param stride 1 to look at every character
      */
     static int bytesPerChar(CharSequence text, int stride) {
+        if (text instanceof String string && string.length() > SHORT_TEXT) {
+            return charactersOf(string) == WIDE_CHARACTERS ? Character.BYTES : Byte.BYTES;
+        }
         for (int i = text.length() - 1; i >= 0; i -= stride) {
             if (text.charAt(i) > 0xFF) {
                 return Character.BYTES;
@@ -82,6 +90,10 @@ final class HeapLayout {
         } catch (NoClassDefFoundError fieldOfAnAbsentOptionalLibrary) {
             return List.of();
         }
+    }
+
+    private static Class<?> charactersOf(String text) {
+        return text.chars().spliterator().getClass();
     }
 
     private static long align(long bytes) {

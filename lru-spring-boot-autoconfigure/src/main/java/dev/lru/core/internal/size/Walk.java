@@ -5,13 +5,13 @@ import java.util.List;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** One weighing. It visits each object once, breadth first, so that neither cycles nor depth matter. */
-abstract sealed class Walk permits FullWalk, SampledWalk {
+/** One weighing. It knows what each object holds, and leaves to a subclass which objects to visit. */
+abstract sealed class Walk permits FullWalk, SampledWalk, QuickWalk {
 
     /** Counts memory of the object that is being visited. */
     abstract void addBytes(long more);
 
-    /** Queues an object that the visited one refers to. */
+    /** Takes in an object that the visited one refers to. */
     abstract void add(@Nullable Object object);
 
     /**
