@@ -12,7 +12,7 @@ public class Catalogue {
     static final String VALUE = "a value of forty characters, all told...";
     static final String FUTURES = "futures";
 
-    private boolean loaded;
+    private static boolean loaded;
 
     /** What a caller has in hand. Each method takes some of it. */
     public record Request(Long id, String title, String tenant) {
@@ -79,20 +79,21 @@ public class Catalogue {
 
     @CachePut(cacheNames = "written", key = "#id")
     public String put(Long id) {
-        return VALUE;
+        return load();
     }
 
     @CacheEvict("written")
     public void evict(Long id) {}
 
     /** Tells whether a cached method's body has run since the last time of asking. */
-    public boolean takeLoaded() {
+    public static boolean takeLoaded() {
         boolean result = loaded;
         loaded = false;
         return result;
     }
 
-    private String load() {
+    /** The body of every cached method in this package. */
+    static String load() {
         // Reading first keeps threads from fighting over the field.
         if (!loaded) {
             loaded = true;

@@ -1,24 +1,26 @@
 package dev.lru.benchmarks;
 
+import java.util.List;
 import java.util.Set;
-import org.openjdk.jmh.runner.options.Options;
 
 /**
- * One row of the report.
+ * One measurement, which is taken for each of its providers.
  *
  * @param name such as {@code hit/sync/10k/2t}; cells with the same first part share a JVM for each provider
- * @param jvms how many JVMs it takes to get a steady figure; the report gives their median
+ * @param figures what the values of its score are, with their units
  */
-record Cell(String name, String unit, Set<Provider> providers, int jvms, Measurement measurement) {
-
-    static final String THROUGHPUT = "calls/µs";
+record Cell(String name, List<String> figures, Set<Provider> providers, Jvm jvm, Measurement measurement) {
 
     String group() {
         return name.substring(0, name.indexOf('/'));
     }
 
+    boolean isThroughput() {
+        return measurement instanceof Throughput;
+    }
+
     @FunctionalInterface
     interface Measurement {
-        Score take(Provider provider, Options jmhOptions) throws Exception;
+        Score take(Provider provider, Arguments arguments) throws Exception;
     }
 }

@@ -4,28 +4,76 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.lru.core.Lru;
 import java.lang.management.ManagementFactory;
 import java.lang.ref.Reference;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.cache2k.Cache2kBuilder;
 import org.springframework.cache.CacheManager;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.util.Assert;
 
 /** Heap that caches of capacity 1,000,000 hold after a full collection, without their keys and values. */
 public final class Footprint {
 
     private static final int CAPACITY = 1_000_000;
+    private static final int OVERFULL = CAPACITY + CAPACITY / 10;
     private static final int EMPTY_CACHES = 200;
 
     private Footprint() {}
 
     /** Writes a tenth more keys than fit, so that whatever evictions leave behind is counted too. */
     static double bytesPerEntry(Provider provider) {
-        Store store = Store.throughSpring(manager(provider).getCache("full"));
-        Keys keys = Keys.first(CAPACITY + CAPACITY / 10, KeyType.LONG.ofId);
-        long before = liveHeap();
-        keys.forEach(store::getOrPut);
-        long after = liveHeap();
-        Reference.reachabilityFence(keys);
-        return (double) (after - before) / CAPACITY;
+        return bytesPerEntry(
+                provider,
+                OVERFULL,
+                context ->
+                        Store.throughSpring(context.getBean(CacheManager.class).getCache("full"))::getOrPut);
+    }
+
+    /** Loads enough keys to fill what an order remembers of those that have left. */
+    static double bytesPerEntryWithHistory(Provider provider) {
+        return bytesPerEntry(provider, 4 * CAPACITY, context -> {
+            Catalogue catalogue = context.getBean(Catalogue.class);
+            return key -> catalogue.oneArgument((Long) key);
+        });
+    }
+
+    static double bytesPerTaggedEntry(int entriesOfATag) {
+        return bytesPerEntry(Provider.LRU, OVERFULL, context -> {
+            Features features = context.getBean(Features.class);
+            return key -> features.tagged((Long) key, CAPACITY / entriesOfATag);
+        });
+    }
+
+    /** A derived entry and the entry of another cache that it was computed from. */
+    static double bytesPerDerivedPair() {
+        return bytesPerEntry(Provider.LRU, OVERFULL, context -> {
+            Features features = context.getBean(Features.class);
+            return key -> features.derived((Long) key);
+        });
+    }
+
+    private static double bytesPerEntry(
+            Provider provider, int count, Function<ConfigurableApplicationContext, Consumer<Object>> loaderIn) {
+        try (ConfigurableApplicationContext context = new Application(provider, CAPACITY, Bound.ENTRIES)
+                .with(Features.class)
+                .start()) {
+            Consumer<Object> loader = loaderIn.apply(context);
+            Keys keys = Keys.first(count, KeyType.LONG.ofId);
+            long before = liveHeap();
+            keys.forEach(loader);
+            CacheManager caches = context.getBean(CacheManager.class);
+            long held = caches.getCacheNames().stream()
+                    .mapToLong(name ->
+                            Controls.of(provider, caches.getCache(name)).size().getAsLong())
+                    .max()
+                    .orElse(0);
+            Assert.state(held > CAPACITY * 0.95 && held <= CAPACITY, () -> "The cache holds " + held + " entries");
+            long after = liveHeap();
+            Reference.reachabilityFence(keys);
+            return (double) (after - before) / CAPACITY;
+        }
     }
 
     /** With all that the application attaches to a cache made at run time: for ours, meters and diagnostics. */
@@ -36,7 +84,7 @@ public final class Footprint {
 
     static double bytesOfEmptyCache(Provider provider) {
         return bytesOfEach(i -> switch (provider) {
-            case LRU, BARE -> Lru.builder().capacity(CAPACITY).build();
+            case LRU, BARE, KEEP_RECENT -> Lru.builder().capacity(CAPACITY).build();
             case CAFFEINE ->
                 Caffeine.newBuilder().maximumSize(CAPACITY).recordStats().build();
             case CACHE2K ->

@@ -1,11 +1,16 @@
 package dev.lru.benchmarks;
 
+import dev.lru.cache.LruCacheManager;
+import dev.lru.core.Lru;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.cache.CacheManager;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.util.Assert;
 import org.springframework.web.client.RestClient;
 
 /** The times of single events that are too rare or too slow for a throughput. */
@@ -13,6 +18,7 @@ final class Latency {
 
     private static final int MILLION = 1_000_000;
     private static final int SAMPLES = 11;
+    private static final int TAGS = 10_000;
 
     private Latency() {}
 
@@ -24,12 +30,33 @@ final class Latency {
                 .getCache("backlog"));
         Keys.first(MILLION, KeyType.LONG.ofId).forEach(store::put);
         Keys keys = Keys.zipf(Traffic.HITS, MILLION, KeyType.LONG.ofId);
-        Runnable millionHits = () -> {
+        IntConsumer millionHits = sample -> {
             for (int i = 0; i < MILLION; i++) {
                 store.get(keys.next());
             }
         };
-        return medianNanos(millionHits, sample -> store.put(-1L - sample)) / 1e3;
+        return medianNanos(SAMPLES, millionHits, sample -> store.put(-1L - sample)) / 1e3;
+    }
+
+    /** Evicts one tag after another, each of 100 entries that lie scattered among a million. */
+    static double microsOfTagEviction() {
+        try (ConfigurableApplicationContext context = new Application(Provider.LRU, MILLION, Bound.ENTRIES)
+                .with(Features.class)
+                .start()) {
+            Features features = context.getBean(Features.class);
+            LruCacheManager manager = context.getBean(LruCacheManager.class);
+            Lru<Object, Object> cache = manager.getCache(Features.TAGGED).getNativeCache();
+            LongStream.range(0, MILLION).forEach(id -> features.tagged(id, TAGS));
+            List<String> tags = IntStream.range(0, TAGS).mapToObj(Features::tag).toList();
+            manager.evictTag(tags.get(0));
+            IntConsumer reload = tag -> {
+                Assert.state(cache.size() == MILLION - MILLION / TAGS, "A tag did not evict just its own entries");
+                for (long id = tag; id < MILLION; id += TAGS) {
+                    features.tagged(id, TAGS);
+                }
+            };
+            return medianNanos(TAGS - 1, reload, tag -> manager.evictTag(tags.get(tag + 1))) / 1e3;
+        }
     }
 
     /** Times a GET over HTTP, with a million entries spread over this many caches. */
@@ -41,19 +68,19 @@ final class Latency {
                 Keys.first(MILLION / caches, KeyType.LONG.ofId)
                         .forEach(Store.throughSpring(manager.getCache("c" + i))::getOrPut);
             }
-            RestClient client = RestClient.create(
-                    "http://127.0.0.1:" + context.getEnvironment().getProperty("local.server.port"));
+            RestClient client = RestClient.create(Application.address(context));
             return medianNanos(
-                            () -> {},
+                            SAMPLES,
+                            sample -> {},
                             sample -> client.get().uri(path).retrieve().body(String.class))
                     / 1e6;
         }
     }
 
-    private static double medianNanos(Runnable preparation, IntConsumer event) {
+    private static double medianNanos(int count, IntConsumer preparation, IntConsumer event) {
         List<Score> samples = new ArrayList<>();
-        for (int sample = 0; sample < SAMPLES; sample++) {
-            preparation.run();
+        for (int sample = 0; sample < count; sample++) {
+            preparation.accept(sample);
             long start = System.nanoTime();
             event.accept(sample);
             samples.add(Score.of(System.nanoTime() - start));

@@ -4,7 +4,6 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLongArray;
 import org.openjdk.jmh.annotations.Benchmark;
-import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
@@ -14,21 +13,18 @@ import org.openjdk.jmh.infra.Blackhole;
  * What exact order costs before any is kept. To place a hit among other threads' hits, a cache must take a number from
  * a shared counter or read the clock. These add only that to a plain map, and keep no order, bound or counts.
  */
-public class LimitBenchmark extends CacheState {
+@State(Scope.Benchmark)
+public class LimitBenchmark {
 
     /** The counter sits alone on its cache line, in the middle of an array. */
     private static final int COUNTER = 16;
-
-    @Param("LONG")
-    public KeyType keyType;
 
     private final Map<Object, Object> map = new ConcurrentHashMap<>();
     private final AtomicLongArray line = new AtomicLongArray(2 * COUNTER);
 
     @Setup
-    public void start() {
-        keys = Keys.zipf(traffic, capacity, keyType.ofId);
-        Keys.first(keysToFill(), keyType.ofId).forEach(key -> map.put(key, Catalogue.VALUE));
+    public void start(Workload workload) {
+        workload.keysToFill().forEach(key -> map.put(key, Catalogue.VALUE));
         System.gc();
     }
 
@@ -49,17 +45,5 @@ public class LimitBenchmark extends CacheState {
         Object value = map(caller);
         order.consume(System.nanoTime());
         return value;
-    }
-
-    /** One thread's keys. */
-    @State(Scope.Thread)
-    public static class Caller {
-
-        Keys keys;
-
-        @Setup
-        public void start(LimitBenchmark benchmark) {
-            keys = benchmark.keys.fork();
-        }
     }
 }

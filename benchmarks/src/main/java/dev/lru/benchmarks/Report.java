@@ -3,48 +3,72 @@ package dev.lru.benchmarks;
 import static dev.lru.benchmarks.Provider.BARE;
 import static dev.lru.benchmarks.Provider.CACHE2K;
 import static dev.lru.benchmarks.Provider.CAFFEINE;
+import static dev.lru.benchmarks.Provider.KEEP_RECENT;
 import static dev.lru.benchmarks.Provider.LRU;
 import static java.util.stream.Collectors.joining;
 
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.math3.stat.StatUtils;
 
-/** The scores and their ratios as Markdown. */
-record Report(List<Cell> cells, Scores scores) {
+/** The scores and their ratios as Markdown, with a table for each group of cells. */
+record Report(Collection<List<Cell>> groups, Scores scores) {
 
-    private static final List<Provider> COLUMNS = List.of(LRU, CAFFEINE, CACHE2K);
+    private static final List<Provider> COLUMNS = List.of(LRU, KEEP_RECENT, CAFFEINE, CACHE2K);
 
     String markdown() {
         String machine = "\n%d cores, JDK %s, %s.\n"
                 .formatted(
                         Runtime.getRuntime().availableProcessors(), Runtime.version(), System.getProperty("os.arch"));
-        return machine + throughputs() + annotatedHits() + limits() + diagnostics() + others();
+        return machine + groups.stream().map(this::tables).collect(joining()) + diagnostics();
     }
 
-    private String throughputs() {
+    private String tables(List<Cell> group) {
+        return switch (group.get(0).group()) {
+            case ThroughputCells.ANNOTATED_HITS -> throughputs(group) + annotatedHits(group);
+            case ThroughputCells.FEATURES -> features(group);
+            case ThroughputCells.LIMITS ->
+                table(
+                        List.of("With no cache", "Calls/µs"),
+                        group.stream().map(cell -> row(cell.name(), values(cell, List.of(LRU), 0))));
+            case ProbeCells.HIT_RATES -> hitRates(group);
+            default -> group.get(0).isThroughput() ? throughputs(group) : figures(group);
+        };
+    }
+
+    /** The ratios are those of {@code keep-recent} in a group that has it. */
+    private String throughputs(List<Cell> group) {
+        List<Provider> columns = columns(group);
+        Provider ours = columns.contains(KEEP_RECENT) ? KEEP_RECENT : LRU;
+        String to = ours == LRU ? "To " : "`keep-recent` to ";
         return table(
-                List.of("Calls/µs", "LRU", "Caffeine", "cache2k", "To Caffeine", "To faster peer", "Bytes a call"),
-                cells.stream().filter(cell -> cell.unit().equals(Cell.THROUGHPUT) && !isLimit(cell)),
-                cell -> List.of(
-                        number(value(cell, LRU)),
-                        number(value(cell, CAFFEINE)),
-                        number(value(cell, CACHE2K)),
-                        ratio(toCaffeine(cell)),
-                        ratio(toFasterPeer(cell)),
-                        COLUMNS.stream()
-                                .map(provider ->
-                                        format("%.0f", scores.of(cell, provider).bytesPerCall()))
-                                .collect(joining(" / "))));
+                row("Calls/µs", headings(columns), to + "Caffeine", to + "faster peer", "Bytes a call"),
+                group.stream()
+                        .map(cell -> row(
+                                cell.name(),
+                                values(cell, columns, 0),
+                                ratio(value(cell, ours) / value(cell, CAFFEINE)),
+                                ratio(value(cell, ours) / fasterPeer(cell)),
+                                columns.stream()
+                                        .map(provider -> format(
+                                                "%.0f",
+                                                scores.of(cell, provider).value(1)))
+                                        .collect(joining(" / ")))));
     }
 
-    private String annotatedHits() {
-        double[] toCaffeine = annotatedHits(this::toCaffeine);
-        double[] toFasterPeer = annotatedHits(this::toFasterPeer);
+    private String annotatedHits(List<Cell> group) {
+        double[] toCaffeine = finite(group, cell -> value(cell, LRU) / value(cell, CAFFEINE));
+        double[] toFasterPeer = finite(group, cell -> value(cell, LRU) / fasterPeer(cell));
         if (toCaffeine.length == 0) {
             return "";
         }
@@ -56,78 +80,144 @@ record Report(List<Cell> cells, Scores scores) {
                         ratio(StatUtils.min(toFasterPeer)));
     }
 
-    private double[] annotatedHits(ToDoubleFunction<Cell> ratio) {
-        return cells.stream()
-                .filter(cell -> cell.group().equals(Cells.ANNOTATED_HITS))
-                .mapToDouble(ratio)
-                .filter(Double::isFinite)
-                .toArray();
-    }
-
-    private String limits() {
+    private String features(List<Cell> group) {
         return table(
-                List.of("With no cache", "Calls/µs"),
-                cells.stream().filter(Report::isLimit),
-                cell -> List.of(number(value(cell, LRU))));
+                List.of("Calls/µs", "LRU", "Time over a plain call's", "Bytes a call"),
+                group.stream().map(cell -> {
+                    String plainName = cell.name().replaceFirst("tagged|derived", "plain");
+                    double plain = StatUtils.max(
+                            finite(group, other -> other.name().equals(plainName) ? value(other, LRU) : Double.NaN));
+                    return List.of(
+                            cell.name(),
+                            number(value(cell, LRU)),
+                            excess(plain / value(cell, LRU)),
+                            format("%.0f", scores.of(cell, LRU).value(1)));
+                }));
     }
 
-    private static boolean isLimit(Cell cell) {
-        return cell.group().equals(Cells.LIMITS);
+    private String hitRates(List<Cell> group) {
+        List<Provider> columns = columns(group);
+        ToDoubleFunction<Cell> misses = cell -> (100 - value(cell, KEEP_RECENT)) / (100 - value(cell, CAFFEINE));
+        Function<Provider, ToDoubleFunction<Cell>> loadTime = provider -> cell ->
+                scores.of(cell, provider).value(1) / scores.of(cell, CAFFEINE).value(1);
+        List<ToDoubleFunction<Cell>> ratios =
+                List.of(misses, loadTime.apply(KEEP_RECENT), loadTime.apply(LRU), loadTime.apply(CACHE2K));
+        List<List<String>> rows = new ArrayList<>();
+        for (Cell cell : group) {
+            Score ours = scores.of(cell, KEEP_RECENT);
+            rows.add(row(
+                    cell.name(),
+                    Stream.concat(values(cell, columns, 0), Stream.of(number(ours.value(2)), number(ours.value(3)))),
+                    ratios.stream()
+                            .map(ratio -> format("%.2f", ratio.applyAsDouble(cell)))
+                            .toArray(String[]::new)));
+        }
+        group.stream()
+                .collect(Collectors.groupingBy(
+                        cell -> cell.name().split("/")[1], LinkedHashMap::new, Collectors.toList()))
+                .forEach((kind, cells) -> rows.add(row(
+                        "**" + kind + ", geometric mean**",
+                        Collections.nCopies(columns.size() + 2, "").stream(),
+                        ratios.stream()
+                                .map(ratio -> format("**%.2f**", StatUtils.geometricMean(finite(cells, ratio))))
+                                .toArray(String[]::new))));
+        return table(
+                        row(
+                                "% hits",
+                                headings(columns),
+                                "`10%`, times by key",
+                                "`10%`, noisy times",
+                                "Misses, `10%`",
+                                "Load time, `10%`",
+                                "Load time, LRU",
+                                "Load time, cache2k"),
+                        rows.stream())
+                + "\nMisses and load times are ratios to Caffeine's.\n";
+    }
+
+    private String figures(List<Cell> group) {
+        List<Provider> columns = columns(group);
+        return table(
+                row("Measure", headings(columns), "Unit"),
+                group.stream()
+                        .flatMap(cell -> IntStream.range(0, cell.figures().size())
+                                .mapToObj(figure -> row(
+                                        cell.name(),
+                                        values(cell, columns, figure),
+                                        cell.figures().get(figure)))));
     }
 
     private String diagnostics() {
         return table(
-                List.of("Calls/µs", "Default", "Without diagnostics", "Their cost"),
-                cells.stream().filter(cell -> Double.isFinite(value(cell, BARE))),
-                cell -> List.of(
-                        number(value(cell, LRU)),
-                        number(value(cell, BARE)),
-                        format("%.0f%%", 100 * (value(cell, BARE) / value(cell, LRU) - 1))));
+                List.of("Calls/µs", "Default", BARE.heading, "Their cost"),
+                groups.stream()
+                        .flatMap(List::stream)
+                        .filter(cell -> Double.isFinite(value(cell, BARE)))
+                        .map(cell -> row(
+                                cell.name(),
+                                values(cell, List.of(LRU, BARE), 0),
+                                excess(value(cell, BARE) / value(cell, LRU)))));
     }
 
-    private String others() {
-        return table(
-                List.of("Measure", "LRU", "Caffeine", "cache2k", "Unit"),
-                cells.stream().filter(cell -> !cell.unit().equals(Cell.THROUGHPUT)),
-                cell -> List.of(
-                        number(value(cell, LRU)),
-                        number(value(cell, CAFFEINE)),
-                        number(value(cell, CACHE2K)),
-                        cell.unit()));
+    private static List<Provider> columns(List<Cell> group) {
+        return COLUMNS.stream()
+                .filter(provider ->
+                        group.stream().anyMatch(cell -> cell.providers().contains(provider)))
+                .toList();
     }
 
-    private double toCaffeine(Cell cell) {
-        return value(cell, LRU) / value(cell, CAFFEINE);
+    private static Stream<String> headings(List<Provider> columns) {
+        return columns.stream().map(provider -> provider.heading);
     }
 
-    private double toFasterPeer(Cell cell) {
-        return value(cell, LRU)
-                / DoubleStream.of(value(cell, CAFFEINE), value(cell, CACHE2K))
-                        .filter(Double::isFinite)
-                        .max()
-                        .orElse(Double.NaN);
+    private Stream<String> values(Cell cell, List<Provider> columns, int figure) {
+        return columns.stream().map(provider -> number(scores.of(cell, provider).value(figure)));
+    }
+
+    private double fasterPeer(Cell cell) {
+        return DoubleStream.of(value(cell, CAFFEINE), value(cell, CACHE2K))
+                .filter(Double::isFinite)
+                .max()
+                .orElse(Double.NaN);
     }
 
     private double value(Cell cell, Provider provider) {
         return scores.of(cell, provider).value();
     }
 
-    private static String table(List<String> heads, Stream<Cell> cells, Function<Cell, List<String>> columns) {
-        String rows = cells.map(cell -> "| " + cell.name() + " " + row(columns.apply(cell)))
-                .collect(joining());
-        return rows.isEmpty() ? "" : "\n" + row(heads) + "|---" + "|--:".repeat(heads.size() - 1) + "|\n" + rows;
+    private static double[] finite(List<Cell> cells, ToDoubleFunction<Cell> value) {
+        return cells.stream().mapToDouble(value).filter(Double::isFinite).toArray();
     }
 
-    private static String row(List<String> columns) {
+    private static List<String> row(String first, Stream<String> middle, String... last) {
+        return Stream.of(Stream.of(first), middle, Stream.of(last))
+                .flatMap(Function.identity())
+                .toList();
+    }
+
+    private static String table(List<String> heads, Stream<List<String>> rows) {
+        String body = rows.map(Report::line).collect(joining());
+        return body.isEmpty() ? "" : "\n" + line(heads) + "|---" + "|--:".repeat(heads.size() - 1) + "|\n" + body;
+    }
+
+    private static String line(List<String> columns) {
         return "| " + String.join(" | ", columns) + " |\n";
     }
 
     private static String number(double value) {
-        return format(value < 100 ? "%.2f" : "%,.0f", value);
+        return format(
+                value >= 100 || value == Math.rint(value)
+                        ? "%,.0f"
+                        : value < 0.1 ? "%.4f" : value < 1 ? "%.3f" : "%.2f",
+                value);
     }
 
     private static String ratio(double value) {
         return format("%.1fx", value);
+    }
+
+    private static String excess(double ratio) {
+        return format("%.0f%%", 100 * (ratio - 1));
     }
 
     private static String format(String pattern, double value) {

@@ -1,27 +1,24 @@
 package dev.lru.benchmarks;
 
+import java.util.List;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.context.ConfigurableApplicationContext;
 
 /** The first start of an application in this JVM, and then its first annotated call. */
-record StartUp(double millisUntilReady, double millisOfFirstCall) {
+final class StartUp {
 
-    private static StartUp first;
+    static final List<String> FIGURES = List.of("ms until ready", "ms, first call");
 
-    static StartUp of(Provider provider) {
-        if (first == null) {
-            first = measure(provider);
-        }
-        return first;
-    }
+    private StartUp() {}
 
-    private static StartUp measure(Provider provider) {
+    static Score score(Provider provider) {
         long start = System.nanoTime();
-        try (ConfigurableApplicationContext context =
-                new Application(provider, 10_000, Bound.ENTRIES).startWhole(WebApplicationType.NONE)) {
+        try (ConfigurableApplicationContext context = new Application(
+                        provider, Application.DEFAULT_CAPACITY, Bound.ENTRIES)
+                .startWhole(WebApplicationType.NONE)) {
             long ready = System.nanoTime();
             context.getBean(Catalogue.class).oneArgument(1L);
-            return new StartUp((ready - start) / 1e6, (System.nanoTime() - ready) / 1e6);
+            return Score.of((ready - start) / 1e6, (System.nanoTime() - ready) / 1e6);
         }
     }
 }

@@ -20,7 +20,7 @@ record Store(UnaryOperator<Object> getter, BiConsumer<Object, Object> putter) {
     @SuppressWarnings("unchecked") // Every provider's manager makes caches of objects.
     static Store direct(Provider provider, Cache cache) {
         return switch (provider) {
-            case LRU, BARE -> {
+            case LRU, BARE, KEEP_RECENT -> {
                 var lru = (Lru<Object, Object>) cache.getNativeCache();
                 yield new Store(lru::get, lru::put);
             }

@@ -1,11 +1,10 @@
 package dev.lru.benchmarks;
 
+import java.util.List;
 import java.util.Objects;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
-import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
-import org.openjdk.jmh.annotations.State;
 import org.springframework.cache.Cache;
 import org.springframework.cache.CacheManager;
 import org.springframework.context.ConfigurableApplicationContext;
@@ -15,9 +14,6 @@ public class StoreBenchmark extends CacheState {
 
     private static final int WARM_UP_ROUNDS = 3;
 
-    @Param("LONG")
-    public KeyType keyType;
-
     /** Whether to call the provider's own interface instead of Spring's {@code Cache}. */
     @Param("false")
     public boolean direct;
@@ -25,17 +21,16 @@ public class StoreBenchmark extends CacheState {
     private Store store;
 
     @Setup
-    public void start() {
-        store = open(application().reuse(this::warmEveryKeyType), "measured");
-        keys = Keys.zipf(traffic, capacity, keyType.ofId);
-        Keys.first(keysToFill(), keyType.ofId).forEach(store::put);
+    public void start(Workload workload) {
+        store = open(application(workload).reuse(this::warmEveryKeyType), "measured");
+        workload.keysToFill().forEach(store::put);
         System.gc();
     }
 
     /** An application has keys of many types, so the JIT must not see only the measured one. */
     private void warmEveryKeyType(ConfigurableApplicationContext context) {
         for (int round = 0; round < WARM_UP_ROUNDS; round++) {
-            for (KeyType type : KeyType.values()) {
+            for (KeyType type : List.of(KeyType.LONG, KeyType.STRING, KeyType.COMPOSITE)) {
                 Keys.zipf(Traffic.CHURN, 10_000, type.ofId).forEach(open(context, type.name())::getOrPut);
             }
         }
@@ -59,17 +54,5 @@ public class StoreBenchmark extends CacheState {
     @Benchmark
     public void put(Caller caller) {
         store.put(caller.keys.next());
-    }
-
-    /** One thread's keys. */
-    @State(Scope.Thread)
-    public static class Caller {
-
-        Keys keys;
-
-        @Setup
-        public void start(StoreBenchmark benchmark) {
-            keys = benchmark.keys.fork();
-        }
     }
 }

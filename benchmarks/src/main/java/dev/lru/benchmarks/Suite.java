@@ -41,12 +41,12 @@ public final class Suite {
         boolean complete = true;
         for (int round = 0; round < arguments.rounds(); round++) {
             for (List<Cell> group : arguments.groups()) {
-                for (int jvms = group.stream().mapToInt(Cell::jvms).max().orElseThrow(); jvms > 0; jvms--) {
+                for (int jvms = group.get(0).jvm().repeats(arguments); jvms > 0; jvms--) {
                     complete &= measure(group, scores, arguments, words);
                 }
             }
         }
-        System.out.println(new Report(arguments.cells(), Scores.read(scores)).markdown());
+        System.out.println(new Report(arguments.groups(), Scores.read(scores)).markdown());
         return complete;
     }
 
@@ -57,7 +57,7 @@ public final class Suite {
             for (Provider provider : arguments.providers()) {
                 if (cell.providers().contains(provider)) {
                     if (!workers.containsKey(provider)) {
-                        workers.put(provider, new WorkerProcess(provider, scores, arguments, words));
+                        workers.put(provider, new WorkerProcess(cell.jvm(), provider, scores, arguments, words));
                     }
                     workers.get(provider).measure(cell);
                 }

@@ -1,6 +1,7 @@
 package dev.lru.benchmarks;
 
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
@@ -15,10 +16,10 @@ import org.openjdk.jmh.runner.options.TimeValue;
 import org.openjdk.jmh.runner.options.VerboseMode;
 
 /** One JMH benchmark method with its parameters. The score is the median iteration's. */
-record Throughput(Class<? extends CacheState> type, String method, int threads, Map<String, Object> parameters)
+record Throughput(Class<?> type, String method, int threads, Map<String, Object> parameters)
         implements Cell.Measurement {
 
-    private static final TimeValue ITERATION = TimeValue.milliseconds(250);
+    static final List<String> FIGURES = List.of("calls/µs", "bytes a call");
 
     Throughput with(String parameter, Object value) {
         Map<String, Object> more = new HashMap<>(parameters);
@@ -27,7 +28,9 @@ record Throughput(Class<? extends CacheState> type, String method, int threads, 
     }
 
     @Override
-    public Score take(Provider provider, Options given) throws RunnerException {
+    public Score take(Provider provider, Arguments arguments) throws RunnerException {
+        Options given = arguments.jmh();
+        TimeValue iteration = TimeValue.milliseconds(arguments.quick() ? 100 : 250);
         ChainedOptionsBuilder options = new OptionsBuilder()
                 .parent(given)
                 .include(Pattern.quote(type.getName() + "." + method) + "$")
@@ -39,14 +42,14 @@ record Throughput(Class<? extends CacheState> type, String method, int threads, 
                 // Suite has already given this provider a JVM of its own.
                 .forks(given.getForkCount().orElse(0))
                 .warmupIterations(given.getWarmupIterations().orElse(3))
-                .warmupTime(given.getWarmupTime().orElse(ITERATION))
-                .measurementIterations(given.getMeasurementIterations().orElse(5))
-                .measurementTime(given.getMeasurementTime().orElse(ITERATION))
+                .warmupTime(given.getWarmupTime().orElse(iteration))
+                .measurementIterations(given.getMeasurementIterations().orElse(arguments.quick() ? 3 : 5))
+                .measurementTime(given.getMeasurementTime().orElse(iteration))
                 .verbosity(given.verbosity()
                         .orElse(given.getProfilers().isEmpty() ? VerboseMode.SILENT : VerboseMode.NORMAL));
         parameters.forEach((name, value) -> options.param(name, value.toString()));
         RunResult result = new Runner(options.build()).runSingle();
-        return new Score(
+        return Score.of(
                 result.getPrimaryResult().getStatistics().getPercentile(50),
                 result.getSecondaryResults()
                         .get("gc.alloc.rate.norm")

@@ -5,7 +5,9 @@ public enum Traffic {
     /** Every key is present. They fill 95% of the capacity, since cache2k's segments evict before it is full. */
     HITS,
     /** Ten times as many keys as fit. */
-    CHURN;
+    CHURN,
+    /** The keys of churn, for a method that runs on every call. */
+    MISSES;
 
     int distinctKeys(int capacity) {
         return this == HITS ? capacity - capacity / 20 : capacity * 10;

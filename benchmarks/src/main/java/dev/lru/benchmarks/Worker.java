@@ -3,10 +3,13 @@ package dev.lru.benchmarks;
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
 import java.nio.charset.Charset;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import jdk.jfr.Configuration;
+import jdk.jfr.Recording;
 
 /** The JVM that measures cells for one provider, as their names arrive on its input. */
 final class Worker {
@@ -27,9 +30,9 @@ final class Worker {
         for (String name = requests.readLine(); name != null; name = requests.readLine()) {
             try {
                 Cell cell = cells.get(name);
-                Score score = cell.measurement().take(provider, arguments.jmh());
+                Score score = measure(cell, provider, arguments);
                 Scores.append(Path.of(args[1]), cell, provider, score);
-                System.err.printf("%-52s %-9s %10.2f%n", name, provider.label(), score.value());
+                System.err.printf("%-52s %-11s %10.2f%n", name, provider.label(), score.value());
             } catch (Exception e) {
                 failures++;
                 System.err.println(name + " failed for " + provider.label());
@@ -38,5 +41,19 @@ final class Worker {
             System.out.println(IDLE);
         }
         System.exit(failures);
+    }
+
+    private static Score measure(Cell cell, Provider provider, Arguments arguments) throws Exception {
+        if (arguments.jfr().isEmpty()) {
+            return cell.measurement().take(provider, arguments);
+        }
+        Path file = Files.createDirectories(arguments.jfr().get())
+                .resolve(cell.name().replace('/', '-') + "-" + provider.label() + ".jfr");
+        try (Recording recording = new Recording(Configuration.getConfiguration("profile"))) {
+            recording.start();
+            Score score = cell.measurement().take(provider, arguments);
+            recording.dump(file);
+            return score;
+        }
     }
 }

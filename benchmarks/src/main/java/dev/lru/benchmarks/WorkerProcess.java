@@ -4,28 +4,23 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import org.openjdk.jmh.runner.CompilerHints;
 
 /** A running {@link Worker}, which is idle until it is asked for a cell. */
 final class WorkerProcess {
-
-    private static final List<String> HEAP = List.of("-Xms1500m", "-Xmx1500m", "-XX:+AlwaysPreTouch");
 
     private final Process process;
     private final Writer requests;
     private final BufferedReader replies;
 
     /** Starts a JVM as JMH would fork one, and waits until it is ready. */
-    WorkerProcess(Provider provider, Path scores, Arguments arguments, List<String> words) throws IOException {
-        List<String> command = new ArrayList<>();
-        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-        command.addAll(HEAP);
+    WorkerProcess(Jvm jvm, Provider provider, Path scores, Arguments arguments, List<String> words) throws IOException {
+        List<String> command = jvm.command();
         command.addAll(arguments.jmh().getJvmArgs().orElse(List.of()));
-        CompilerHints.addCompilerHints(command);
-        command.addAll(List.of("-cp", System.getProperty("java.class.path"), Worker.class.getName()));
-        command.addAll(List.of(provider.name(), scores.toString()));
+        if (arguments.jfr().isPresent()) {
+            command.addAll(List.of("-XX:+UnlockDiagnosticVMOptions", "-XX:+DebugNonSafepoints"));
+        }
+        command.addAll(List.of(Worker.class.getName(), provider.name(), scores.toString()));
         command.addAll(words);
         process = new ProcessBuilder(command)
                 .redirectError(ProcessBuilder.Redirect.INHERIT)

@@ -66,12 +66,12 @@ public class SharedHitBenchmark {
             for (Long id : ids) {
                 catalogue.oneArgument(id);
             }
-        } while (catalogue.takeLoaded());
+        } while (Catalogue.takeLoaded());
     }
 
     @TearDown
     public void stop() {
-        boolean missed = catalogue.takeLoaded();
+        boolean missed = Catalogue.takeLoaded();
         context.close();
         redis.close();
         if (missed) {

@@ -1,0 +1,5 @@
+package dev.lru.benchmarks.shop;
+
+import org.springframework.data.repository.CrudRepository;
+
+interface Products extends CrudRepository<Product, Long> {}
