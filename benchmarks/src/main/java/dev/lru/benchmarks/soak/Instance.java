@@ -27,7 +27,9 @@ import org.springframework.transaction.support.TransactionTemplate;
  */
 record Instance(ConfigurableApplicationContext context, AtomicLongArray committed) implements AutoCloseable {
 
-    static final List<String> CACHES = List.of("plain", "weighted", "timed");
+    static final List<String> CACHES = List.of("plain", "weighted", "timed", "learned", "leased", "pages", "derived");
+    /** It is left to the memory ceiling. Nobody clears it, so that the heap stays level. */
+    static final String LARGE = "large";
 
     static Instance start(int redisPort) {
         return new Instance(
@@ -44,13 +46,20 @@ record Instance(ConfigurableApplicationContext context, AtomicLongArray committe
                                 "management.endpoint.lru.access=unrestricted",
                                 "management.endpoint.lru.show-keys=always",
                                 "lru.redis.enabled=true",
-                                "lru.caches.plain.capacity=2000",
+                                "lru.caches.plain.capacity=1300",
                                 "lru.caches.weighted.max-weight=4MB",
                                 "lru.caches.timed.capacity=1000",
                                 "lru.caches.timed.expire-after-write=2s",
                                 "lru.caches.timed.expire-after-access=1s",
                                 "lru.caches.timed.refresh-after-write=500ms",
-                                "lru.caches.timed.stale-if-error=1s")
+                                "lru.caches.timed.stale-if-error=1s",
+                                "lru.caches.learned.capacity=1000",
+                                "lru.caches.learned.keep-recent=10%",
+                                "lru.caches.leased.capacity=500",
+                                "lru.caches.pages.capacity=300",
+                                "lru.caches.derived.capacity=1000",
+                                "lru.caches.crowded.capacity=100",
+                                "lru.caches.codes.capacity=100")
                         .run(),
                 new AtomicLongArray(Rows.COUNT));
     }
@@ -75,7 +84,7 @@ record Instance(ConfigurableApplicationContext context, AtomicLongArray committe
     @Configuration(proxyBeanMethods = false)
     @EnableAutoConfiguration(
             exclude = {HibernateJpaAutoConfiguration.class, DataJpaRepositoriesAutoConfiguration.class})
-    @Import(Rows.class)
+    @Import({Rows.class, Summaries.class})
     static class Beans {
 
         @Bean

@@ -14,7 +14,7 @@ import org.springframework.util.Assert;
 
 /**
  * Two instances over one database and one Redis, under traffic that uses every feature. Fails on a stale or rolled-back
- * read, a broken bound, a lost removal notice, or a heap that grows.
+ * read, a broken bound, a lost removal notice, a feature that never acted, or a heap that grows.
  */
 public final class Soak {
 
@@ -42,6 +42,8 @@ public final class Soak {
     }
 
     private void run(List<Instance> instances, Duration duration) throws InterruptedException {
+        List<Crowd> crowds = instances.stream().map(Crowd::new).toList();
+        crowds.forEach(this::repeat);
         for (Instance instance : instances) {
             repeat(new Operator(instance));
             for (int i = 0; i < USERS_OF_AN_INSTANCE; i++) {
@@ -64,10 +66,15 @@ public final class Soak {
 
         Thread.sleep(MAX_STALENESS.toMillis());
         instances.forEach(Soak::checkAtRest);
+        crowds.forEach(Crowd::checkAtRest);
         // The first quarter is left out: the caches are filling and classes are loading.
-        long early = Collections.max(heap.subList(HEAP_SAMPLES / 4, HEAP_SAMPLES / 2));
-        long late = Collections.max(heap.subList(HEAP_SAMPLES * 3 / 4, HEAP_SAMPLES));
+        long early = mean(heap.subList(HEAP_SAMPLES / 4, HEAP_SAMPLES / 2));
+        long late = mean(heap.subList(HEAP_SAMPLES * 3 / 4, HEAP_SAMPLES));
         Assert.state(late <= early + HEAP_TOLERANCE, () -> "The live heap grew from " + early + " to " + late);
+    }
+
+    private static long mean(List<Long> samples) {
+        return samples.stream().mapToLong(Long::longValue).sum() / samples.size();
     }
 
     private void repeat(Runnable step) {
@@ -84,20 +91,29 @@ public final class Soak {
     }
 
     private static void checkAtRest(Instance instance) {
-        Rows rows = instance.bean(Rows.class);
-        for (String name : Instance.CACHES) {
-            Lru<Object, Object> cache = instance.cache(name);
-            System.out.println(name + ": " + cache.stats());
-            for (Object id : cache.oldestFirst()) {
-                Assert.state(
-                        !(cache.peek(id) instanceof Row row) || row.version() == rows.storedVersion((Integer) id),
-                        () -> name + " holds an old version of row " + id);
-            }
-        }
+        Instance.CACHES.forEach(name -> checkValues(instance, name));
+        checkValues(instance, Instance.LARGE);
+        Assert.state(instance.cache(Instance.LARGE).stats().evictions() > 0, "The memory ceiling evicted nothing");
+        Assert.state(instance.cache("timed").stats().staleServed() > 0, "No old value was returned for a failing load");
         Lru<Object, Object> plain = instance.cache("plain");
         long removals = instance.bean(LongAdder.class).sum();
         Assert.state(
                 plain.stats().puts() == removals + plain.size(),
                 () -> "The listener heard of " + removals + " removals, with " + plain.size() + " entries left");
+    }
+
+    private static void checkValues(Instance instance, String name) {
+        Lru<Object, Object> cache = instance.cache(name);
+        System.out.println(name + ": " + cache.size() + " entries, " + cache.stats());
+        Assert.state(cache.stats().hits() > 0, () -> name + " never hit");
+        for (Object key : cache.oldestFirst()) {
+            Object value = cache.peek(key);
+            for (Object held : value instanceof List<?> page ? page : Collections.singleton(value)) {
+                Assert.state(
+                        !(held instanceof Row row)
+                                || row.version() == instance.bean(Rows.class).storedVersion(row.id()),
+                        () -> name + " holds an old version under " + key);
+            }
+        }
     }
 }

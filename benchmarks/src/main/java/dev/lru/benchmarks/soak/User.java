@@ -5,6 +5,7 @@ import dev.lru.benchmarks.soak.Rows.Row;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ThreadLocalRandom;
 import org.springframework.core.NestedExceptionUtils;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.transaction.support.TransactionTemplate;
 import org.springframework.util.Assert;
 
@@ -33,6 +34,7 @@ final class User implements Runnable {
                 case 0 -> commit(id);
                 case 1 -> rollBack(id);
                 case 2 -> transaction.executeWithoutResult(status -> check(id));
+                case 3, 4, 5 -> rows.large(random.nextInt(Rows.COUNT));
                 default -> check(id);
             }
         } catch (LoadFailure | CompletionException e) {
@@ -50,24 +52,27 @@ final class User implements Runnable {
         transaction.executeWithoutResult(status -> {
             status.setRollbackOnly();
             long written = rows.add(id, ROLLED_BACK);
-            Assert.state(read(id).version() == written, () -> "A transaction did not see its own write of row " + id);
+            Seen seen = read(id);
+            Assert.state(seen.version() == written, () -> seen + " missed its own transaction's write");
         });
     }
 
     private void check(int id) {
         long committed = instance.committed().get(id);
-        long seen = read(id).version();
-        Assert.state(seen < ROLLED_BACK, () -> "Read a version of row " + id + " that was never committed");
-        Assert.state(seen >= committed, () -> "Read version " + seen + " of row " + id + " after " + committed);
+        Seen seen = read(id);
+        Assert.state(seen.version() < ROLLED_BACK, () -> seen + " was never committed");
+        Assert.state(seen.version() >= committed, () -> seen + " came after the commit of version " + committed);
     }
 
-    private Row read(int id) {
-        return switch (ThreadLocalRandom.current().nextInt(5)) {
-            case 0 -> rows.plain(id);
-            case 1 -> rows.weighted(id);
-            case 2 -> rows.timed(id);
-            case 3 -> rows.future(id).join();
-            default -> rows.mono(id).block();
-        };
+    private Seen read(int id) {
+        Read read = Read.any();
+        boolean derived = ThreadLocalRandom.current().nextInt(4) == 0;
+        Row row = derived ? instance.bean(Summaries.class).derived(id, read) : read.row(rows, id);
+        Assert.state(row.id() == id, () -> read + " gave row " + row.id() + " for " + id);
+        return new Seen(
+                id, row.version(), read, derived, TransactionSynchronizationManager.isActualTransactionActive());
     }
+
+    /** What a fault's report says of the read. */
+    private record Seen(int id, long version, Read read, boolean derived, boolean inTransaction) {}
 }
