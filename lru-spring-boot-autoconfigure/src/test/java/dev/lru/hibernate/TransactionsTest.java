@@ -23,6 +23,8 @@ import org.springframework.transaction.support.TransactionTemplate;
 
 class TransactionsTest extends OnTwoShops {
 
+    private final AtomicBoolean left = new AtomicBoolean();
+
     @Test
     void aRollbackLeavesNothingBehind() {
         Session writer = begin(here);
@@ -115,7 +117,7 @@ class TransactionsTest extends OnTwoShops {
 
     @Test
     void aSessionIsAsOldAsTheTransactionInWhichItOpens() {
-        Transaction around = new Transaction(Moments.now(), true, false);
+        Transaction around = new Transaction(Moments.now(), true, false, left::get);
         there.rename(1, "new");
         toHere.deliver();
 
@@ -192,7 +194,7 @@ class TransactionsTest extends OnTwoShops {
 
     @Test
     void aCommitAfterARollbackToASavepointStoresNothing() {
-        Transaction around = new Transaction(Moments.now(), false, false);
+        Transaction around = new Transaction(Moments.now(), false, false, left::get);
 
         within(
                 around,
@@ -265,12 +267,12 @@ class TransactionsTest extends OnTwoShops {
         assertThat(here.statementsOf(read)).isZero();
     }
 
-    private static void within(Transaction transaction, Runnable work) {
+    private void within(Transaction transaction, Runnable work) {
         Caller.enter(transaction);
         try {
             work.run();
         } finally {
-            transaction.leave();
+            left.set(true);
         }
     }
 }
