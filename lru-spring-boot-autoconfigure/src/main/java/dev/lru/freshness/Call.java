@@ -141,6 +141,27 @@ public final class Call {
 
     /** Runs the method. Cached values that it uses on this thread are noted. */
     public @Nullable Object run(Loader.Body method) throws Throwable {
+        // A publisher's work comes with each subscription.
+        GuardedCache loading = forPublisher ? null : loadingCache();
+        return loading == null ? runNoting(method) : loading.observe(() -> runNoting(method));
+    }
+
+    /** Begins to observe a subscription's load. Null if it has none, or nobody follows it. */
+    public LoadObserver.@Nullable Span observeLoad(@Nullable Object inContext) {
+        GuardedCache loading = loadingCache();
+        return loading == null ? null : loading.freshness.loadObserver.begin(loading.name(), inContext);
+    }
+
+    /** The first cache that the method runs for. */
+    private @Nullable GuardedCache loadingCache() {
+        GuardedCache first = null;
+        for (Lookup lookup = lastLookup; lookup != null; lookup = lookup.previous) {
+            first = lookup.isRunning() ? lookup.cache : first;
+        }
+        return first;
+    }
+
+    private @Nullable Object runNoting(Loader.Body method) throws Throwable {
         Lookup last = lastLookup;
         if (last != null && last.previous == null) {
             return Caller.within(this, last.isRunning() ? () -> last.load().run(method) : method);

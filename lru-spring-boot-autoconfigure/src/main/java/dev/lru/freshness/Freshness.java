@@ -40,6 +40,8 @@ public final class Freshness {
     /** Writes that end with their transaction's clean-up, which nothing reports. Each new call looks at them. */
     final Queue<UnsettledWrites> ending = new ConcurrentLinkedQueue<>();
 
+    volatile LoadObserver loadObserver = LoadObserver.NONE;
+
     private final List<GuardedCache> caches = new CopyOnWriteArrayList<>();
     private volatile TransactionSource transactions;
     private volatile @Nullable Sharing sharing;
@@ -174,6 +176,10 @@ public final class Freshness {
 
     public void watch(TransactionSource transactions) {
         this.transactions = transactions;
+    }
+
+    public void observeLoads(LoadObserver observer) {
+        loadObserver = observer;
     }
 
     /** From now on tells the peers of every write. Returns the way by which their writes come here. */

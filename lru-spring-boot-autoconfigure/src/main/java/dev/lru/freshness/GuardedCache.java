@@ -8,6 +8,7 @@ import dev.lru.core.internal.Entry;
 import dev.lru.core.internal.Invalidation;
 import dev.lru.core.internal.Key;
 import dev.lru.core.internal.KeyMatcher;
+import dev.lru.core.internal.Loader;
 import dev.lru.core.internal.RemovalReason;
 import dev.lru.core.internal.Write;
 import dev.lru.core.internal.Writer;
@@ -68,6 +69,11 @@ public final class GuardedCache implements Entries.Surroundings {
 
     public String name() {
         return name;
+    }
+
+    @Nullable
+    Object observe(Loader.Body load) throws Throwable {
+        return freshness.loadObserver.observe(name, load);
     }
 
     public Freshness freshness() {

@@ -9,6 +9,7 @@ import dev.lru.core.internal.Loader;
 import dev.lru.core.internal.Waiter;
 import dev.lru.freshness.Call;
 import dev.lru.freshness.Caller;
+import dev.lru.freshness.LoadObserver;
 import dev.lru.freshness.Moments;
 import dev.lru.freshness.Transaction;
 import dev.lru.intercept.Work.LateAnswer;
@@ -139,10 +140,30 @@ final class ReactiveCall {
 
     private Object adapt(Function<ContextView, Publisher<Object>> subscribe) {
         invocation.returned();
-        Publisher<?> deferred = many
+        return adapter == null ? defer(subscribe) : adapter.fromPublisher(defer(subscribe));
+    }
+
+    private Publisher<Object> defer(Function<ContextView, Publisher<Object>> subscribe) {
+        return many
                 ? Flux.deferContextual(subscribe)
                 : Mono.deferContextual(context -> Mono.from(subscribe.apply(context)));
-        return adapter == null ? deferred : adapter.fromPublisher(deferred);
+    }
+
+    /** A Mono stays one, since taking the first element of a Flux would cancel it. */
+    private Publisher<Object> within(LoadObserver.Span span, Publisher<Object> source) {
+        Context inside = Context.of(LoadObserver.CONTEXT_KEY, span.observation());
+        Runnable end = () -> span.end(null);
+        return many
+                ? Flux.from(source)
+                        .doOnError(span::end)
+                        .doOnTerminate(end)
+                        .doOnCancel(end)
+                        .contextWrite(inside)
+                : Mono.from(source)
+                        .doOnError(span::end)
+                        .doOnTerminate(end)
+                        .doOnCancel(end)
+                        .contextWrite(inside);
     }
 
     private Publisher<Object> attempt(Loader.Body method) {
@@ -199,7 +220,14 @@ final class ReactiveCall {
             if (plan.writes) {
                 Reactive.watch(own, invocation.freshness, begunAt);
             }
-            return many ? collect(source) : single(source);
+            return many ? collect(observed(source)) : single(observed(source));
+        }
+
+        private Publisher<Object> observed(Publisher<Object> source) {
+            return defer(context -> {
+                LoadObserver.Span span = own.observeLoad(context.getOrDefault(LoadObserver.CONTEXT_KEY, null));
+                return span == null ? source : within(span, source);
+            });
         }
 
         private Publisher<Object> single(Publisher<Object> source) {
