@@ -98,6 +98,20 @@ class DefaultSharingTest extends Shops {
     }
 
     @Test
+    void soItDoesIfTheResultHasNoLifetimeOrTheCacheNoRoom() {
+        for (Shop shop : List.of(shop(PATIENT), shop(PATIENT, "lru.caches.prices.capacity=0"))) {
+            Pause loading = new Pause();
+            Ask ask = shop.lru("prices").capacity() == 0 ? KEY : KEY.livingFor("0s");
+            CompletableFuture<String> loader = Form.PLAIN.stall(shop, ask, loading, Mono.just("for one use"));
+            CompletableFuture<String> waiter = join(shop, Form.PLAIN);
+
+            loading.release();
+
+            assertThat(List.of(result(loader), result(waiter))).containsExactly("for one use", "own");
+        }
+    }
+
+    @Test
     void soItDoesAfterARollbackInsideTheMethod() {
         Shop shop = shop(PATIENT);
         CompletableFuture<String> loader = pause.reachedBy(() -> shop.prices.price(1, () -> {

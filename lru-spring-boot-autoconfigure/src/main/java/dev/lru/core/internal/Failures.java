@@ -15,8 +15,8 @@ public final class Failures {
 
     private static final int MOST_CAUSES = 16;
 
-    private static final Pattern ANSWER = Pattern.compile(
-            "NotFound|NoSuch|NoResult|EmptyResult|Denied|Forbidden|Unauthorized|NotAuthorized|^SecurityException|AuthenticationException");
+    private static final Pattern ANSWER = Pattern.compile("NotFound|NoSuch|NoResult|EmptyResult|ObjectRetrievalFailure"
+            + "|Denied|Forbidden|Unauthorized|NotAuthorized|^SecurityException|AuthenticationException");
 
     /** These say that something is broken, though their names or their superclasses' names say otherwise. */
     private static final Pattern OUTAGE = Pattern.compile(

@@ -96,11 +96,14 @@ final class LoadSteps {
     /** Under the lock, after the write is judged. */
     void written(Load load, Write write, Writer.Verdict verdict) {
         store.counts.loaded(write.loadNanos());
-        end(
-                load,
-                load.waiters == null || verdict == Writer.Verdict.STALE
-                        ? Outcome.NONE
-                        : new Outcome(write.entry(time.nanos()), verdict == Writer.Verdict.CURRENT, null));
+        end(load, load.waiters == null || verdict == Writer.Verdict.STALE ? Outcome.NONE : outcomeOf(write, verdict));
+    }
+
+    /** A plain caller gets only what could have been a hit for it. */
+    private Outcome outcomeOf(Write write, Writer.Verdict verdict) {
+        long now = time.nanos();
+        boolean current = verdict == Writer.Verdict.CURRENT && store.capacity() > 0 && write.deadline(now) > now;
+        return new Outcome(write.entry(now), current, null);
     }
 
     void handOver(Load load, Write write) {
