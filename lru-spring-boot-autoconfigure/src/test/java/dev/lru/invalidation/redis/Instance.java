@@ -9,6 +9,8 @@ import dev.lru.cache.LruCache;
 import dev.lru.cache.LruCacheManager;
 import dev.lru.invalidation.InvalidationLink;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.springframework.boot.Banner;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
@@ -18,6 +20,9 @@ import org.springframework.context.ConfigurableApplicationContext;
 
 /** One running copy of an application that shares invalidations. */
 record Instance(ConfigurableApplicationContext context) implements AutoCloseable {
+
+    /** A marker of its own for each wait, which no earlier evict that is still on its way can remove. */
+    private static final AtomicInteger MARKS = new AtomicInteger();
 
     @ImportAutoConfiguration({LruAutoConfiguration.class, LruRedisAutoConfiguration.class, RedisAutoConfiguration.class
     })
@@ -73,14 +78,17 @@ record Instance(ConfigurableApplicationContext context) implements AutoCloseable
         eventually(() -> assertThat(keys()).containsExactly(keys));
     }
 
-    /** Returns once the other instance has applied all that this one has written so far. */
-    void awaitDeliveryTo(Instance other) {
+    /** Returns once the other instances have applied all that this one has written so far. */
+    void awaitDeliveryTo(Instance... others) {
+        List<LruCache> markers =
+                Stream.of(others).map(other -> other.cache("marker")).toList();
         // Twice, since the first marker may overtake writes to other caches that share its batch.
         for (int round = 0; round < 2; round++) {
-            LruCache marker = other.cache("marker");
-            marker.get("mark", () -> "set");
-            cache("marker").evict("mark");
-            eventually(() -> assertThat(marker.getNativeCache().size()).isZero());
+            Object mark = MARKS.incrementAndGet();
+            markers.forEach(marker -> marker.get(mark, () -> "set"));
+            cache("marker").evict(mark);
+            eventually(() -> assertThat(markers)
+                    .allMatch(marker -> marker.getNativeCache().peek(mark) == null));
         }
     }
 

@@ -61,18 +61,11 @@ public final class RedisServer implements AutoCloseable {
     }
 
     void pause() throws IOException, InterruptedException {
-        signal("-STOP");
+        Deployment.signal(process, "-STOP");
     }
 
     void resume() throws IOException, InterruptedException {
-        signal("-CONT");
-    }
-
-    private void signal(String name) throws IOException, InterruptedException {
-        assertThat(new ProcessBuilder("sh", "-c", "kill " + name + " " + process.pid())
-                        .start()
-                        .waitFor())
-                .isZero();
+        Deployment.signal(process, "-CONT");
     }
 
     String address() {

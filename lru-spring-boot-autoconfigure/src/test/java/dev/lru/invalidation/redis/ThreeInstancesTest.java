@@ -3,6 +3,7 @@ package dev.lru.invalidation.redis;
 import static dev.lru.invalidation.redis.Deployment.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.lru.invalidation.redis.Shelves.Way;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -86,7 +87,10 @@ class ThreeInstancesTest {
         for (Instance instance : instances) {
             Stock stock = instance.context().getBean(Stock.class);
             for (int row = 0; row < Stock.ROWS; row++) {
-                assertThat(stock.version(row)).as("row %d", row).isEqualTo(stock.storedVersion(row));
+                int stored = stock.storedVersion(row);
+                for (Way way : List.of(Way.SINGLE, Way.FROM_TAGGED, Way.FROM_DERIVED)) {
+                    assertThat(way.read(instance, row)).as("%s", way).containsEntry(row, stored);
+                }
             }
         }
     }
@@ -94,18 +98,18 @@ class ThreeInstancesTest {
     private Instance join(int port) {
         String bound = "lru.redis.max-staleness=" + BOUND.toMillis() + "ms";
         return deployment
-                .start(port, List.of(Stock.Beans.class), bound, "stock.database=three")
+                .start(port, List.of(Stock.Beans.class, Shelves.class), bound, "stock.database=three")
                 .awaitUp();
     }
 
     private void readAndWrite(Instance instance, Random random) {
-        Stock stock = instance.context().getBean(Stock.class);
+        Shelves shelves = instance.context().getBean(Shelves.class);
         while (running && !Thread.currentThread().isInterrupted()) {
             for (int reads = 0; reads < 30; reads++) {
-                read(stock, random.nextInt(Stock.ROWS));
+                read(instance, Way.values()[random.nextInt(Way.values().length)], random.nextInt(Stock.ROWS));
             }
             int row = random.nextInt(Stock.ROWS);
-            Version replaced = new Version(row, stock.update(row) - 1);
+            Version replaced = new Version(row, shelves.update(row) - 1);
             if (instance == cutOff) {
                 held.add(replaced);
             } else {
@@ -115,12 +119,13 @@ class ThreeInstancesTest {
         }
     }
 
-    private void read(Stock stock, int row) {
+    private void read(Instance instance, Way way, int row) {
         long began = System.nanoTime();
-        Version served = new Version(row, stock.version(row));
+        Version served = new Version(row, way.read(instance, row).get(row));
         Long evicted = evictedAt.get(served);
         if (evicted != null && began - evicted > BOUND.toNanos()) {
-            violations.add(served + " was served " + Duration.ofNanos(began - evicted) + " after its evict");
+            violations.add(
+                    served + " was served " + way + " " + Duration.ofNanos(began - evicted) + " after its evict");
         }
     }
 

@@ -187,18 +187,10 @@ class WhatTravelsTest {
     void keysOfEveryKindEvictExactlyFromAnotherJvm(@TempDir Path directory) throws Exception {
         reader.fill(SampleKeys.variant(0).toArray()).fill(SampleKeys.variant(1).toArray());
         Path output = directory.resolve("output.txt");
-        ProcessBuilder java = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-XX:TieredStopAtLevel=1",
-                        "-Duser.timezone=Pacific/Auckland",
-                        "-Duser.language=tr",
-                        OtherJvm.class.getName(),
-                        "" + redis.port())
-                .redirectErrorStream(true)
-                .redirectOutput(output.toFile());
-        java.environment().put("CLASSPATH", System.getProperty("java.class.path"));
-
-        Process other = java.start();
+        List<String> abroad = List.of("-Duser.timezone=Pacific/Auckland", "-Duser.language=tr");
+        Process other = Deployment.jvm(OtherJvm.class, abroad, "" + redis.port())
+                .redirectOutput(output.toFile())
+                .start();
         deployment.own(other::destroyForcibly);
 
         assertThat(other.waitFor(3, TimeUnit.MINUTES)).isTrue();
