@@ -29,6 +29,8 @@ public @interface CacheLifetime {
      *   <li>a SpEL expression over the arguments and {@code #result} that gives a {@link java.time.Duration}, or the
      *       {@link java.time.Instant} at which the entry expires.
      * </ul>
+     *
+     * <p>Where the cache's settings give a shorter one, that applies. An expression that gives null leaves it to them.
      */
     String value();
 }

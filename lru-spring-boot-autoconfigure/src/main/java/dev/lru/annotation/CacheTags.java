@@ -26,7 +26,8 @@ public @interface CacheTags {
 
     /**
      * SpEL expressions over the arguments and {@code #result}, each of which gives one tag or a collection of tags.
-     * Fixed text needs quotes, as in {@code "'catalogue'"}.
+     * Fixed text needs quotes, as in {@code "'catalogue'"}. If the result is null and an expression cannot do without it,
+     * the entry goes with any tag.
      */
     String[] value();
 }

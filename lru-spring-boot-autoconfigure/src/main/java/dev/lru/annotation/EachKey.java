@@ -22,14 +22,16 @@ import java.lang.annotation.Target;
  * </pre>
  *
  * <p>A {@code @Cacheable} method is called once, with only the elements that are missing, and not at all if none is.
- * Results come in the order asked. An element with no result is remembered, as a null is.
+ * Results come in the order asked. An element with no result is remembered, as a null is. Until the method has shown
+ * how its result holds a duplicate, or an element with no result, such an element is passed to it even if it is cached.
  *
  * <p>A method that stores values returns a {@code Map} from element to value, or a collection of values. Either may be
  * in a {@code CompletableFuture} or a {@code Mono}, and a {@code Flux} counts as a collection.
  *
  * <p>The {@code key}, {@code condition} and {@code unless} expressions, and those of {@link CacheTags} and {@link
  * CacheLifetime}, are evaluated for each element. They see the parameter as that one element, and {@code #result} as
- * that element's value. Only one parameter of a method may have this annotation.
+ * that element's value, or as the whole result if that has none for each element.
+ * Only one parameter of a method may have this annotation.
  */
 @Target(ElementType.PARAMETER)
 @Retention(RetentionPolicy.RUNTIME)
@@ -38,7 +40,8 @@ public @interface EachKey {
 
     /**
      * For a method that returns a collection: a SpEL expression that is evaluated on each returned value, and gives the
-     * parameter's element that it belongs to, such as {@code "id"}. A method that returns a {@code Map} needs none.
+     * parameter's element that it belongs to, such as {@code "id"}. A method that returns a {@code Map} needs none,
+     * and nor does a {@code @CachePut} method that returns the objects that it was given to save.
      */
     String value() default "";
 }
