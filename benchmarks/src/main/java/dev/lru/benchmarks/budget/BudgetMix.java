@@ -42,6 +42,9 @@ public final class BudgetMix {
     private static final int MOST_REQUESTS = 500_000;
     private static final int PIECES = 2_048;
 
+    /** Of the logarithm of the load time, where that varies by key. */
+    private static final double SIGMA = 1.5;
+
     /** Values of one length are all the same array, which spares the replay their memory. */
     private static final Map<Integer, byte[]> VALUES = new HashMap<>();
 
@@ -78,7 +81,8 @@ public final class BudgetMix {
             traces.add(read(Path.of(file)));
         }
         traces.addAll(generated().subList(0, Math.max(0, CACHES - files.length)));
-        System.out.println("Mix   MB  Budget/best split  Budget/Caffeine  Best split/Caffeine  Keep-recent/Caffeine");
+        System.out.println("Mix   MB  Budget/best split  Budget/Caffeine  Best split/Caffeine  Keep-recent/Caffeine"
+ + "  No bound/Caffeine");
         List<double[]> rows = new ArrayList<>();
         for (int seed = 1; seed <= MIXES; seed++) {
             for (int megabytes : BUDGET_MEGABYTES) {
@@ -95,13 +99,21 @@ public final class BudgetMix {
         print("Worst", overColumns(rows, column -> Arrays.stream(column).max().orElseThrow()));
     }
 
-    /** In the last, load times vary by key for both. */
+    /** In the last two, load times vary by key. */
     private double[] ratios(long bytes) {
         double budget = replay(budgeted(bytes, 1), 0);
         double best = bestFixedSplit(bytes);
         double caffeine = replay(caffeine(bytes), 0);
-        double keepRecent = replay(budgeted(bytes, 0.1), 1.5) / replay(caffeine(bytes), 1.5);
-        return new double[] {budget / best, budget / caffeine, best / caffeine, keepRecent};
+        double varied = replay(caffeine(bytes), SIGMA);
+        double keepRecent = replay(budgeted(bytes, 0.1), SIGMA);
+        return new double[] {budget / best, budget / caffeine, best / caffeine, keepRecent / varied, firstLoads() / varied};
+    }
+
+    /** The load time that no cache of any size could save. */
+    private double firstLoads() {
+        return sources.stream()
+                .mapToDouble(source -> Arrays.stream(source.keys).distinct().map(key -> source.loadNanos(key, SIGMA)).sum())
+                .sum();
     }
 
     private List<Loading> budgeted(long bytes, double keepRecent) {
@@ -240,6 +252,6 @@ public final class BudgetMix {
 
     private static void print(String label, double[] ratios) {
         System.out.printf(
-                Locale.ROOT, "%-8s %18.3f %16.3f %20.3f %21.3f%n", label, ratios[0], ratios[1], ratios[2], ratios[3]);
+                Locale.ROOT, "%-8s %18.3f %16.3f %20.3f %21.3f %18.3f%n", label, ratios[0], ratios[1], ratios[2], ratios[3], ratios[4]);
     }
 }
