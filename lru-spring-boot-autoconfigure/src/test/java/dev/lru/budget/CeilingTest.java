@@ -8,7 +8,10 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.lru.core.Lru;
 import dev.lru.core.RemovalCause;
+import dev.lru.core.internal.Entries;
 import dev.lru.core.internal.RemovalReason;
+import dev.lru.core.internal.Write;
+import dev.lru.core.internal.Writer;
 import dev.lru.diagnostics.Advice;
 import dev.lru.diagnostics.Analysis;
 import dev.lru.diagnostics.Curve;
@@ -147,6 +150,30 @@ class CeilingTest {
         assertThat(cache.oldestFirst()).containsExactly(1L);
         assertThat(cache.stats().refusals()).isOne();
         assertThat(cause(cache, 0)).isEqualTo(RemovalReason.OVERSIZED);
+    }
+
+    @Test
+    void whatATransactionMayHoldBackIsBoundedByBytes() {
+        Entries entries = Entries.of(caches.add());
+        Write write = entries.prepare(Write.Kind.PUT, entries.key(1), new byte[50 * KB], null, Writer.ALONE);
+
+        assertThat(entries.fits(50, 50 * write.weight())).isTrue();
+        assertThat(entries.fits(100, 100 * write.weight())).isFalse();
+    }
+
+    @Test
+    void underKeepRecentTheCountedBytesDoNotChooseTheVictim() {
+        Lru<Object, Object> budgeted = caches.add(builder -> builder.keepRecentShare(0.1));
+        Lru<Object, Object> counted =
+                caches.add(builder -> builder.keepRecentShare(0.1).capacity(10_000));
+        List<byte[]> values = List.of(new byte[1], new byte[300]);
+
+        for (long key : Traces.zipf(40_000, 100_000, 0.7, 1)) {
+            caches.all.forEach(cache -> caches.request(cache, key, values.get((int) key % 2), 1));
+        }
+
+        assertThat(budgeted.stats().evictions()).isGreaterThan(10_000);
+        assertThat(budgeted.oldestFirst()).isEqualTo(counted.oldestFirst());
     }
 
     @Test

@@ -82,7 +82,7 @@ public final class BudgetMix {
         }
         traces.addAll(generated().subList(0, Math.max(0, CACHES - files.length)));
         System.out.println("Mix   MB  Budget/best split  Budget/Caffeine  Best split/Caffeine  Keep-recent/Caffeine"
- + "  No bound/Caffeine");
+                + "  No bound/Caffeine");
         List<double[]> rows = new ArrayList<>();
         for (int seed = 1; seed <= MIXES; seed++) {
             for (int megabytes : BUDGET_MEGABYTES) {
@@ -106,13 +106,18 @@ public final class BudgetMix {
         double caffeine = replay(caffeine(bytes), 0);
         double varied = replay(caffeine(bytes), SIGMA);
         double keepRecent = replay(budgeted(bytes, 0.1), SIGMA);
-        return new double[] {budget / best, budget / caffeine, best / caffeine, keepRecent / varied, firstLoads() / varied};
+        return new double[] {
+            budget / best, budget / caffeine, best / caffeine, keepRecent / varied, firstLoads() / varied
+        };
     }
 
     /** The load time that no cache of any size could save. */
     private double firstLoads() {
         return sources.stream()
-                .mapToDouble(source -> Arrays.stream(source.keys).distinct().map(key -> source.loadNanos(key, SIGMA)).sum())
+                .mapToDouble(source -> Arrays.stream(source.keys)
+                        .distinct()
+                        .map(key -> source.loadNanos(key, SIGMA))
+                        .sum())
                 .sum();
     }
 
@@ -252,6 +257,13 @@ public final class BudgetMix {
 
     private static void print(String label, double[] ratios) {
         System.out.printf(
-                Locale.ROOT, "%-8s %18.3f %16.3f %20.3f %21.3f %18.3f%n", label, ratios[0], ratios[1], ratios[2], ratios[3], ratios[4]);
+                Locale.ROOT,
+                "%-8s %18.3f %16.3f %20.3f %21.3f %18.3f%n",
+                label,
+                ratios[0],
+                ratios[1],
+                ratios[2],
+                ratios[3],
+                ratios[4]);
     }
 }
