@@ -77,6 +77,11 @@ public final class MemoryAccount {
         return lock.turn(null, slot -> isOpen() ? store.evictForMemory(bytes, spared) : 0L);
     }
 
+    /** Lets waiting threads in between two turns of eviction. */
+    public static void giveWay() {
+        Backoff.giveWay();
+    }
+
     long heaviest() {
         return heaviest;
     }
