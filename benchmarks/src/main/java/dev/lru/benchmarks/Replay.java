@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.LongUnaryOperator;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.springframework.cache.Cache;
 import org.springframework.cache.CacheManager;
 import org.springframework.context.ConfigurableApplicationContext;
@@ -18,6 +19,8 @@ final class Replay implements AutoCloseable {
 
     private static final long TYPICAL_LOAD_NANOS = 1_000_000;
     private static final double SIGMA = 1.5;
+    /** Its policy is partly random, and its hit rate on one trace may move by several points. */
+    private static final int CAFFEINE_RUNS = 3;
 
     private final ConfigurableApplicationContext context;
     private final Features features;
@@ -35,7 +38,10 @@ final class Replay implements AutoCloseable {
     }
 
     static Score score(Provider provider, int capacity, long[] keys) {
-        Score byKey = run(provider, capacity, keys, key -> logNormalNanos(new SplittableRandom(key)));
+        Score byKey = Score.median(Stream.generate(
+                        () -> run(provider, capacity, keys, key -> logNormalNanos(new SplittableRandom(key))))
+                .limit(provider == Provider.CAFFEINE ? CAFFEINE_RUNS : 1)
+                .toList());
         if (provider != Provider.KEEP_RECENT) {
             // Load times change no other order.
             return Score.of(byKey.value(), byKey.value(1));
