@@ -17,6 +17,7 @@
 
   <properties>
     <jmh.version>1.37</jmh.version>
+    <jcache.artifacts>hibernate-jcache,cache-api,ehcache,jcache,config</jcache.artifacts>
   </properties>
 
   <dependencies>
@@ -49,6 +50,25 @@
         <exclusion>
           <groupId>org.springframework</groupId>
           <artifactId>spring-aspects</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.hibernate.orm</groupId>
+      <artifactId>hibernate-jcache</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.github.ben-manes.caffeine</groupId>
+      <artifactId>jcache</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.ehcache</groupId>
+      <artifactId>ehcache</artifactId>
+      <classifier>jakarta</classifier>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
         </exclusion>
       </exclusions>
     </dependency>
@@ -123,6 +143,19 @@
             <configuration>
               <outputFile>${project.build.directory}/classpath</outputFile>
               <excludeGroupIds>dev.lru,org.jetbrains</excludeGroupIds>
+              <excludeArtifactIds>${jcache.artifacts}</excludeArtifactIds>
+            </configuration>
+          </execution>
+          <!-- Hibernate and Boot would pick JCache up by themselves, so only the cells that compare with it get it. -->
+          <execution>
+            <id>jcache</id>
+            <phase>compile</phase>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <outputFile>${project.build.directory}/jcache-classpath</outputFile>
+              <includeArtifactIds>${jcache.artifacts}</includeArtifactIds>
             </configuration>
           </execution>
           <!-- Spring does more on each call when Kotlin is present, so only the cells that need it get it. -->

@@ -1,0 +1,2 @@
+/** Hibernate's second-level cache, beside Ehcache and Caffeine through hibernate-jcache. */
+package dev.lru.benchmarks.hibernate;
