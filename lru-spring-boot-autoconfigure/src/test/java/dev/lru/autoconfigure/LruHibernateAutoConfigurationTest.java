@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import javax.sql.DataSource;
+import org.hibernate.SessionFactory;
 import org.hibernate.boot.registry.selector.SimpleStrategyRegistrationImpl;
 import org.hibernate.boot.registry.selector.StrategyRegistration;
 import org.hibernate.boot.registry.selector.StrategyRegistrationProvider;
@@ -91,6 +92,21 @@ class LruHibernateAutoConfigurationTest {
                     assertThat(context.getBean(CacheManager.class).getCache("b"))
                             .isNull();
                 });
+    }
+
+    @Test
+    void regionsStayWithinTheMemoryBudget() {
+        JPA.withPropertyValues(ASKED, "lru.memory=100KB").run(context -> {
+            context.getBean(SessionFactory.class).inTransaction(session -> {
+                for (int id = 1; id <= 2_000; id++) {
+                    Planet planet = new Planet();
+                    planet.id = id;
+                    session.persist(planet);
+                }
+            });
+
+            assertThat(lru(context, Planet.REGION).size()).isBetween(100, 1_000);
+        });
     }
 
     @Test

@@ -1,8 +1,13 @@
 package dev.lru.hibernate;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import dev.lru.core.Lru;
+import dev.lru.core.internal.Entries;
+import dev.lru.core.internal.Invalidation;
+import dev.lru.core.internal.RemovalReason;
+import dev.lru.core.internal.Writer;
 import dev.lru.freshness.Replica;
 import org.hibernate.Session;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -25,6 +30,7 @@ class LostEntriesTest extends OnTwoShops {
         }),
         EXPIRY(() -> CLOCK.advance(LIFETIME)),
         CLEAR(() -> here.regions().forEach(Lru::clear)),
+        ERROR(() -> here.regions().forEach(LostEntriesTest::failUnderItsLock)),
         REMOTE_CLEAR(() -> toHere.receivers.forEach(Replica::clearAll));
 
         private final Runnable happen;
@@ -32,6 +38,18 @@ class LostEntriesTest extends OnTwoShops {
         Loss(Runnable happen) {
             this.happen = happen;
         }
+    }
+
+    private static void failUnderItsLock(Lru<Object, Object> region) {
+        Writer overflowing = new Writer() {
+            @Override
+            public Runnable record(Invalidation change) {
+                throw new StackOverflowError();
+            }
+        };
+        assertThatExceptionOfType(StackOverflowError.class)
+                .isThrownBy(() -> Entries.of(region).invalidate(Invalidation.ALL, RemovalReason.CLEARED, overflowing));
+        assertThat(region.size()).isZero();
     }
 
     @ParameterizedTest
