@@ -78,7 +78,11 @@ final class Customer implements Callable<Integer> {
             case 4 -> Hibernate.initialize(session.find(Author.class, id).books);
             case 5 -> session.bySimpleNaturalId(Author.class).load(loginsOf(id).get(steps.nextInt(2)));
             case 6 -> Shop.titles(session);
-            default -> Shop.fetchedTags(session, id);
+            default -> {
+                // If the session already has the collection, Hibernate caches a result with only its first element.
+                session.clear();
+                Shop.fetchedTags(session, id);
+            }
         }
     }
 

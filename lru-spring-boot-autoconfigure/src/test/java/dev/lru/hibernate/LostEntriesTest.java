@@ -116,6 +116,7 @@ class LostEntriesTest extends OnTwoShops {
         assertThat(Shop.title(writer, 1)).isEqualTo("new");
         assertThat(here.title(1)).isEqualTo("old");
 
+        afterTheDatabaseCommits(writer, () -> assertThat(here.title(1)).isEqualTo("new"));
         commit(writer);
         assertThat(here.title(1)).isEqualTo("new");
         assertThat(here.titles()).containsExactly("new", "new");
