@@ -1,6 +1,7 @@
 package dev.lru.hibernate;
 
 import static org.hibernate.annotations.CacheConcurrencyStrategy.READ_WRITE;
+import static org.hibernate.annotations.CacheConcurrencyStrategy.TRANSACTIONAL;
 
 import jakarta.persistence.ElementCollection;
 import jakarta.persistence.Entity;
@@ -15,7 +16,7 @@ import org.hibernate.annotations.NaturalIdCache;
 
 /** Versioned, with a natural id that can change, a collection of its own and an inverse one. */
 @Entity
-@Cache(usage = READ_WRITE)
+@Cache(usage = TRANSACTIONAL)
 @NaturalIdCache
 class Author {
 

@@ -79,7 +79,7 @@ final class Customer implements Callable<Integer> {
             case 5 -> session.bySimpleNaturalId(Author.class).load(loginsOf(id).get(steps.nextInt(2)));
             case 6 -> Shop.titles(session);
             default -> {
-                // If the session already has the collection, Hibernate caches a result with only its first element.
+                // If the session already has the collection, Hibernate 6.6 caches only its first element.
                 session.clear();
                 Shop.fetchedTags(session, id);
             }
