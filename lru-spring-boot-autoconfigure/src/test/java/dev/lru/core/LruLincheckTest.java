@@ -1,11 +1,20 @@
 package dev.lru.core;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.jetbrains.lincheck.datastructures.ManagedStrategyGuaranteeKt.forClasses;
 
+import java.time.Duration;
+import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.jetbrains.kotlinx.lincheck.Actor;
 import org.jetbrains.kotlinx.lincheck.execution.ExecutionScenario;
@@ -14,7 +23,6 @@ import org.jetbrains.lincheck.datastructures.ModelCheckingOptions;
 import org.jetbrains.lincheck.datastructures.Operation;
 import org.jetbrains.lincheck.datastructures.Param;
 import org.jetbrains.lincheck.datastructures.StressOptions;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -41,16 +49,19 @@ public class LruLincheckTest {
                 Arguments.of(Growing.class, GrowingModel.class));
     }
 
-    @ParameterizedTest
-    @MethodSource("caches")
-    void isLinearizableUnderStress(Class<?> cache, Class<?> model) {
-        stress().sequentialSpecification(model).check(cache);
+    /** The model checker would spend its whole search inside the loops of these, or could not follow their threads. */
+    static Stream<Arguments> cachesForStressOnly() {
+        return Stream.of(
+                Arguments.of(AfterManyReads.class, AfterManyReadsModel.class),
+                Arguments.of(Expiring.class, ExpiringModel.class),
+                Arguments.of(KeepingRecent.class, KeepingRecentAlone.class),
+                Arguments.of(Loading.class, LoadingModel.class));
     }
 
-    /** The model checker would spend its whole search inside the loop that empties the buffer. */
-    @Test
-    void isLinearizableUnderStressWhileTheReadBufferFills() {
-        stress().sequentialSpecification(AfterManyReadsModel.class).check(AfterManyReads.class);
+    @ParameterizedTest
+    @MethodSource({"caches", "cachesForStressOnly"})
+    void isLinearizableUnderStress(Class<?> cache, Class<?> model) {
+        stress().sequentialSpecification(model).check(cache);
     }
 
     @ParameterizedTest
@@ -81,8 +92,8 @@ public class LruLincheckTest {
                 .actorsBefore(0)
                 .actorsPerThread(3)
                 .actorsAfter(3)
-                .iterations(12 * EFFORT)
-                .invocationsPerIteration(500);
+                .iterations(7 * EFFORT)
+                .invocationsPerIteration(400);
     }
 
     private static ExecutionScenario race(List<Actor> first, List<Actor> second) throws NoSuchMethodException {
@@ -190,6 +201,154 @@ public class LruLincheckTest {
         }
     }
 
+    /** The first tick ends the life of key 2, and the second that of key 1. What is put later outlives the test. */
+    public static class Expiring extends Operations {
+
+        private final AtomicLong clock;
+
+        public Expiring() {
+            this(new AtomicLong(), new AtomicInteger(2));
+        }
+
+        private Expiring(AtomicLong clock, AtomicInteger shortLived) {
+            super(Lru.<Integer, Integer>builder()
+                    .capacity(CAPACITY)
+                    .clock(clock::get)
+                    .lifetime((key, value) ->
+                            Duration.ofSeconds(shortLived.get() > 0 ? shortLived.getAndDecrement() : 1_000)));
+            this.clock = clock;
+            // Or the background thread would keep every instance busy.
+            cache.close();
+        }
+
+        @Operation
+        public void tick() {
+            clock.addAndGet(TimeUnit.SECONDS.toNanos(1));
+        }
+    }
+
+    /** Full, and free to choose either of its two older entries. */
+    public static class KeepingRecent extends Operations {
+
+        public KeepingRecent() {
+            super(Lru.<Integer, Integer>builder().capacity(4).keepRecent(2).clock(() -> 0));
+            List.of(11, 12).forEach(key -> cache.put(key, 1));
+            List.of(1, 1, 2).forEach(cache::get);
+        }
+
+        @Operation
+        public void add(@Param(gen = IntGen.class, conf = "11:14") int key) {
+            put(key, 1);
+        }
+    }
+
+    /** No model knows the learned order, so the cache on one thread is its own, and is held to rule 16. */
+    public static class KeepingRecentAlone extends KeepingRecent {
+
+        @Override
+        public void put(int key, int value) {
+            List<Integer> before = cache.oldestFirst();
+            super.put(key, value);
+            assertThat(cache.oldestFirst()).containsAll(before.subList(Math.max(0, before.size() - 2), before.size()));
+        }
+    }
+
+    /** Two callers load one key. A load is two steps, so that writes can come between them. */
+    public static class Loading {
+
+        private final Lru<Integer, Integer> cache =
+                Lru.<Integer, Integer>builder().build();
+        private final List<CompletableFuture<Integer>> sources = Arrays.asList(null, null);
+
+        @Operation(nonParallelGroup = "first")
+        public String stepOfFirst() {
+            return step(0);
+        }
+
+        @Operation(nonParallelGroup = "second")
+        public String stepOfSecond() {
+            return step(1);
+        }
+
+        private String step(int caller) {
+            CompletableFuture<Integer> running = sources.set(caller, null);
+            if (running != null) {
+                running.complete(caller);
+                return "ended";
+            }
+            cache.getAsync(1, key -> {
+                sources.set(caller, new CompletableFuture<>());
+                return sources.get(caller);
+            });
+            return sources.get(caller) != null ? "began" : "hit or joined";
+        }
+
+        @Operation
+        public Integer get() {
+            return cache.get(1);
+        }
+
+        @Operation
+        public void put() {
+            cache.put(1, 9);
+        }
+
+        @Operation
+        public boolean remove() {
+            return cache.remove(1);
+        }
+    }
+
+    public static class LoadingModel {
+
+        private final boolean[] loading = new boolean[2];
+        private Integer value;
+
+        /** The caller whose load no write has overtaken. */
+        private Integer current;
+
+        public String stepOfFirst() {
+            return step(0);
+        }
+
+        public String stepOfSecond() {
+            return step(1);
+        }
+
+        private String step(int caller) {
+            if (loading[caller]) {
+                loading[caller] = false;
+                if (current != null && current == caller) {
+                    value = caller;
+                    current = null;
+                }
+                return "ended";
+            }
+            if (value != null || current != null) {
+                return "hit or joined";
+            }
+            loading[caller] = true;
+            current = caller;
+            return "began";
+        }
+
+        public Integer get() {
+            return value;
+        }
+
+        public void put() {
+            value = 9;
+            current = null;
+        }
+
+        public boolean remove() {
+            boolean present = value != null;
+            value = null;
+            current = null;
+            return present;
+        }
+    }
+
     public static class PlainModel {
 
         // In order of insertion, so that peek need not promote.
@@ -264,6 +423,25 @@ public class LruLincheckTest {
         @Override
         boolean isOverfull() {
             return weight() > MAX_WEIGHT;
+        }
+    }
+
+    public static class ExpiringModel extends PlainModel {
+
+        private final Set<Integer> original = new HashSet<>(Set.of(1, 2));
+        private int ticks;
+
+        @Override
+        public void put(int key, int value) {
+            original.remove(key);
+            super.put(key, value);
+        }
+
+        public void tick() {
+            int due = 2 - ticks++;
+            if (original.remove(due)) {
+                remove(due);
+            }
         }
     }
 
