@@ -2,6 +2,7 @@ package dev.lru.diagnostics;
 
 import dev.lru.core.LruStats;
 import dev.lru.core.internal.CacheState;
+import dev.lru.core.internal.Classes;
 import dev.lru.core.internal.RemovalReason;
 import dev.lru.core.internal.TrafficListener;
 import java.util.SplittableRandom;
@@ -12,6 +13,10 @@ import org.jspecify.annotations.Nullable;
  * event that is not sampled costs a counter or a look at one bucket; everything else is kept out of those paths.
  */
 final class TrafficObserver implements TrafficListener {
+
+    static {
+        Classes.initialize(TrafficObserver.class, GhostState.class);
+    }
 
     private static final int DENSE_HITS = 4_096;
     private static final int WIDEST_HIT_GAP = 8_192;

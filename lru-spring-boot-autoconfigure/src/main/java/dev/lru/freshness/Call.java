@@ -19,7 +19,12 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Call {
 
-    public final Load.Owner owner = new Load.Owner();
+    public final Load.Owner owner = new Load.Owner() {
+        @Override
+        protected boolean isOutdated() {
+            return restsOnAWrittenValue();
+        }
+    };
 
     /** The call whose method made this one. */
     final @Nullable Call outer;
@@ -46,6 +51,8 @@ public final class Call {
     private @Nullable Lookup lastLookup;
     private volatile @Nullable Reads reads;
     private volatile boolean doubtful;
+    private volatile boolean declined;
+    private volatile boolean expectsTags;
     private @Nullable PendingWrites writes;
     private Extras extras = Extras.NONE;
 
@@ -206,6 +213,11 @@ public final class Call {
         doubtful = true;
     }
 
+    /** Keeps the result itself from every cache and every other caller. What is computed from it may be stored. */
+    public void decline() {
+        declined = true;
+    }
+
     boolean isDoubtful() {
         return doubtful || (transaction != null && (transaction.rollbacks() != rollbacks || transaction.isSpoiled()));
     }
@@ -213,6 +225,20 @@ public final class Call {
     /** Whether the key was written between the moment at which the method's data may have been read and its lookup. */
     boolean mayReadOldDataOf(GuardedCache cache, Key key) {
         return readEarlier && cache.isWritten(key, since, Change.PUT_AFTER_MISS);
+    }
+
+    /** Says that the result will have tags, and that a caller who joins the load cannot load for itself afterwards. */
+    public void expectTags() {
+        expectsTags = true;
+    }
+
+    private boolean restsOnAWrittenValue() {
+        Journal journal = freshness.journal;
+        Reads used = reads;
+        return !journal.isQuietSince(since)
+                && ((used != null && journal.isAnyWritten(used.labels(freshness), since, writerId()))
+                        || (expectsTags
+                                && journal.isWritten(Labels.whole(Labels.TAGS), since, writerId(), Change.EVICT)));
     }
 
     boolean isAfterTheEnd() {
@@ -302,7 +328,7 @@ public final class Call {
         Author author = new Author(cache, writerId(), change);
         author.labelsSince = since;
         author.keySince = keyIsWatched && !readEarlier ? Moments.NEVER : author.labelsSince;
-        author.doubtful = cache.holdsLoads() ? isDoubtful() : doubtful;
+        author.doubtful = declined || (cache.holdsLoads() ? isDoubtful() : doubtful);
         Reads.describe(author, key, reads, added);
         return author;
     }

@@ -30,8 +30,8 @@ public final class Freshness {
                 SimpleKeys.class,
                 Extras.class,
                 RecentMisses.class,
-                Transaction.Binding.class,
-                Transaction.State.class);
+                Transaction.class,
+                PendingWrites.class);
     }
 
     final Journal journal = new Journal();
@@ -54,7 +54,7 @@ public final class Freshness {
     Verdict judge(Write write, Author author) {
         // Rule 11: nobody else gets what came from work that was not committed.
         if (author.doubtful) {
-            return Verdict.STALE;
+            return Verdict.PRIVATE;
         }
         // Rule 15: it goes with every cached value that it was computed from, and with each of its tags.
         if (author.labels.length > 0 && !dependants.admit(author)) {

@@ -52,7 +52,7 @@ final class Journal {
         long writer;
     }
 
-    private final Map<Long, Unsettled> unsettled = new HashMap<>();
+    private Map<Long, Unsettled> unsettled = new HashMap<>();
     private @Nullable Section[] sections = new Section[2];
     private volatile long latest;
     private volatile boolean anyUnsettled;
@@ -137,7 +137,7 @@ final class Journal {
 
     /** After an Error, some would never be settled. The others still repeat their evicts when they are. */
     synchronized void forgetUnsettled() {
-        unsettled.clear();
+        unsettled = new HashMap<>();
         Arrays.stream(sections).filter(Objects::nonNull).forEach(section -> section.unsettled = 0);
         anyUnsettled = false;
     }

@@ -99,6 +99,9 @@ public final class Lookup {
     /** Takes an entry in place of the call's own load. */
     public @Nullable Object use(Entry found) {
         entry = found;
+        if (load != null && load.gotStaleEntry()) {
+            call.doubt();
+        }
         return found.value();
     }
 

@@ -110,7 +110,7 @@ final class Reads {
     }
 
     /** The array must not be changed. */
-    private synchronized long[] labels(Freshness manager) {
+    synchronized long[] labels(Freshness manager) {
         LabelSet set = byManager.get(manager);
         return set == null ? Entry.NO_LABELS : set.tidy();
     }

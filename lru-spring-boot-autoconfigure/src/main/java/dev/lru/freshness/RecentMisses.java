@@ -1,7 +1,5 @@
 package dev.lru.freshness;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.lru.core.internal.Housekeeper;
 import dev.lru.core.internal.Key;
 import java.util.Arrays;
@@ -50,7 +48,13 @@ final class RecentMisses {
         misses.put(id(cache, Key.of(key)), new long[] {Moments.now(), Housekeeper.tick()});
         if (misses.size() > MOST) {
             Long oldest = misses.keySet().iterator().next();
-            drop(oldest, requireNonNull(misses.remove(oldest)));
+            long[] miss = misses.remove(oldest);
+            if (miss != null) {
+                drop(oldest, miss);
+            } else {
+                // A stack overflow has left the map half changed.
+                misses.clear();
+            }
         }
     }
 

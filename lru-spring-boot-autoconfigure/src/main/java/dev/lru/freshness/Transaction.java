@@ -333,7 +333,7 @@ public final class Transaction {
     public void finish(boolean committed, BooleanSupplier isCleanedUp) {
         try {
             end(committed, isCleanedUp);
-        } catch (Error halfway) {
+        } catch (RuntimeException | Error halfway) {
             LostWrites.count++;
             throw halfway;
         }

@@ -14,9 +14,7 @@ import org.springframework.util.ClassUtils;
 /** An expression of an annotation. It is compiled where that is possible, and otherwise evaluated by Spring. */
 record Expression(@Nullable CallFunction compiled, boolean needsResult) {
 
-    /** Spring's own markers for {@code #result}, where the method has not run yet. */
-    static final @Nullable Object NO_RESULT = marker("NO_RESULT", "a parameter named result reads as null");
-
+    /** Spring's own marker for {@code #result}, where the method has not run yet. */
     static final @Nullable Object RESULT_UNAVAILABLE =
             marker("RESULT_UNAVAILABLE", "a hit does not spare a method whose @CachePut condition reads #result");
 

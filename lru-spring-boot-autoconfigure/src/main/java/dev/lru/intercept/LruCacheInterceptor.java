@@ -3,8 +3,11 @@ package dev.lru.intercept;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.lru.cache.internal.CacheInternals;
 import dev.lru.core.internal.Classes;
+import dev.lru.core.internal.StackRoom;
 import dev.lru.freshness.Freshness;
+import dev.lru.freshness.spring.ReactiveTransactions;
 import java.lang.reflect.Method;
 import java.util.Collection;
 import java.util.IdentityHashMap;
@@ -18,6 +21,7 @@ import org.aopalliance.intercept.MethodInvocation;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.framework.AopProxyUtils;
+import org.springframework.aop.interceptor.ExposeInvocationInterceptor;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.config.ConfigurableBeanFactory;
 import org.springframework.cache.Cache;
@@ -44,7 +48,7 @@ public final class LruCacheInterceptor extends CacheInterceptor {
     final transient TraceLog trace = new TraceLog();
     final transient Supplier<List<Freshness>> managers;
 
-    private final transient Plans plans = new Plans((method, type) -> new Planner(this, method, type).plan());
+    private final transient Plans plans = new Plans(this::plan);
     private final transient Set<Method> calledTooEarly = ConcurrentHashMap.newKeySet();
     private transient @Nullable BeanFactory beans;
     private volatile boolean ready;
@@ -66,7 +70,18 @@ public final class LruCacheInterceptor extends CacheInterceptor {
     public void afterSingletonsInstantiated() {
         super.afterSingletonsInstantiated();
         Classes.initialize(
-                Returns.class, Expression.class, Operation.Kind.class, Work.Waiting.class, SimpleKeyMatcher.class);
+                Returns.class,
+                Expression.class,
+                Operation.class,
+                Work.class,
+                SimpleKeyMatcher.class,
+                FirstLook.class,
+                ReadOnce.class,
+                SingleWork.class,
+                ExposeInvocationInterceptor.class);
+        if (Returns.REACTOR && CacheInternals.TRANSACTIONS) {
+            Classes.initialize(ReactiveTransactions.class);
+        }
         ready = true;
         if (!managers.get().isEmpty()) {
             calledTooEarly.forEach(method -> LogFactory.getLog(LruCacheInterceptor.class)
@@ -98,6 +113,12 @@ public final class LruCacheInterceptor extends CacheInterceptor {
     Plan planOf(Method method, Object target) {
         Plan plan = plans.find(method, target);
         return plan == null && ready ? plans.make(method, target) : plan;
+    }
+
+    private Plan plan(Method method, Class<?> targetClass) {
+        // Spring answers an overflow in its search for annotations with "none", and the plan would keep that.
+        StackRoom.require();
+        return new Planner(this, method, targetClass).plan();
     }
 
     List<CacheOperation> operationsOf(Method method, Class<?> targetClass) {

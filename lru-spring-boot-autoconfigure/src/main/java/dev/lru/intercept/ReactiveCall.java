@@ -97,10 +97,18 @@ final class ReactiveCall {
         Call running = requireNonNull(Caller.call());
         long moment = Moments.now();
         Publisher<Object> source = toPublisher(result);
-        Mono<?> whole = many ? Flux.from(source).collectList() : Mono.from(source);
+        Mono<?> whole = many
+                ? Flux.from(source).collectList().doOnNext(all -> declineIfReadOnce(running, all))
+                : Mono.from(source);
         return whole.doOnSuccess(value -> Reactive.doubtAfterQuietRollback(running, invocation.freshness, moment))
                 .contextWrite(Context.of(Call.class, running))
                 .toFuture();
+    }
+
+    private void declineIfReadOnce(Call loading, List<Object> elements) {
+        if (!elements.stream().allMatch(plan::isStorable)) {
+            loading.decline();
+        }
     }
 
     /** The outcome of a {@code sync = true} call, for any number of subscribers. */
@@ -261,7 +269,7 @@ final class ReactiveCall {
                     .onErrorResume(failure -> fail(failure, reorders || elements.isEmpty()))
                     .concatWith(Flux.defer(() -> ended.get()
                             ? Flux.empty()
-                            : Flux.from(complete(elements)).take(reorders ? Long.MAX_VALUE : 0, false)));
+                            : Flux.from(completeWith(elements)).take(reorders ? Long.MAX_VALUE : 0, false)));
             return Flux.deferContextual(context -> {
                 Flux<Object> shared = collecting.contextWrite(context).publish().refCount(2);
                 Disposable unused =
@@ -272,6 +280,11 @@ final class ReactiveCall {
                     }
                 });
             });
+        }
+
+        private Publisher<Object> completeWith(List<Object> elements) {
+            declineIfReadOnce(own, elements);
+            return complete(elements);
         }
 
         Publisher<Object> complete(@Nullable Object value) {

@@ -141,6 +141,6 @@ final class Step {
     }
 
     private @Nullable Object forSpring(@Nullable Object result) {
-        return operation.early() ? Expression.NO_RESULT : result;
+        return operation.early() ? null : result;
     }
 }

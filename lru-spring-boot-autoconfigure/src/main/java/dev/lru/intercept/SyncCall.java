@@ -86,6 +86,9 @@ final class SyncCall {
     private CompletableFuture<?> retrieve(Call call, Object key, Loader.Body body) throws Throwable {
         Loader.Body load = () -> {
             Call running = begin(key);
+            if (running != null && !plan.valueAnnotations.tags().isEmpty()) {
+                running.expectTags();
+            }
             if (!(body.run() instanceof Future<?> source)) {
                 throw new IllegalStateException("Returned CompletableFuture must not be null: " + plan.method);
             }
@@ -124,8 +127,7 @@ final class SyncCall {
         invoked = true;
         plan.interceptor.trace.lookedUp(step, key, false);
         Call call = Caller.call();
-        // A waiter runs its own method only if the load that it waited for gave nothing, and then on that load's
-        // thread.
+        // A waiter whose load gave nothing runs its own method on that load's thread, without its thread-locals.
         if (call != null && !invocation.isOnCallersThread()) {
             call.doubt();
         }
@@ -136,7 +138,7 @@ final class SyncCall {
         if (call != null && plan.isStorable(value)) {
             call.annotate(plan.valueAnnotations.of(invocation.target, invocation.arguments(), value));
         } else if (call != null) {
-            call.doubt();
+            call.decline();
         }
         loaded = value;
         return value;

@@ -168,7 +168,7 @@ class DerivedValueTest extends Shops {
 
     @ParameterizedTest
     @EnumSource(names = {"PLAIN", "MONO", "SYNC", "SYNC_FUTURE", "SYNC_MONO"})
-    void aCallerThatJoinsALoadAfterTheEvictDoesNotGetItsResult(Form form) {
+    void aCallerAfterTheEvictDoesNotJoinALoadThatReadTheOldValue(Form form) {
         Shop shop = shop();
         Pause pause = new Pause();
         CompletableFuture<String> late = pause.reachedBy(() ->
@@ -176,11 +176,10 @@ class DerivedValueTest extends Shops {
         shop.prices.evict(1);
 
         CompletableFuture<String> joined = start(() -> form.get(shop, OUTER, "new"));
-        until(() -> Engines.waiters(shop.lru("prices")) == 1);
+        assertThat(result(joined)).isEqualTo("new");
         pause.release();
 
         assertThat(result(late)).isEqualTo("old");
-        assertThat(result(joined)).isEqualTo("new");
     }
 
     @ParameterizedTest

@@ -68,6 +68,20 @@ class TagTest extends Shops {
     }
 
     @ParameterizedTest
+    @EnumSource(names = {"SYNC_FUTURE", "SYNC_MONO", "SYNC_FLUX"})
+    void aCallerThatCannotLoadLaterDoesNotJoinALoadAfterATagsEvict(Form form) {
+        Shop shop = shop();
+        Pause pause = new Pause();
+        CompletableFuture<String> beaten = form.stall(shop, Ask.of(1), pause, Mono.just("old"));
+        shop.manager.evictTag("is:old");
+
+        assertThat(form.get(shop, Ask.of(1), "new")).isEqualTo("new");
+
+        pause.release();
+        assertThat(result(beaten)).isEqualTo("old");
+    }
+
+    @ParameterizedTest
     @MethodSource("kindsAndForms")
     void aDerivedValueInheritsTagsInEveryCache(Kind kind, Form form) {
         Shop shop = shop(kind);

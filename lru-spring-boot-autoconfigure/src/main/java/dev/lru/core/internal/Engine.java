@@ -4,6 +4,7 @@ import static dev.lru.core.internal.Entries.ABSENT;
 
 import dev.lru.core.Lru;
 import dev.lru.core.LruStats;
+import dev.lru.core.internal.size.RetainedSize;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -22,13 +23,12 @@ final class Engine<K, V> implements Lru<K, V> {
                 Entry.class,
                 Invalidation.class,
                 Writer.class,
-                Writer.Verdict.class,
-                Write.Kind.class,
+                Write.class,
                 RemovalReason.class,
-                TrafficListener.Operation.class,
-                StoreLock.Lookup.class,
+                TrafficListener.class,
+                StoreLock.class,
                 Load.class,
-                Waiters.Outcome.class,
+                Waiters.class,
                 Notifications.class,
                 Expiry.class,
                 Failures.class,
@@ -48,6 +48,9 @@ final class Engine<K, V> implements Lru<K, V> {
         lock = new StoreLock(store, time, settings.lifetimes().afterAccessNanos() != Lifetimes.NEVER);
         inspector = new Inspector(settings, store, lock, time);
         entries = new LockedEntries((Settings<Object, Object>) settings, store, lock, time, inspector);
+        if (settings.weigher() != null) {
+            RetainedSize.prepare();
+        }
         if (settings.lifetimes().usesTime()) {
             inspector.releaseExpiredInBackground();
         }

@@ -2,10 +2,11 @@ package dev.lru.core.internal;
 
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Queue;
 import java.util.Set;
 import java.util.WeakHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +25,7 @@ public final class Housekeeper {
     /** Guards the two fields below too. */
     private static final Set<Inspector> CACHES = Collections.newSetFromMap(new WeakHashMap<>());
 
-    private static final Set<BooleanSupplier> CHORES = new LinkedHashSet<>();
+    private static final Queue<BooleanSupplier> CHORES = new ConcurrentLinkedQueue<>();
     private static @Nullable Thread thread;
     private static volatile int tick;
 
@@ -107,7 +108,7 @@ public final class Housekeeper {
     /** Returns false when this thread is no longer needed. */
     private static boolean makeRound() {
         List<Inspector> caches;
-        List<BooleanSupplier> due;
+
         synchronized (CACHES) {
             if (thread != Thread.currentThread()) {
                 return false;
@@ -118,15 +119,8 @@ public final class Housekeeper {
             }
             advanceTick();
             caches = new ArrayList<>(CACHES);
-            due = new ArrayList<>(CHORES);
         }
-        for (BooleanSupplier chore : due) {
-            if (attempt(chore)) {
-                synchronized (CACHES) {
-                    CHORES.remove(chore);
-                }
-            }
-        }
+        CHORES.removeIf(Housekeeper::attempt);
         for (Inspector cache : caches) {
             attempt(() -> {
                 cache.releaseExpired();

@@ -4,6 +4,7 @@ import dev.lru.core.internal.order.EvictionOrder;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -23,13 +24,21 @@ public final class Load {
     private static final ThreadLocal<@Nullable Object[]> CURRENT = ThreadLocal.withInitial(() -> new Object[1]);
 
     /** Whoever runs some loads. */
-    public static final class Owner {
+    public static class Owner {
 
         /**
          * Set, with no call, when the owner leaves by an exception. After a stack overflow it may have had no room to
          * end its loads, and their waiters would never hear.
          */
         public volatile boolean failed;
+
+        /** The future that the loader returned, if it returns one. */
+        volatile @Nullable Future<?> source;
+
+        /** Whether its results may be out of date already, so that no more callers should join it. Runs under the lock. */
+        protected boolean isOutdated() {
+            return false;
+        }
 
         /** What its loader, or one that this needs, is waiting for. */
         volatile @Nullable Set<Wait> waits;
@@ -70,6 +79,8 @@ public final class Load {
     /** The load that gives this caller its result: this one, or the one that it waits for. */
     Load source = this;
 
+    boolean gotStaleEntry;
+
     Load(Key key, Owner owner, LoadSteps steps) {
         this.owner = owner;
         this.key = key;
@@ -80,6 +91,11 @@ public final class Load {
     /** The load whose loader this thread is in, if any. */
     public static @Nullable Load current() {
         return (Load) CURRENT.get()[0];
+    }
+
+    /** Whether the load that this caller waited for gave it an entry from which nothing may be stored. */
+    public boolean gotStaleEntry() {
+        return gotStaleEntry;
     }
 
     public Key key() {

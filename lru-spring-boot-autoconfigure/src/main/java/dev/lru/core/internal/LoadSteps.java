@@ -63,7 +63,10 @@ final class LoadSteps {
 
     private @Nullable Load awaitable(Load load) {
         return store.loads.find(
-                load.key, other -> other.audience == load.audience && (other.isExclusive() || !load.isExclusive()));
+                load.key,
+                other -> other.audience == load.audience
+                        && (other.isExclusive() || !load.isExclusive())
+                        && !other.owner.isOutdated());
     }
 
     private boolean isLoading(Key key) {
@@ -96,14 +99,14 @@ final class LoadSteps {
     /** Under the lock, after the write is judged. */
     void written(Load load, Write write, Writer.Verdict verdict) {
         store.counts.loaded(write.loadNanos());
-        end(load, load.waiters == null || verdict == Writer.Verdict.STALE ? Outcome.NONE : outcomeOf(write, verdict));
+        end(load, load.waiters == null || verdict == Writer.Verdict.PRIVATE ? Outcome.NONE : outcomeOf(write, verdict));
     }
 
     /** A plain caller gets only what could have been a hit for it. */
     private Outcome outcomeOf(Write write, Writer.Verdict verdict) {
         long now = time.nanos();
         boolean current = verdict == Writer.Verdict.CURRENT && store.capacity() > 0 && write.deadline(now) > now;
-        return new Outcome(write.entry(now), current, null);
+        return new Outcome(write.entry(now), current, verdict == Writer.Verdict.STALE, null);
     }
 
     void handOver(Load load, Write write) {
@@ -126,7 +129,7 @@ final class LoadSteps {
         Entry old = lock.turn(concernsEntry ? load.key : null, slot -> {
             Entry standIn =
                     visible(load, slot) == 0 || !store.loads.contains(load) ? null : failed(load, slot, isAnswer);
-            end(load, new Outcome(standIn, false, standIn == null ? failure : null));
+            end(load, new Outcome(standIn, false, false, standIn == null ? failure : null));
             return standIn;
         });
         if (old != null) {

@@ -107,6 +107,7 @@ public abstract class Loader {
         } catch (Throwable failure) {
             return answered(standIn(failure));
         }
+        load.owner.source = source;
         CompletableFuture<@Nullable Object> future = new CompletableFuture<>();
         Futures.whenDone(source, (value, failure) -> {
             try {

@@ -34,7 +34,9 @@ public final class Waiter {
     public @Nullable Entry await() throws Throwable {
         try {
             return wait.enter()
-                    ? accept(outcome.get(own.maxWaitNanos - (System.nanoTime() - sinceNanos), TimeUnit.NANOSECONDS))
+                    ? accept(
+                            outcome.get(own.maxWaitNanos - (System.nanoTime() - sinceNanos), TimeUnit.NANOSECONDS),
+                            true)
                     : null;
         } catch (TimeoutException tooSlow) {
             if (own.isExclusive()) {
@@ -75,7 +77,7 @@ public final class Waiter {
         Futures.whenDone(CompletableFuture.allOf(others).thenCompose(ended -> outcome), (ending, never) -> {
             try {
                 if (!future.isDone()) {
-                    future.complete(accept(requireNonNull(ending)));
+                    future.complete(accept(requireNonNull(ending), false));
                 }
             } catch (Throwable failure) {
                 future.completeExceptionally(failure);
@@ -95,11 +97,13 @@ public final class Waiter {
         companions.forEach(Waiter::leave);
     }
 
-    private @Nullable Entry accept(Outcome ending) throws Throwable {
+    /** A caller that has left would have to run its loader on another thread, which is worse than a stale value. */
+    private @Nullable Entry accept(Outcome ending, boolean callerIsHere) throws Throwable {
         boolean usable = own.isExclusive() ? ending.entry() != null || ending.failure() != null : ending.current();
-        if (!usable) {
+        if (!usable || (ending.stale() && callerIsHere)) {
             return null;
         }
+        own.gotStaleEntry = ending.stale();
         countHit.run();
         if (ending.failure() != null) {
             throw ending.failure();

@@ -11,8 +11,10 @@ public interface Writer {
         CURRENT,
         /** The key was written while it loaded. The value is still good for the callers who came before that. */
         LATE,
+        /** It may be out of date for any caller, so those who can load for themselves do. */
+        STALE,
         /** Nobody but its own caller may have it. */
-        STALE
+        PRIVATE
     }
 
     /** Whether the value may be stored. Runs under the lock. */

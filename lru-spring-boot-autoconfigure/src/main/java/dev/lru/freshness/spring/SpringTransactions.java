@@ -2,6 +2,7 @@ package dev.lru.freshness.spring;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.lru.core.internal.Classes;
 import dev.lru.freshness.Caller;
 import dev.lru.freshness.Moments;
 import dev.lru.freshness.Transaction;
@@ -24,6 +25,10 @@ public final class SpringTransactions implements TransactionSource {
 
     static final boolean JPA = ClassUtils.isPresent("org.springframework.orm.jpa.EntityManagerHolder", LOADER)
             && ClassUtils.isPresent("jakarta.persistence.EntityManager", LOADER);
+
+    static {
+        Classes.initialize(SilentRollbacks.class);
+    }
 
     final List<ExternalManager> external = new CopyOnWriteArrayList<>();
 

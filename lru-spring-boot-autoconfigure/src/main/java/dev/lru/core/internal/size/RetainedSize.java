@@ -1,5 +1,8 @@
 package dev.lru.core.internal.size;
 
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Estimates the bytes that a key and its value keep alive. Neither method throws, whatever it is given. */
@@ -9,6 +12,11 @@ public final class RetainedSize {
     public static final int MAX_OBJECTS = 1_000_000;
 
     private RetainedSize() {}
+
+    /** Initialises what a first weighing would, which might come with too little stack for that. */
+    public static void prepare() {
+        long unused = of("key", new ArrayList<>(List.of(Map.of(1, new int[0]))));
+    }
 
     /**
      * Visits every object. Returns {@link Long#MAX_VALUE} for an entry that cannot be weighed: one of more than

@@ -1,0 +1,46 @@
+package dev.lru.testing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+
+/** Runs a class of the tests as a program, for what a JVM can do only once. */
+public final class Jvm {
+
+    private static final Duration PATIENCE = Duration.ofMinutes(4);
+
+    private Jvm() {}
+
+    /** Returns what the program printed, and fails unless it ends normally. */
+    public static String run(Class<?> program, String... options) throws Exception {
+        List<String> command = new ArrayList<>();
+        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        command.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
+        command.addAll(List.of(options));
+        command.addAll(List.of("-cp", System.getProperty("java.class.path"), program.getName()));
+        Path log = Files.createTempFile("lru-jvm", ".log");
+        Process process = new ProcessBuilder(command)
+                .redirectErrorStream(true)
+                .redirectOutput(log.toFile())
+                .start();
+        try {
+            boolean ended = process.waitFor(PATIENCE.toSeconds(), TimeUnit.SECONDS);
+            String output = new String(Files.readAllBytes(log), UTF_8);
+            assertThat(ended && process.exitValue() == 0)
+                    .withFailMessage(
+                            "%s failed or hung:%n%s",
+                            program.getSimpleName(), output.substring(Math.max(0, output.length() - 20_000)))
+                    .isTrue();
+            return output;
+        } finally {
+            process.destroyForcibly();
+            Files.delete(log);
+        }
+    }
+}
