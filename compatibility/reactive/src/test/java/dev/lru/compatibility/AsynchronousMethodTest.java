@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.lru.cache.LruCacheManager;
 import dev.lru.core.Lru;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.BeforeEach;
@@ -76,6 +77,20 @@ class AsynchronousMethodTest {
         assertThat(coroutines.withDefaultKey(1).block())
                 .isSameAs(coroutines.withDefaultKey(1).block());
         assertThat(lru.oldestFirst()).containsExactly(1);
+    }
+
+    @Test
+    void suspendingFunctionsLoadInBulkAndFollowTheirKeysAndTags() {
+        coroutines.find(1, Mono.just("single")).block();
+        List<Integer> ids = List.of(2, 1);
+        assertThat(coroutines.digest(ids, "first").block()).isEqualTo("{2=first, 1=single}");
+        assertThat(coroutines.digest(ids, "unused").block()).isEqualTo("{2=first, 1=single}");
+
+        quotes.forget(1);
+        assertThat(coroutines.digest(ids, "second").block()).isEqualTo("{2=first, 1=second}");
+
+        coroutines.edit(2).block();
+        assertThat(coroutines.digest(ids, "third").block()).isEqualTo("{2=third, 1=second}");
     }
 
     private Mono<String> call(Kind kind, Mono<String> load) {
