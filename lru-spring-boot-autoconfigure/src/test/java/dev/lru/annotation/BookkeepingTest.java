@@ -14,10 +14,10 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import reactor.core.publisher.Mono;
 
-/** What is remembered about tags and dependencies is bounded, and leaves with its entry. Set lru.scale for more. */
+/** What is remembered about tags and dependencies is bounded, and leaves with its entry. For more: -Dstress.scale=10. */
 class BookkeepingTest extends Shops {
 
-    private static final int SCALE = Integer.getInteger("lru.scale", 1);
+    private static final int SCALE = Integer.getInteger("stress.scale", 1);
 
     private static String sum(Shop shop, int keys) {
         IntStream.range(0, keys).forEach(id -> shop.prices.price(id, () -> "price"));
