@@ -28,65 +28,20 @@ import org.jspecify.annotations.Nullable;
  */
 final class BulkWork implements Work {
 
-    /** An element that the first look did not answer. */
-    private static final class Open {
-        final @Nullable Object element;
-        final SingleWork work;
-
-        /** How often the method is given it: once, unless the method has yet to show what it does with duplicates. */
-        final int times;
-
-        /** Null while it has no answer. A method may give several values, which no entry can hold. */
-        @Nullable
-        List<@Nullable Object> values;
-
-        @Nullable
-        Waiter waiter;
-
-        private int shown;
-
-        Open(@Nullable Object element, SingleWork work, int times) {
-            this.element = element;
-            this.work = work;
-            this.times = times;
-        }
-
-        List<@Nullable Object> values() {
-            return requireNonNullElse(values, List.of());
-        }
-
-        /** Whether one entry can stand for all its values. */
-        boolean hasOneValue() {
-            List<@Nullable Object> all = values();
-            return all.size() == 1 || (all.size() == times && Collections.frequency(all, all.get(0)) == times);
-        }
-
-        /** The values for its next place in the result. */
-        List<@Nullable Object> nextValues() {
-            List<@Nullable Object> all = values();
-            if (all.isEmpty()) {
-                return Collections.singletonList(null);
-            }
-            int share = (all.size() + times - 1) / times;
-            int from = Math.min(all.size(), share * (shown++ % times));
-            return all.subList(from, Math.min(all.size(), from + share));
-        }
-    }
-
     private final Invocation invocation;
     private final Plan plan;
     private final BulkShape shape;
     private final @Nullable Object[] elements;
 
-    /** For each element, its cached value or its {@link Open}. */
+    /** For each element, its cached value or its {@link OpenElement}. */
     private final @Nullable Object[] answers;
 
-    private final Map<@Nullable Object, Open> open = new LinkedHashMap<>();
-    private List<Open> missing = new ArrayList<>();
-    private final List<Open> waiting = new ArrayList<>();
+    private final Map<@Nullable Object, OpenElement> open = new LinkedHashMap<>();
+    private List<OpenElement> missing = new ArrayList<>();
+    private final List<OpenElement> waiting = new ArrayList<>();
 
     /** For a subscription, the elements that the method was given at the call. */
-    private List<Open> given = List.of();
+    private List<OpenElement> given = List.of();
 
     /** What the method returned for elements that nobody asked for. */
     private final Map<@Nullable Object, List<@Nullable Object>> unasked = new LinkedHashMap<>();
@@ -122,7 +77,8 @@ final class BulkWork implements Work {
                     firstLook == null || times > 1 ? Unanswered.UNKNOWN : firstLook.lookUp(invocation.target, args);
             if (found instanceof Unanswered || needsMethod(found, times)) {
                 Unanswered known = found instanceof Unanswered unanswered ? unanswered : Unanswered.UNKNOWN;
-                found = open.computeIfAbsent(elements[i], element -> new Open(element, workOf(element, known), times));
+                found = open.computeIfAbsent(
+                        elements[i], element -> new OpenElement(element, workOf(element, known), times));
             }
             answers[i] = found;
         }
@@ -173,7 +129,7 @@ final class BulkWork implements Work {
         Waiting forEach = mode == Waiting.NO_LOAD
                 ? mode
                 : plan.returns == Returns.FUTURE || plan.writes ? Waiting.NEVER : Waiting.DEFER;
-        for (Open each : call().isSubscription() ? given : open.values()) {
+        for (OpenElement each : call().isSubscription() ? given : open.values()) {
             sort(each, each.work.lookUp(forEach));
         }
         if (call().isSubscription()) {
@@ -194,7 +150,7 @@ final class BulkWork implements Work {
     @Override
     public @Nullable Object resume(@Nullable Entry shared) throws Throwable {
         if (shared != null) {
-            Open first = waiting.remove(0);
+            OpenElement first = waiting.remove(0);
             sort(first, first.work.resume(shared));
         }
         stopWaiting();
@@ -206,7 +162,7 @@ final class BulkWork implements Work {
         return ABSENT;
     }
 
-    private void sort(Open each, @Nullable Object found) {
+    private void sort(OpenElement each, @Nullable Object found) {
         if (found instanceof Waiter waiter) {
             each.waiter = waiter;
             waiting.add(each);
@@ -219,7 +175,7 @@ final class BulkWork implements Work {
 
     private void awaitOthers() throws Throwable {
         List<@Nullable Entry> shared = new ArrayList<>();
-        for (Open each : waiting) {
+        for (OpenElement each : waiting) {
             shared.add(requireNonNull(each.waiter).await());
         }
         resumeAll(shared);
@@ -231,7 +187,7 @@ final class BulkWork implements Work {
     }
 
     private void resumeAll(List<@Nullable Entry> shared) throws Throwable {
-        List<Open> awaited = List.copyOf(waiting);
+        List<OpenElement> awaited = List.copyOf(waiting);
         waiting.clear();
         for (int i = 0; i < awaited.size(); i++) {
             sort(awaited.get(i), awaited.get(i).work.resume(shared.get(i)));
@@ -267,7 +223,7 @@ final class BulkWork implements Work {
             }
             if (plan.writes) {
                 open.values().stream()
-                        .filter(Open::hasOneValue)
+                        .filter(OpenElement::hasOneValue)
                         .forEach(each -> each.work.completeIfFound(each.values().get(0)));
             }
         } catch (RuntimeException failure) {
@@ -306,11 +262,11 @@ final class BulkWork implements Work {
 
     /** Stores what the method returned for the missing elements, and makes their puts and evicts. */
     private void takeIn(@Nullable Object result) {
-        List<Open> asked = missing;
+        List<OpenElement> asked = missing;
         missing = new ArrayList<>();
         Map<@Nullable Object, List<@Nullable Object>> values = shape.split(result);
         if (values == null) {
-            for (Open each : asked) {
+            for (OpenElement each : asked) {
                 each.values = List.of();
                 if (plan.reads || plan.puts) {
                     each.work.completeWithout(List.of());
@@ -325,7 +281,7 @@ final class BulkWork implements Work {
         boolean absenceIsCertain = values.isEmpty();
         unasked.putAll(values);
         learnFrom(result, asked, absenceIsCertain);
-        for (Open each : asked) {
+        for (OpenElement each : asked) {
             if (each.hasOneValue()) {
                 each.work.complete(each.values().get(0));
             } else if (each.values().isEmpty() && absenceIsCertain && !plan.writes) {
@@ -343,10 +299,10 @@ final class BulkWork implements Work {
         }
     }
 
-    private void learnFrom(@Nullable Object result, List<Open> asked, boolean absenceIsCertain) {
+    private void learnFrom(@Nullable Object result, List<OpenElement> asked, boolean absenceIsCertain) {
         boolean anyNull = false;
         boolean anyAbsent = false;
-        for (Open each : asked) {
+        for (OpenElement each : asked) {
             anyNull |= each.hasOneValue() && each.values().get(0) == null;
             anyAbsent |= each.values().isEmpty();
             if (each.times > 1 && each.hasOneValue()) {
@@ -372,7 +328,7 @@ final class BulkWork implements Work {
                 Boolean.FALSE.equals(shape.repeatsDuplicates) ? new HashSet<>(2 * elements.length) : null;
         for (int i = 0; i < elements.length; i++) {
             Object element = elements[i];
-            Open each = answers[i] instanceof Open unanswered ? unanswered : null;
+            OpenElement each = answers[i] instanceof OpenElement unanswered ? unanswered : null;
             if (seen != null && !seen.add(element) && (each == null || each.times == 1)) {
                 continue;
             }
@@ -394,7 +350,7 @@ final class BulkWork implements Work {
             throw Failures.unchecked(secondFailure);
         }
         boolean covered = true;
-        for (Open each : missing) {
+        for (OpenElement each : missing) {
             Object old = each.work.standIn(failure);
             if (old != ABSENT && !needsMethod(old, each.times)) {
                 each.values = Collections.singletonList(old);
@@ -409,15 +365,15 @@ final class BulkWork implements Work {
         BulkWork next = new BulkWork(invocation, shape, elements);
         next.call = subscription;
         next.invoked = invoked;
-        Map<Open, Open> copies = new HashMap<>();
+        Map<OpenElement, OpenElement> copies = new HashMap<>();
         open.forEach((element, each) -> {
-            Open copy = new Open(element, each.work.continueIn(subscription), each.times);
+            OpenElement copy = new OpenElement(element, each.work.continueIn(subscription), each.times);
             copy.values = each.values;
             copies.put(each, copy);
             next.open.put(element, copy);
         });
         next.given = missing.stream().map(copies::get).toList();
-        Arrays.setAll(next.answers, i -> answers[i] instanceof Open each ? copies.get(each) : answers[i]);
+        Arrays.setAll(next.answers, i -> answers[i] instanceof OpenElement each ? copies.get(each) : answers[i]);
         return next;
     }
 

@@ -1,5 +1,7 @@
 package dev.lru.annotation;
 
+import static dev.lru.freshness.Work.PATIENCE;
+
 import dev.lru.annotation.Books.Book;
 import dev.lru.annotation.Books.Query;
 import java.util.HashMap;
@@ -36,6 +38,6 @@ enum BulkForm {
     }
 
     List<Book> get(Books books, Query query, Long... ids) {
-        return call(books, List.of(ids), query).block(Shops.PATIENCE);
+        return call(books, List.of(ids), query).block(PATIENCE);
     }
 }

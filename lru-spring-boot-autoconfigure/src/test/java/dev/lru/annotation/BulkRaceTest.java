@@ -1,6 +1,8 @@
 package dev.lru.annotation;
 
 import static dev.lru.annotation.Table.books;
+import static dev.lru.freshness.Work.start;
+import static dev.lru.freshness.Work.until;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;

@@ -1,5 +1,8 @@
 package dev.lru.annotation;
 
+import static dev.lru.freshness.Work.PATIENCE;
+import static dev.lru.freshness.Work.start;
+import static dev.lru.freshness.Work.until;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 

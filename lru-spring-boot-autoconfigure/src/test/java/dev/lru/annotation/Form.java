@@ -1,5 +1,7 @@
 package dev.lru.annotation;
 
+import static dev.lru.freshness.Work.PATIENCE;
+
 import dev.lru.annotation.Prices.Ask;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
@@ -36,7 +38,7 @@ enum Form {
     }
 
     String load(Shop shop, Ask ask, Supplier<Mono<String>> body) {
-        return call(shop, ask, body).block(Shops.PATIENCE);
+        return call(shop, ask, body).block(PATIENCE);
     }
 
     /** The cached value, or else the given one. */

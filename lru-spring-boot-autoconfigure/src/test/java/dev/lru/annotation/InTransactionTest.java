@@ -1,6 +1,8 @@
 package dev.lru.annotation;
 
 import static dev.lru.annotation.Table.books;
+import static dev.lru.freshness.Work.PATIENCE;
+import static dev.lru.freshness.Work.start;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.springframework.transaction.TransactionDefinition.PROPAGATION_NESTED;

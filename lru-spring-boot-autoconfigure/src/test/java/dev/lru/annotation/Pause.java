@@ -1,5 +1,8 @@
 package dev.lru.annotation;
 
+import static dev.lru.freshness.Work.PATIENCE;
+import static dev.lru.freshness.Work.start;
+
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import reactor.core.publisher.Mono;
@@ -18,12 +21,12 @@ final class Pause {
     }
 
     void block() {
-        then(Mono.empty()).block(Shops.PATIENCE);
+        then(Mono.empty()).block(PATIENCE);
     }
 
     /** Starts the call on another thread, and returns once that has come to this point. */
     <T> CompletableFuture<T> reachedBy(Callable<T> call) {
-        CompletableFuture<T> outcome = Shops.start(call);
+        CompletableFuture<T> outcome = start(call);
         Shops.result(CompletableFuture.anyOf(reached, outcome));
         if (!reached.isDone()) {
             throw new AssertionError("The call was answered without a load");

@@ -1,6 +1,8 @@
 package dev.lru.annotation;
 
-import java.time.Duration;
+import static dev.lru.freshness.Work.start;
+
+import dev.lru.freshness.Work;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -8,24 +10,14 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
-import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.params.provider.Arguments;
-import org.springframework.core.task.SimpleAsyncTaskExecutor;
-import reactor.core.publisher.Mono;
 
 /** Shares shops among the tests of a class. Each test finds them empty, and must leave no bookkeeping behind. */
 abstract class Shops {
 
-    static final Duration PATIENCE = Duration.ofSeconds(30);
-
     private static final Map<List<Object>, Shop> SHOPS = new HashMap<>();
-    private static final SimpleAsyncTaskExecutor THREADS = new SimpleAsyncTaskExecutor();
-
-    static {
-        THREADS.setDaemon(true);
-    }
 
     private final List<Shop> used = new ArrayList<>();
 
@@ -55,25 +47,12 @@ abstract class Shops {
         return Stream.of(first).flatMap(one -> Stream.of(second).map(other -> Arguments.of(one, other)));
     }
 
-    static <T> CompletableFuture<T> start(Callable<T> work) {
-        return THREADS.submitCompletable(work);
-    }
-
     /** Runs the work on another thread, and so outside the caller's transaction and load. */
     static <T> T elsewhere(Callable<T> work) {
         return result(start(work));
     }
 
     static <T> T result(CompletableFuture<T> future) {
-        return Mono.fromFuture(future).block(PATIENCE);
-    }
-
-    static void until(Callable<Boolean> condition) {
-        Awaitility.await()
-                .pollInSameThread()
-                .pollDelay(Duration.ZERO)
-                .pollInterval(Duration.ofMillis(1))
-                .atMost(PATIENCE)
-                .until(condition);
+        return Work.unchecked(() -> Work.result(future));
     }
 }
