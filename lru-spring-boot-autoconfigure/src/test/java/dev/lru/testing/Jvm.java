@@ -17,18 +17,22 @@ public final class Jvm {
 
     private Jvm() {}
 
-    /** Returns what the program printed, and fails unless it ends normally. */
-    public static String run(Class<?> program, String... options) throws Exception {
+    /** The program's errors are part of its output. */
+    public static ProcessBuilder command(Class<?> program, List<String> options, String... arguments) {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
-        command.addAll(List.of(options));
+        command.addAll(options);
         command.addAll(List.of("-cp", System.getProperty("java.class.path"), program.getName()));
+        command.addAll(List.of(arguments));
+        return new ProcessBuilder(command).redirectErrorStream(true);
+    }
+
+    /** Returns what the program printed, and fails unless it ends normally. */
+    public static String run(Class<?> program, String... options) throws Exception {
         Path log = Files.createTempFile("lru-jvm", ".log");
-        Process process = new ProcessBuilder(command)
-                .redirectErrorStream(true)
-                .redirectOutput(log.toFile())
-                .start();
+        Process process =
+                command(program, List.of(options)).redirectOutput(log.toFile()).start();
         try {
             boolean ended = process.waitFor(PATIENCE.toSeconds(), TimeUnit.SECONDS);
             String output = new String(Files.readAllBytes(log), UTF_8);

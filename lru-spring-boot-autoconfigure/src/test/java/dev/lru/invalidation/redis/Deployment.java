@@ -9,7 +9,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import org.awaitility.core.ThrowingRunnable;
@@ -33,18 +32,6 @@ final class Deployment implements AfterEachCallback {
                 .atMost(Duration.ofSeconds(40))
                 .pollInSameThread()
                 .untilAsserted(assertion);
-    }
-
-    /** Another JVM on the tests' class path. */
-    static ProcessBuilder jvm(Class<?> main, List<String> options, String argument) {
-        List<String> command = new ArrayList<>();
-        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-        command.add("-XX:TieredStopAtLevel=1");
-        command.addAll(options);
-        command.addAll(List.of(main.getName(), argument));
-        ProcessBuilder java = new ProcessBuilder(command).redirectErrorStream(true);
-        java.environment().put("CLASSPATH", System.getProperty("java.class.path"));
-        return java;
     }
 
     static void signal(Process process, String name) throws IOException, InterruptedException {

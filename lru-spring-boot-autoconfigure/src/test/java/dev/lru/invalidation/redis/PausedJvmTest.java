@@ -3,6 +3,7 @@ package dev.lru.invalidation.redis;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lru.freshness.Work;
+import dev.lru.testing.Jvm;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -26,7 +27,7 @@ class PausedJvmTest {
     void itGetsNothingOld() throws Exception {
         RedisServer redis = deployment.redis();
         Process other =
-                Deployment.jvm(OtherJvm.class, List.of(), "" + redis.port()).start();
+                Jvm.command(OtherJvm.class, List.of(), "" + redis.port()).start();
         deployment.own(other::destroyForcibly);
         Instance writer = deployment.join(redis.port(), Deployment.PATIENT);
         PrintStream requests = new PrintStream(other.getOutputStream(), true, StandardCharsets.UTF_8);

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lru.invalidation.LinkEvent;
 import dev.lru.invalidation.SampleKeys;
+import dev.lru.testing.Jvm;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -188,7 +189,7 @@ class WhatTravelsTest {
         reader.fill(SampleKeys.variant(0).toArray()).fill(SampleKeys.variant(1).toArray());
         Path output = directory.resolve("output.txt");
         List<String> abroad = List.of("-Duser.timezone=Pacific/Auckland", "-Duser.language=tr");
-        Process other = Deployment.jvm(OtherJvm.class, abroad, "" + redis.port())
+        Process other = Jvm.command(OtherJvm.class, abroad, "" + redis.port())
                 .redirectOutput(output.toFile())
                 .start();
         deployment.own(other::destroyForcibly);
