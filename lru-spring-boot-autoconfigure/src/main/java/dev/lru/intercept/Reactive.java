@@ -6,7 +6,6 @@ import dev.lru.freshness.Freshness;
 import dev.lru.freshness.Transaction;
 import dev.lru.freshness.spring.ReactiveTransactions;
 import dev.lru.freshness.spring.SpringTransactions;
-import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import reactor.util.context.ContextView;
@@ -23,34 +22,42 @@ final class Reactive {
     }
 
     static void watch(Call subscription, Freshness freshness, long begunAt) {
-        of(freshness).ifPresent(open -> open.watch(begunAt, subscription.writes()));
+        ReactiveTransactions open = of(freshness);
+        if (open != null) {
+            open.watch(begunAt, subscription.writes());
+        }
     }
 
     static void unwatch(Freshness freshness, long begunAt) {
-        of(freshness).ifPresent(open -> open.unwatch(begunAt));
+        ReactiveTransactions open = of(freshness);
+        if (open != null) {
+            open.unwatch(begunAt);
+        }
     }
 
     static void doubtAfterQuietRollback(Call subscription, Freshness freshness, long begunAt) {
-        if (of(freshness)
-                .filter(open -> open.anyRolledBackQuietlyAfter(begunAt))
-                .isPresent()) {
+        ReactiveTransactions open = of(freshness);
+        if (open != null && open.anyRolledBackQuietlyAfter(begunAt)) {
             subscription.doubt();
         }
     }
 
     static void noteTransactions(Call subscription, Freshness freshness, long begunAt) {
-        if (of(freshness).filter(open -> open.anyWriterBeganAfter(begunAt)).isPresent()) {
+        ReactiveTransactions open = of(freshness);
+        if (open != null && open.anyWriterBeganAfter(begunAt)) {
             subscription.writes().sawTransaction();
         }
     }
 
     static BooleanSupplier endOfTransactionsAfter(Freshness freshness, long begunAt) {
-        return of(freshness).map(open -> open.endOfThoseAfter(begunAt)).orElse(() -> true);
+        ReactiveTransactions open = of(freshness);
+        return open == null ? () -> true : open.endOfThoseAfter(begunAt);
     }
 
-    private static Optional<ReactiveTransactions> of(Freshness freshness) {
+    /** No Optional: a lambda that takes this type would load it, which needs spring-tx. */
+    private static @Nullable ReactiveTransactions of(Freshness freshness) {
         return CacheInternals.TRANSACTIONS && freshness.transactions() instanceof SpringTransactions spring
-                ? Optional.ofNullable(spring.reactive())
-                : Optional.empty();
+                ? spring.reactive()
+                : null;
     }
 }

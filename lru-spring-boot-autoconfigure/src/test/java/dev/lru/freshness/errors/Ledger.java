@@ -23,7 +23,7 @@ import reactor.core.publisher.Mono;
 @Configuration(proxyBeanMethods = false)
 @EnableCaching
 @Import({Ledger.Names.class, Ledger.Pages.class, Ledger.Transactions.class})
-class Ledger {
+public class Ledger {
 
     /** What the row has committed. It only ever grows. */
     static volatile int row;
@@ -114,7 +114,7 @@ class Ledger {
 
     /** A commit adds one to the row. */
     @SuppressWarnings("serial")
-    static class Transactions extends AbstractPlatformTransactionManager {
+    public static class Transactions extends AbstractPlatformTransactionManager {
 
         @Override
         protected Object doGetTransaction() {

@@ -1,5 +1,6 @@
 package dev.lru.freshness.shop;
 
+import java.io.IOException;
 import java.util.concurrent.Callable;
 import javax.cache.annotation.CacheKey;
 import javax.cache.annotation.CacheRemove;
@@ -28,6 +29,14 @@ class Products {
     @Transactional
     public void save(Product product) {
         repository.saveAndFlush(product);
+    }
+
+    /** The parameter's name only begins like {@code #result}. */
+    @CacheEvict(cacheNames = Shop.NAMES, key = "#resultId")
+    @Transactional
+    public void renameAndFail(int resultId, String name) throws IOException {
+        repository.rename(resultId, name);
+        throw new IOException("A checked exception commits");
     }
 
     @Cacheable(Shop.PAGES)

@@ -3,6 +3,7 @@ package dev.lru.freshness.shop;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
@@ -277,6 +278,16 @@ class RollbackTest {
                 () -> kind.run(shop, true, () -> shop.context.publishEvent(new ShopApplication.AfterCommit(write))));
 
         shop.request(() -> assertThat(List.of(shop.find(1), shop.find(2))).containsOnly("new"));
+    }
+
+    @Test
+    void aChangeThatCommitsThoughItsMethodThrowsIsEvicted() throws Exception {
+        shop.request(() -> shop.find(1));
+
+        shop.request(() ->
+                assertThatThrownBy(() -> shop.products.renameAndFail(1, "new")).isInstanceOf(IOException.class));
+
+        shop.request(() -> assertThat(shop.find(1)).isEqualTo("new"));
     }
 
     @Test
