@@ -16,6 +16,8 @@
   <properties>
     <maven.install.skip>false</maven.install.skip>
     <maven.deploy.skip>false</maven.deploy.skip>
+    <!-- Test JVMs at a time. Many tests wait for a server. -->
+    <forkCount>2</forkCount>
   </properties>
 
   <dependencyManagement>

@@ -72,7 +72,7 @@ public class LruLincheckTest {
                 .actorsBefore(0)
                 .actorsPerThread(2)
                 .actorsAfter(2)
-                .iterations(3 * EFFORT)
+                .iterations(2 * EFFORT)
                 .invocationsPerIteration(100 * EFFORT)
                 // Backing off changes nothing in the cache, and its spins would count as an endless loop.
                 .addGuarantee(

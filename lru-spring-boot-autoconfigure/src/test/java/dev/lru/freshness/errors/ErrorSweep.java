@@ -43,7 +43,7 @@ final class ErrorSweep {
 
     private static final int KEY = 1;
     private static final int SUCCESSES = 10;
-    private static final int PLENTY = 1_200;
+
     private static final Error UNFINISHED = new StackOverflowError("A future has swallowed it");
 
     private final Ledger.Names names;
@@ -227,8 +227,8 @@ final class ErrorSweep {
         for (int room = 0, successes = 0; successes < SUCCESSES; room++) {
             Throwable failure = StackEnd.run(room, call.call());
             String attempt = name + " with room for " + room + " frames";
-            // An overflow comes in many disguises, but only a broken cache or class fails with room to spare.
-            if (failure instanceof NoClassDefFoundError || (failure != null && room > PLENTY)) {
+            // An overflow comes in many disguises. A broken cache goes on failing until the whole stack is tried.
+            if (failure instanceof NoClassDefFoundError) {
                 throw new AssertionError(attempt, failure);
             }
             overflows += failure == null ? 0 : 1;

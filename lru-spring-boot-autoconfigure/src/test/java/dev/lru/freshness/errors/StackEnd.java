@@ -1,6 +1,6 @@
 package dev.lru.freshness.errors;
 
-import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import java.util.concurrent.Callable;
 
@@ -21,7 +21,9 @@ final class StackEnd {
     static Throwable run(int smallFramesOfRoom, Callable<?> work) {
         StackEnd end = new StackEnd(smallFramesOfRoom, work);
         end.descend();
-        assertThat(end.ran).as("the stack has that much room").isTrue();
+        if (!end.ran) {
+            throw new AssertionError("The stack has no more room to give", catchThrowable(work::call));
+        }
         return end.failure;
     }
 
