@@ -123,7 +123,7 @@ public final class Housekeeper {
         CHORES.removeIf(Housekeeper::attempt);
         for (Inspector cache : caches) {
             attempt(() -> {
-                cache.releaseExpired();
+                cache.makeRound();
                 return true;
             });
         }

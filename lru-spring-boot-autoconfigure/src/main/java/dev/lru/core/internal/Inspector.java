@@ -25,6 +25,7 @@ final class Inspector implements Inspection {
     private final CacheState state;
     private volatile boolean releasesExpired;
     private volatile boolean closed;
+    private volatile Runnable chore = () -> {};
 
     Inspector(Settings<?, ?> settings, Store store, StoreLock lock, Timekeeper time) {
         this.settings = settings;
@@ -163,8 +164,15 @@ final class Inspector implements Inspection {
         }
     }
 
+    /** Has the housekeeper run this too, on each of its rounds. */
+    void onEachRound(Runnable chore) {
+        this.chore = chore;
+        keepTicking();
+    }
+
     /** Called by the housekeeper. */
-    void releaseExpired() {
+    void makeRound() {
+        chore.run();
         if (releasesExpired) {
             lock.inTurns(store::dropDead);
         }

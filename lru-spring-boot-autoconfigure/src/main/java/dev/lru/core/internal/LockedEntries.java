@@ -81,19 +81,19 @@ final class LockedEntries implements Entries {
         return lock.turn(key, slot -> store.isLive(slot) ? store.slots.table.value(slot) : ABSENT);
     }
 
-    private void startAfresh() {
+    private void makeUpForLostWrites() {
         int count = LostWrites.count;
-        Surroundings present = surroundings;
-        if (present != null) {
-            present.startAfresh();
+        if (lostWrites != count) {
+            Surroundings present = surroundings;
+            if (present != null) {
+                present.startAfresh();
+            }
+            lostWrites = count;
         }
-        lostWrites = count;
     }
 
     private void beforeLookup() {
-        if (lostWrites != LostWrites.count) {
-            startAfresh();
-        }
+        makeUpForLostWrites();
         Sharing shared = sharing;
         if (shared != null) {
             shared.beforeLookup().run();
@@ -299,7 +299,8 @@ final class LockedEntries implements Entries {
     @Override
     public void surround(Surroundings surroundings) {
         this.surroundings = surroundings;
-        inspector.keepTicking();
+        // Other instances must hear of the clear even if nobody looks anything up here.
+        inspector.onEachRound(this::makeUpForLostWrites);
     }
 
     @Override

@@ -7,6 +7,8 @@ import dev.lru.cache.LruCache;
 import dev.lru.cache.LruCacheCustomizer;
 import dev.lru.cache.LruCacheManager;
 import dev.lru.core.internal.Engines;
+import dev.lru.core.internal.Housekeeper;
+import dev.lru.freshness.Work;
 import dev.lru.testing.Jvm;
 import java.time.Duration;
 import java.util.Random;
@@ -146,6 +148,8 @@ class OutOfMemoryTest {
             Rows rows = context.getBean(Rows.class);
             TransactionTemplate transactions =
                     new TransactionTemplate(context.getBean(PlatformTransactionManager.class));
+            LruCache idle = context.getBean(LruCacheManager.class).getCache("idle");
+            idle.put("key", "value");
             int[] table = new int[5];
             Random random = new Random(1);
             int errors = 0;
@@ -172,6 +176,10 @@ class OutOfMemoryTest {
                         .isEqualTo(table[id]);
             }
             assertThat(errors).isGreaterThan(500);
+            // It is emptied with no lookup. So are the caches of other tests, which must not begin before that.
+            Work.until(() -> idle.getNativeCache().size() == 0);
+            int tick = Housekeeper.tick();
+            Work.until(() -> Housekeeper.tick() > tick + 2);
             Engines.checkInvariants(
                     context.getBean(LruCacheManager.class).getCache("rows").getNativeCache());
         }
