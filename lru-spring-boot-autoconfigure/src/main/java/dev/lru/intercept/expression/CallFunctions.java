@@ -3,6 +3,7 @@ package dev.lru.intercept.expression;
 import java.lang.reflect.Method;
 import java.util.Arrays;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.cache.interceptor.SimpleKeyGenerator;
 import org.springframework.core.KotlinDetector;
@@ -21,11 +22,12 @@ public final class CallFunctions {
      * @param method the method that was called, with any bridge resolved
      * @param targetMethod its most specific implementation, which names the parameters
      * @param withResult whether {@code #result} is available
-     * @return null when only Spring can evaluate it: it is malformed, uses a bean reference, projection, selection or
-     *     assignment, or runs in a native image
+     * @param singletons gives the bean of a name if that is always the same object, and otherwise null
+     * @return null when only Spring can evaluate it: it is malformed, uses another kind of bean, projection, selection
+     *     or assignment, or runs in a native image
      */
     public static @Nullable CallFunction compile(
-            String expression, Method method, Method targetMethod, Class<?> targetClass, boolean withResult) {
+            String expression, Method method, Method targetMethod, Class<?> targetClass, boolean withResult, Function<String, @Nullable Object> singletons) {
         if (NativeDetector.inNativeImage()) {
             return null;
         }
@@ -33,7 +35,7 @@ public final class CallFunctions {
             SpelNode tree = Spel.parse(expression).getAST();
             CallScope scope = new CallScope(method, targetMethod, targetClass, withResult);
             int position = scope.plainArgument(tree);
-            return position >= 0 ? new Argument(position) : ConstantHandles.wrap(new TreeCompiler(scope).compile(tree));
+            return position >= 0 ? new Argument(position) : ConstantHandles.wrap(new TreeCompiler(scope, singletons).compile(tree));
         } catch (Unsure | ExpressionException | IllegalStateException leftToSpring) {
             return null;
         }

@@ -8,10 +8,12 @@ import java.util.Collection;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.expression.EvaluationContext;
 import org.springframework.expression.spel.SpelNode;
+import org.springframework.expression.spel.ast.BeanReference;
 import org.springframework.expression.spel.ast.CompoundExpression;
 import org.springframework.expression.spel.ast.ConstructorReference;
 import org.springframework.expression.spel.ast.Elvis;
@@ -46,11 +48,13 @@ final class TreeCompiler {
     private static final int MAX_OPERANDS = 32;
 
     private final CallScope scope;
+    private final Function<String, @Nullable Object> singletons;
     private final EvaluationContext context = new StandardEvaluationContext();
     private int nodes;
 
-    TreeCompiler(CallScope scope) {
+    TreeCompiler(CallScope scope, Function<String, @Nullable Object> singletons) {
         this.scope = scope;
+        this.singletons = singletons;
     }
 
     MethodHandle compile(SpelNode node) {
@@ -85,7 +89,17 @@ final class TreeCompiler {
         if (node instanceof ConstructorReference) {
             return construction(node);
         }
-        return rootMember(node);
+        return node instanceof BeanReference ? singleton(node) : rootMember(node);
+    }
+
+    /** Any other bean, or a name in quotes, is left to Spring's resolver. */
+    private MethodHandle singleton(SpelNode reference) {
+        String text = reference.toStringAST();
+        Object bean = text.matches("@\\w+") ? singletons.apply(text.substring(1)) : null;
+        if (bean == null) {
+            throw new Unsure();
+        }
+        return Handles.constant(bean);
     }
 
     private static boolean isConstant(SpelNode node) {
