@@ -176,6 +176,14 @@ public final class LruCacheInterceptor extends CacheInterceptor {
         return getBean(name, type);
     }
 
+    /** The bean of that name if it is always the same object, and exists already. Otherwise null. */
+    @Nullable
+    Object singleton(String name) {
+        return beans instanceof ConfigurableBeanFactory factory && factory.containsSingleton(name) && factory.isSingleton(name)
+                ? factory.getBean(name)
+                : null;
+    }
+
     String resolvePlaceholders(String text) {
         return beans instanceof ConfigurableBeanFactory resolving
                 ? requireNonNullElse(resolving.resolveEmbeddedValue(text), text)

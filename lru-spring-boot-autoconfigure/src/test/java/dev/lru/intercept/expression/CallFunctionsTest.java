@@ -251,7 +251,7 @@ class CallFunctionsTest {
 
     @Test
     void leavesResultToSpringWhereItIsUnavailableOrAmbiguous() {
-        assertThat(CallFunctions.compile("#result", method("one"), method("one"), Service.class, false))
+        assertThat(CallFunctions.compile("#result", method("one"), method("one"), Service.class, false, name -> null))
                 .isNull();
         assertThat(compile("#result", "confusing")).isNull();
     }
@@ -315,7 +315,7 @@ class CallFunctionsTest {
     }
 
     private static CallFunction compile(String expression, String name) {
-        return CallFunctions.compile(expression, method(name), method(name), Service.class, true);
+        return CallFunctions.compile(expression, method(name), method(name), Service.class, true, bean -> null);
     }
 
     private BiFunction<Object[], Object, Object> springs(String expression, String name) {
