@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
+import org.openjdk.jmh.profile.CompilerProfiler;
 import org.openjdk.jmh.profile.GCProfiler;
 import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.Runner;
@@ -20,6 +21,9 @@ record Throughput(Class<?> type, String method, int threads, Map<String, Object>
         implements Cell.Measurement {
 
     static final List<String> FIGURES = List.of("calls/µs", "bytes a call");
+
+    private static final int MOST_RUNS = 5;
+    private static final double QUIET_COMPILER_MILLIS = 100;
 
     Throughput with(String parameter, Object value) {
         Map<String, Object> more = new HashMap<>(parameters);
@@ -37,6 +41,7 @@ record Throughput(Class<?> type, String method, int threads, Map<String, Object>
                 .param("provider", provider.name())
                 .timeUnit(TimeUnit.MICROSECONDS)
                 .addProfiler(GCProfiler.class)
+                .addProfiler(CompilerProfiler.class)
                 .shouldFailOnError(true)
                 .threads(given.getThreads().orElse(threads))
                 // Suite has already given this provider a JVM of its own.
@@ -49,11 +54,19 @@ record Throughput(Class<?> type, String method, int threads, Map<String, Object>
                         .orElse(given.getProfilers().isEmpty() ? VerboseMode.SILENT : VerboseMode.NORMAL));
         parameters.forEach((name, value) -> options.param(name, value.toString()));
         RunResult result = new Runner(options.build()).runSingle();
+        for (int run = 1; run < MOST_RUNS && !arguments.quick() && wasCompiling(result); run++) {
+            result = new Runner(options.build()).runSingle();
+        }
         return Score.of(
                 result.getPrimaryResult().getStatistics().getPercentile(50),
                 result.getSecondaryResults()
                         .get("gc.alloc.rate.norm")
                         .getStatistics()
                         .getPercentile(50));
+    }
+
+    /** With few cores the compiler can lag by seconds, most of all behind two busy threads. */
+    private static boolean wasCompiling(RunResult result) {
+        return result.getSecondaryResults().get("compiler.time.profiled").getScore() > QUIET_COMPILER_MILLIS;
     }
 }

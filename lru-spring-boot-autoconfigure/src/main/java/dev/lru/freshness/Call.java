@@ -34,7 +34,7 @@ public final class Call {
     final Freshness freshness;
 
     /** When the method's data may first have been read, and whether that is before its lookups. */
-    private volatile long since;
+    private long since;
 
     private boolean readEarlier;
 
@@ -58,7 +58,11 @@ public final class Call {
 
     /** Begins a call on this thread. */
     public Call(Freshness freshness) {
-        this(freshness, freshness.transaction(), Caller.call(), null);
+        this(freshness, Caller.current());
+    }
+
+    private Call(Freshness freshness, Caller caller) {
+        this(freshness, freshness.transaction(caller), caller.call(), null);
     }
 
     private Call(Freshness freshness, @Nullable Transaction transaction, @Nullable Call outer, @Nullable Call origin) {
@@ -82,7 +86,7 @@ public final class Call {
      * @param reader the call whose publisher the subscriber is part of, if any
      */
     public Call subscribe(@Nullable Transaction reactive, @Nullable Call reader) {
-        Transaction bound = reactive != null ? reactive : freshness.transaction();
+        Transaction bound = reactive != null ? reactive : freshness.transaction(Caller.current());
         Call subscription = new Call(freshness, bound != null ? bound : transaction, reader, this);
         subscription.since = Math.min(subscription.since, since);
         subscription.readEarlier = true;
@@ -140,7 +144,7 @@ public final class Call {
     /** The puts and evicts that the call makes. */
     public PendingWrites writes() {
         if (writes == null) {
-            id = Moments.next();
+            id = Journal.newWriter();
             writes = new PendingWrites(this);
         }
         return writes;
@@ -171,9 +175,10 @@ public final class Call {
     private @Nullable Object runNoting(Loader.Body method) throws Throwable {
         Lookup last = lastLookup;
         if (last != null && last.previous == null) {
-            return Caller.within(this, last.isRunning() ? () -> last.load().run(method) : method);
+            return Caller.current()
+                    .within(this, last.isRunning() ? () -> last.load().run(method) : method);
         }
-        return Caller.within(this, () -> Load.runTogether(runningLoads(), method));
+        return Caller.current().within(this, () -> Load.runTogether(runningLoads(), method));
     }
 
     private List<Load> runningLoads() {
@@ -256,7 +261,7 @@ public final class Call {
 
     /** Tells the calls on this thread that a transaction inside their methods has ended. */
     public static void transactionEnded(Transaction ended, boolean committed) {
-        for (Call call = Caller.call(); call != null && !ended.isReadOnly(); call = call.outer) {
+        for (Call call = Caller.current().call(); call != null && !ended.isReadOnly(); call = call.outer) {
             if (!committed) {
                 call.doubt();
             }
@@ -268,7 +273,7 @@ public final class Call {
 
     /** Has the calls on this thread evict now what they will write later, since callbacks of a commit are about to run. */
     public static void evictAhead() {
-        for (Call call = Caller.call(); call != null; call = call.outer) {
+        for (Call call = Caller.current().call(); call != null; call = call.outer) {
             if (call.writes != null) {
                 call.writes.evictAhead();
             }
@@ -277,7 +282,7 @@ public final class Call {
 
     /** Has the transaction read past every cache where a call on this thread has changed a key that is not known yet. */
     public static void hideUnknownKeysFrom(Transaction transaction) {
-        for (Call call = Caller.call(); call != null; call = call.outer) {
+        for (Call call = Caller.current().call(); call != null; call = call.outer) {
             if (call.writes != null) {
                 call.writes.cachesWithUnknownKeys().forEach(transaction::hide);
             }
@@ -347,7 +352,9 @@ public final class Call {
 
     /** Lets the calls that used this one inherit what it used. Call it before they get the result. */
     public void passOn() {
-        readers().forEach(this::passOn);
+        if (outer != null || origin != null) {
+            readers().forEach(this::passOn);
+        }
     }
 
     /** Lets them inherit the tags of a result that is not stored. The tags are worked out only if there are any. */

@@ -12,27 +12,34 @@ public final class Caller {
     private static final int DELEGATION = 2;
     private static final int MISSES = 3;
     private static final int DROPPED_MISSES = 4;
-    private static final int REQUEST = 5;
+    private static final int LAST_MISS = 5;
+    private static final int REQUEST = 6;
 
-    private static final ThreadLocal<@Nullable Object[]> STATE = ThreadLocal.withInitial(() -> new Object[6]);
+    private static final ThreadLocal<@Nullable Object[]> STATE = ThreadLocal.withInitial(() -> new Object[7]);
+
+    private final @Nullable Object[] state = STATE.get();
 
     private Caller() {}
 
+    /** It is for this thread alone. Finding its state costs a tenth of a hit, so busy paths pass it on. */
+    public static Caller current() {
+        return new Caller();
+    }
+
     /** Whether the thread reads what everybody reads, and for no load: then a hit is all that there is to do. */
-    static boolean isPlainReader() {
-        @Nullable Object[] state = STATE.get();
+    boolean isPlainReader() {
         return state[CALL] == null
                 && state[DELEGATION] == null
                 && !(state[TRANSACTION] instanceof Transaction open && open.hasChanges());
     }
 
     /** The innermost call whose method is running on this thread. */
-    public static @Nullable Call call() {
-        return (Call) STATE.get()[CALL];
+    public @Nullable Call call() {
+        return (Call) state[CALL];
     }
 
-    static @Nullable Object within(Call call, Loader.Body body) throws Throwable {
-        @Nullable Object[] state = STATE.get();
+    @Nullable
+    Object within(Call call, Loader.Body body) throws Throwable {
         Object outer = state[CALL];
         Object delegation = state[DELEGATION];
         state[CALL] = call;
@@ -45,13 +52,13 @@ public final class Caller {
         }
     }
 
-    static @Nullable Delegation delegation() {
-        return (Delegation) STATE.get()[DELEGATION];
+    @Nullable
+    Delegation delegation() {
+        return (Delegation) state[DELEGATION];
     }
 
     /** Runs an operation on a cache that may wrap one of ours, and hands what reaches ours to the delegation. */
-    public static void delegating(@Nullable Delegation delegation, Runnable operation) {
-        @Nullable Object[] state = STATE.get();
+    public void delegating(@Nullable Delegation delegation, Runnable operation) {
         Object outer = state[DELEGATION];
         state[DELEGATION] = delegation;
         try {
@@ -62,8 +69,7 @@ public final class Caller {
     }
 
     /** The transaction that began last and is not over, even if it is suspended. */
-    public static @Nullable Transaction innermostTransaction() {
-        @Nullable Object[] state = STATE.get();
+    public @Nullable Transaction innermostTransaction() {
         while (state[TRANSACTION] instanceof Transaction innermost) {
             if (!innermost.binding().isOver()) {
                 return innermost;
@@ -75,50 +81,59 @@ public final class Caller {
         return null;
     }
 
-    public static void leaveEndedTransactions() {
+    public void leaveEndedTransactions() {
         Transaction unused = innermostTransaction();
     }
 
     /** The known transaction that the thread's work belongs to. */
-    public static @Nullable Transaction transaction() {
+    public @Nullable Transaction transaction() {
         Transaction innermost = innermostTransaction();
         return innermost != null && innermost.isSuspended() ? innermost.enclosing() : innermost;
     }
 
     /** Makes this the innermost transaction, until it is over. */
-    public static void enter(Transaction transaction) {
+    public void enter(Transaction transaction) {
         transaction.outer = innermostTransaction();
-        STATE.get()[TRANSACTION] = transaction;
+        state[TRANSACTION] = transaction;
     }
 
     /** The thread's {@link RecentMisses}. */
     @SuppressWarnings("unchecked")
-    static @Nullable Map<Long, long[]> misses() {
-        return (Map<Long, long[]>) STATE.get()[MISSES];
+    @Nullable
+    Map<Long, long[]> misses() {
+        return (Map<Long, long[]>) state[MISSES];
     }
 
-    static void misses(Map<Long, long[]> misses) {
-        STATE.get()[MISSES] = misses;
+    void misses(Map<Long, long[]> misses) {
+        state[MISSES] = misses;
     }
 
-    static long @Nullable [] droppedMisses() {
-        return (long[]) STATE.get()[DROPPED_MISSES];
+    long @Nullable [] lastMiss() {
+        return (long[]) state[LAST_MISS];
     }
 
-    static void droppedMisses(long[] dropped) {
-        STATE.get()[DROPPED_MISSES] = dropped;
+    void lastMiss(long[] miss) {
+        state[LAST_MISS] = miss;
+    }
+
+    long @Nullable [] droppedMisses() {
+        return (long[]) state[DROPPED_MISSES];
+    }
+
+    void droppedMisses(long[] dropped) {
+        state[DROPPED_MISSES] = dropped;
     }
 
     /** Says that the thread now works for somebody else, whose puts do not follow the misses so far. */
-    public static void beginRequest() {
-        @Nullable Object[] state = STATE.get();
+    public void beginRequest() {
+        state[LAST_MISS] = null;
         state[MISSES] = null;
         state[DROPPED_MISSES] = null;
         state[REQUEST] = Moments.now();
     }
 
     /** The moment at which the thread's latest web request began, or 0. */
-    public static long requestBegunAt() {
-        return STATE.get()[REQUEST] instanceof Long moment ? moment : 0;
+    public long requestBegunAt() {
+        return state[REQUEST] instanceof Long moment ? moment : 0;
     }
 }

@@ -37,25 +37,31 @@ public final class DirectCalls {
 
     /** The value or {@code ABSENT}. */
     public @Nullable Object get(Object key) {
-        Object value = cache.get(key);
+        Caller caller = Caller.current();
+        Object value = cache.get(caller, key);
         if (value == ABSENT) {
-            RecentMisses.add(cache, key);
+            RecentMisses.add(caller, cache, key);
         } else {
-            RecentMisses.forget(cache, key);
+            RecentMisses.forget(caller, cache, key);
         }
         return value;
     }
 
     public void put(Object key, @Nullable Object value) {
-        Delegation delegation = Caller.delegation();
+        Caller caller = Caller.current();
+        Delegation delegation = caller.delegation();
         Key known = cache.key(key);
-        long missedAt = RecentMisses.take(cache, known);
+        long missedAt = RecentMisses.take(caller, cache, known);
         if (delegation != null && delegation.put() != null) {
-            Caller.delegating(null, () -> requireNonNull(delegation.put()).put(cache, key, value));
+            caller.delegating(null, () -> requireNonNull(delegation.put()).put(cache, key, value));
             return;
         }
-        Transaction transaction = freshness.transaction();
+        // A plain store's put concerns only a transaction that has evicted, which is then known already.
+        Transaction transaction = cache.isPlainStore() && missedAt == RecentMisses.NONE
+                ? caller.transaction()
+                : freshness.transaction(caller);
         cache.put(
+                caller,
                 known,
                 value,
                 authorOf(value, missedAt, transaction, cache.holdsPuts()),
@@ -83,9 +89,10 @@ public final class DirectCalls {
 
     /** Returns the present value, or {@code ABSENT} if this one was put. */
     public @Nullable Object putIfAbsent(Object key, @Nullable Object value) {
+        Caller caller = Caller.current();
         Key known = cache.key(key);
-        Transaction transaction = freshness.transaction();
-        Author author = authorOf(value, RecentMisses.take(cache, known), transaction, false);
+        Transaction transaction = freshness.transaction(caller);
+        Author author = authorOf(value, RecentMisses.take(caller, cache, known), transaction, false);
         if (cache.isPlainStore()) {
             // Its caller is told that it has won, so the entry must be there for the next one.
             author.keySince = Moments.NEVER;
@@ -131,16 +138,17 @@ public final class DirectCalls {
 
     /** Returns whether the caller would have found any of the entries. */
     public boolean evict(Invalidation invalidation) {
-        Delegation delegation = Caller.delegation();
+        Caller caller = Caller.current();
+        Delegation delegation = caller.delegation();
         if (delegation != null && delegation.evict() != null) {
-            Caller.delegating(null, () -> requireNonNull(delegation.evict()).accept(cache, invalidation));
+            caller.delegating(null, () -> requireNonNull(delegation.evict()).accept(cache, invalidation));
             return true;
         }
-        Transaction transaction = freshness.transaction();
+        Transaction transaction = freshness.transaction(caller);
         boolean own = false;
         boolean hidden = false;
         if (invalidation instanceof Invalidation.OfKey one) {
-            RecentMisses.take(cache, one.key());
+            RecentMisses.take(caller, cache, one.key());
             if (transaction != null && cache.isChangedBy(transaction)) {
                 own = transaction.own(cache, one.key()) != null;
                 hidden = !cache.isPlainStore() && transaction.hides(cache, one.key());

@@ -102,7 +102,7 @@ public final class Freshness {
 
     /** Evicts every entry that has the tag, at once and again when the caller's transaction ends. */
     public void evictTag(String tag) {
-        Transaction transaction = transaction();
+        Transaction transaction = transaction(Caller.current());
         for (Transaction open : transactionsAround(transaction)) {
             open.repeat(evictions -> evictions.addTag(this, tag));
         }
@@ -128,9 +128,9 @@ public final class Freshness {
 
     /** The calling thread's transaction, or null. */
     @Nullable
-    Transaction transaction() {
-        transactions.adopt();
-        return Caller.transaction();
+    Transaction transaction(Caller caller) {
+        transactions.adopt(caller);
+        return caller.transaction();
     }
 
     /** A blocking caller cannot be asked for its reactive transaction, so with no other it may be in any that is open. */

@@ -108,28 +108,29 @@ public final class GuardedCache implements Entries.Surroundings {
 
     /** The value, counted as a hit, or {@code ABSENT}, counted as nothing. */
     public @Nullable Object hit(Object key) {
-        return Caller.isPlainReader() ? entries.hit(key) : readForCaller(entries.key(key), true);
+        return Caller.current().isPlainReader() ? entries.hit(key) : readForCaller(entries.key(key), true);
     }
 
     /** Like {@link #hit(Object)}, for the key that has these parts. It may overlook an entry. */
     public @Nullable Object hit(@Nullable Object[] parts, int hashCode, KeyMatcher matcher) {
-        return Caller.isPlainReader() ? entries.hit(parts, hashCode, matcher) : ABSENT;
+        return Caller.current().isPlainReader() ? entries.hit(parts, hashCode, matcher) : ABSENT;
     }
 
     /** The value or {@code ABSENT}, counted as a hit or a miss. */
     @Nullable
-    Object get(Object key) {
-        return Caller.isPlainReader() ? entries.get(key) : readForCaller(entries.key(key), false);
+    Object get(Caller caller, Object key) {
+        return caller.isPlainReader() ? entries.get(key) : readForCaller(entries.key(key), false);
     }
 
     private @Nullable Object readForCaller(Key key, boolean loadFollows) {
-        Delegation delegation = Caller.delegation();
+        Caller caller = Caller.current();
+        Delegation delegation = caller.delegation();
         Delegation.Get delegated = delegation == null || loadFollows ? null : delegation.get();
         if (delegated != null && delegated.cache() == this) {
             return delegated.answer().apply(key.object());
         }
-        Call call = Caller.call();
-        Entry found = find(key, Caller.transaction(), loadFollows);
+        Call call = caller.call();
+        Entry found = find(key, caller.transaction(), loadFollows);
         if (call != null && (found != null || !loadFollows)) {
             call.read(this, key, found);
         }
@@ -174,8 +175,9 @@ public final class GuardedCache implements Entries.Surroundings {
 
     /** Evicts at once, and again at the end of each of the transactions. Returns how many live entries went. */
     int evict(Invalidation invalidation, Collection<Transaction> transactions, long writer, Change change) {
-        for (Transaction transaction : transactions) {
-            transaction.repeat(evictions -> evictions.add(this, invalidation, change));
+        if (!transactions.isEmpty()) {
+            transactions.forEach(
+                    transaction -> transaction.repeat(evictions -> evictions.add(this, invalidation, change)));
         }
         return evictNow(invalidation, writer, change);
     }
@@ -197,11 +199,26 @@ public final class GuardedCache implements Entries.Surroundings {
      * held back, the old one goes at once: its object may have been changed, and a rollback would not undo that.
      */
     void put(
-            Key key, @Nullable Object value, Author author, @Nullable Transaction own, Collection<Transaction> around) {
+            Caller caller,
+            Key key,
+            @Nullable Object value,
+            Author author,
+            @Nullable Transaction own,
+            Collection<Transaction> around) {
         Write write = entries.prepare(Write.Kind.PUT, key, value, null, author);
-        for (Call call = Caller.call(); call != null; call = call.outer) {
+        for (Call call = caller.call(); call != null; call = call.outer) {
             call.spare(this, key);
         }
+        if (own != null || !around.isEmpty()) {
+            putInTransactions(write, author, own, around);
+        } else {
+            publish(write, author);
+        }
+    }
+
+    private void putInTransactions(
+            Write write, Author author, @Nullable Transaction own, Collection<Transaction> around) {
+        Key key = write.key();
         Invalidation old = new Invalidation.OfKey(key);
         Transaction open = own == null || own.isOpen() ? own : own.enclosing();
         if (open != null && holdsPuts()) {

@@ -1,10 +1,11 @@
 package dev.lru.freshness;
 
 import java.util.Arrays;
-import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,13 +14,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class Journal {
 
-    static final int MOST_WRITES = 65_536;
-
     /** The writer who is never excused. */
     static final long NOBODY = 0;
-
-    private static final int FIRST_LENGTH = 16;
-    private static final Change[] CHANGES = Change.values();
 
     /** The latest of some writes, and the latest by any other writer. */
     private static final class Mark {
@@ -42,7 +38,7 @@ final class Journal {
 
     private static final class Section {
         final Mark latest = new Mark();
-        final Map<Change, Mark> forgotten = new EnumMap<>(Change.class);
+        final Mark[] forgotten = {new Mark(), new Mark(), new Mark()};
         int unsettled;
     }
 
@@ -54,68 +50,25 @@ final class Journal {
 
     private Map<Long, Unsettled> unsettled = new HashMap<>();
     private @Nullable Section[] sections = new Section[2];
-    private volatile long latest;
+    private final AtomicLong latest = new AtomicLong();
     private volatile boolean anyUnsettled;
+    private final WriteRing ring = new WriteRing();
 
-    private Ring ring = new Ring(FIRST_LENGTH);
-
-    /** Writes with the same bucket are chained, newest first. A link counts from 1, and may lead to a newer write. */
-    private static final class Ring {
-        final long[] labels;
-        final long[] moments;
-        final long[] writers;
-        final byte[] changes;
-        final int[] links;
-        final int[] buckets;
-        int next;
-
-        Ring(int length) {
-            labels = new long[length];
-            moments = new long[length];
-            writers = new long[length];
-            changes = new byte[length];
-            links = new int[length];
-            buckets = new int[length];
-        }
-
-        void add(long label, long moment, long writer, byte change) {
-            int at = next;
-            int bucket = (int) label & (buckets.length - 1);
-            labels[at] = label;
-            moments[at] = moment;
-            writers[at] = writer;
-            changes[at] = change;
-            links[at] = buckets[bucket];
-            buckets[bucket] = at + 1;
-            next = (at + 1) & (labels.length - 1);
-        }
+    /** A name for a writer, unlike any moment or thread's. A counter would be one more word that all threads write. */
+    static long newWriter() {
+        return ThreadLocalRandom.current().nextLong(Long.MAX_VALUE / 2, Long.MAX_VALUE);
     }
 
     @SuppressWarnings("EnumOrdinal") // It never leaves this object.
     synchronized void record(long label, long writer, Change change) {
-        if (ring.moments[ring.next] != 0) {
-            makeRoom();
+        if (ring.isFull()) {
+            int oldest = ring.oldest();
+            section(ring.label(oldest)).forgotten[ring.change(oldest)].record(ring.moment(oldest), ring.writer(oldest));
         }
         long moment = Moments.next();
         section(label).latest.record(moment, writer);
-        ring.add(label, moment, writer, (byte) change.ordinal());
-        latest = moment;
-    }
-
-    private void makeRoom() {
-        Ring full = ring;
-        if (full.labels.length == MOST_WRITES) {
-            section(full.labels[full.next])
-                    .forgotten
-                    .computeIfAbsent(CHANGES[full.changes[full.next]], change -> new Mark())
-                    .record(full.moments[full.next], full.writers[full.next]);
-            return;
-        }
-        Ring larger = new Ring(4 * full.labels.length);
-        for (int at = 0; at < full.labels.length; at++) {
-            larger.add(full.labels[at], full.moments[at], full.writers[at], full.changes[at]);
-        }
-        ring = larger;
+        ring.add(label, moment, writer, change.ordinal());
+        latest.setRelease(moment);
     }
 
     /** Until it is settled, the label counts as written at every moment. */
@@ -144,10 +97,11 @@ final class Journal {
 
     /** A cheap first look. It sees every write that was recorded under the lock which the caller holds. */
     boolean isQuietSince(long since) {
-        return !anyUnsettled && latest <= since;
+        return !anyUnsettled && latest.get() <= since;
     }
 
     /** Whether anybody but the excused writer has made such a change, or a greater one, to the label since then. */
+    @SuppressWarnings("EnumOrdinal")
     synchronized boolean isWritten(long label, long since, long excused, Change least) {
         Section section = section(label);
         if (Labels.isWhole(label)) {
@@ -158,7 +112,8 @@ final class Journal {
             return true;
         }
         return section.latest.isAfter(since, excused)
-                && (isInRing(label, since, excused, least) || mayBeForgotten(section, since, excused, least));
+                && (ring.holds(label, since, excused, least.ordinal())
+                        || mayBeForgotten(section, since, excused, least.ordinal()));
     }
 
     synchronized boolean isAnyWritten(long[] labels, long since, long excused) {
@@ -170,25 +125,9 @@ final class Journal {
         return false;
     }
 
-    private boolean isInRing(long label, long since, long excused, Change least) {
-        long newer = Moments.NEVER;
-        for (int at = ring.buckets[(int) label & (ring.buckets.length - 1)] - 1; at >= 0; at = ring.links[at] - 1) {
-            if (ring.moments[at] <= since || ring.moments[at] >= newer) {
-                return false;
-            }
-            if (ring.labels[at] == label
-                    && (ring.writers[at] != excused || excused == NOBODY)
-                    && CHANGES[ring.changes[at]].compareTo(least) >= 0) {
-                return true;
-            }
-            newer = ring.moments[at];
-        }
-        return false;
-    }
-
-    private static boolean mayBeForgotten(Section section, long since, long excused, Change least) {
-        for (Map.Entry<Change, Mark> forgotten : section.forgotten.entrySet()) {
-            if (forgotten.getKey().compareTo(least) >= 0 && forgotten.getValue().isAfter(since, excused)) {
+    private static boolean mayBeForgotten(Section section, long since, long excused, int least) {
+        for (int change = least; change < section.forgotten.length; change++) {
+            if (section.forgotten[change].isAfter(since, excused)) {
                 return true;
             }
         }

@@ -48,7 +48,7 @@ public final class Loaders {
             throws Throwable {
         CompletableFuture<?> source;
         try {
-            source = (CompletableFuture<?>) requireNonNull(Caller.within(call, lookup));
+            source = (CompletableFuture<?>) requireNonNull(Caller.current().within(call, lookup));
         } catch (Throwable failure) {
             call.passOn();
             throw failure;
@@ -86,7 +86,7 @@ public final class Loaders {
             @Override
             protected Map<?, ?> compute(Set<Object> missing) throws Throwable {
                 return (Map<?, ?>) requireNonNull(
-                        Caller.within(requireNonNull(call), () -> cache.observe(() -> loader.apply(missing))),
+                        Caller.current().within(requireNonNull(call), () -> cache.observe(() -> loader.apply(missing))),
                         "The loader returned null instead of a map");
             }
 
@@ -125,7 +125,7 @@ public final class Loaders {
         @Override
         protected @Nullable Object compute() throws Throwable {
             lookup.run();
-            return Caller.within(call, () -> lookup.cache.observe(loader));
+            return Caller.current().within(call, () -> lookup.cache.observe(loader));
         }
 
         @Override

@@ -1,9 +1,12 @@
 package dev.lru.freshness;
 
+import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
+
 import dev.lru.core.internal.Invalidation;
 import dev.lru.core.internal.Key;
+import java.util.HashSet;
 import java.util.Set;
-import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -21,9 +24,10 @@ public final class PendingWrites {
 
     private final Call call;
     private Consumer<PendingWrites> foresee = writes -> {};
-    private @Nullable Evictions early;
-    private @Nullable UnsettledWrites unsettled;
-    private final Set<GuardedCache> unknownKeys = new CopyOnWriteArraySet<>();
+    // Changed under the monitor. Most calls have none of the three, and find that out without it.
+    private volatile @Nullable Evictions early;
+    private volatile @Nullable UnsettledWrites unsettled;
+    private volatile @Nullable Set<GuardedCache> unknownKeys;
     private volatile boolean sawTransaction;
     private volatile boolean ended;
     private volatile boolean cancelled;
@@ -62,7 +66,7 @@ public final class PendingWrites {
             call.reads().add(cache.freshness, author.labels);
         }
         try {
-            cache.put(known, value, author, call.transaction, call.transactions());
+            cache.put(Caller.current(), known, value, author, call.transaction, call.transactions());
         } catch (RuntimeException refused) {
             // The method has changed the row, so no old value may stay, nor those of the writes that are now skipped.
             evict(cache, new Invalidation.OfKey(known));
@@ -72,7 +76,7 @@ public final class PendingWrites {
     }
 
     public void evict(GuardedCache cache, Invalidation invalidation) {
-        UnsettledWrites open = unsettled();
+        UnsettledWrites open = unsettled;
         if (open != null) {
             open.change(evictions -> evictions.add(cache, invalidation, Change.EVICT));
         }
@@ -80,7 +84,7 @@ public final class PendingWrites {
     }
 
     public void evictTag(Freshness manager, String tag) {
-        UnsettledWrites open = unsettled();
+        UnsettledWrites open = unsettled;
         if (open != null) {
             open.change(evictions -> evictions.addTag(manager, tag));
         }
@@ -104,26 +108,30 @@ public final class PendingWrites {
         if (cancelled) {
             evict(cache, Invalidation.ALL);
         } else {
-            unknownKeys.add(cache);
+            addUnknown(cache);
         }
     }
 
+    private synchronized void addUnknown(GuardedCache cache) {
+        Set<GuardedCache> more = new HashSet<>(cachesWithUnknownKeys());
+        more.add(cache);
+        unknownKeys = more;
+    }
+
     Set<GuardedCache> cachesWithUnknownKeys() {
-        return unknownKeys;
+        return requireNonNullElse(unknownKeys, Set.of());
     }
 
     private synchronized Evictions early() {
-        early = early != null ? early : new Evictions();
-        return early;
+        Evictions made = requireNonNullElseGet(early, Evictions::new);
+        early = made;
+        return made;
     }
 
-    private synchronized @Nullable UnsettledWrites unsettled() {
-        return unsettled;
-    }
-
-    synchronized void spare(GuardedCache cache, Key key) {
-        if (early != null) {
-            early.spare(cache, key);
+    void spare(GuardedCache cache, Key key) {
+        Evictions made = early;
+        if (made != null) {
+            made.spare(cache, key);
         }
     }
 
@@ -163,16 +171,21 @@ public final class PendingWrites {
 
     /** The method has ended, with or without a result. Call it before the puts and evicts that follow the method. */
     public void methodEnded() {
-        UnsettledWrites open;
-        synchronized (this) {
-            ended = true;
-            open = unsettled;
-            unsettled = null;
+        if (!ended) {
+            end();
         }
+        UnsettledWrites open = unsettled;
         if (open != null) {
+            unsettled = null;
             open.settle();
         }
-        repeatEarlyEvicts(true);
+        if (early != null) {
+            repeatEarlyEvicts(true);
+        }
+    }
+
+    private synchronized void end() {
+        ended = true;
     }
 
     private void repeatEarlyEvicts(boolean last) {

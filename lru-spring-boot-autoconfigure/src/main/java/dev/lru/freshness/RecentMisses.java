@@ -1,10 +1,13 @@
 package dev.lru.freshness;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.lru.core.internal.Housekeeper;
 import dev.lru.core.internal.Key;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.springframework.util.ClassUtils;
 import reactor.core.scheduler.Schedulers;
 
@@ -24,6 +27,11 @@ final class RecentMisses {
 
     private static final int TICK = 1;
 
+    /** The last one goes on with its id, or 0. Its put usually comes next, so it then never enters the map. */
+    private static final int ID = 2;
+
+    private static final int ON_EVENT_LOOP = 3;
+
     /** Those that were dropped for room are merged into one, which goes on with a bit for each. */
     private static final int BITS = 2;
 
@@ -34,23 +42,39 @@ final class RecentMisses {
 
     private RecentMisses() {}
 
-    static void add(GuardedCache cache, Object key) {
+    static void add(Caller caller, GuardedCache cache, Object key) {
+        long[] last = caller.lastMiss();
+        if (last == null) {
+            last = new long[ON_EVENT_LOOP + 1];
+            last[ON_EVENT_LOOP] = REACTOR && Schedulers.isInNonBlockingThread() ? 1 : 0;
+            caller.lastMiss(last);
+        }
         // An event loop serves many callers in turn, and waits for no database between a miss and a put.
-        if (cache.isPlainStore() && REACTOR && Schedulers.isInNonBlockingThread()) {
+        if (last[ON_EVENT_LOOP] != 0 && cache.isPlainStore()) {
             return;
         }
-        Map<Long, long[]> misses = Caller.misses();
-        if (misses == null) {
-            misses = new LinkedHashMap<>(4);
-            Caller.misses(misses);
+        long id = id(cache, Key.of(key));
+        if (last[ID] != 0 && last[ID] != id) {
+            keep(caller, last[ID], Arrays.copyOf(last, ID));
         }
         // A write since the lookup itself came before whatever the caller reads next.
-        misses.put(id(cache, Key.of(key)), new long[] {Moments.now(), Housekeeper.tick()});
+        last[MOMENT] = Moments.now();
+        last[TICK] = Housekeeper.tick();
+        last[ID] = id;
+    }
+
+    private static void keep(Caller caller, long id, long[] earlier) {
+        Map<Long, long[]> misses = caller.misses();
+        if (misses == null) {
+            misses = new LinkedHashMap<>(4);
+            caller.misses(misses);
+        }
+        misses.put(id, earlier);
         if (misses.size() > MOST) {
             Long oldest = misses.keySet().iterator().next();
             long[] miss = misses.remove(oldest);
             if (miss != null) {
-                drop(oldest, miss);
+                drop(caller, oldest, miss);
             } else {
                 // A stack overflow has left the map half changed.
                 misses.clear();
@@ -58,12 +82,12 @@ final class RecentMisses {
         }
     }
 
-    private static void drop(long id, long[] miss) {
+    private static void drop(Caller caller, long id, long[] miss) {
         if (isRecent(miss)) {
-            long[] dropped = Caller.droppedMisses();
+            long[] dropped = caller.droppedMisses();
             if (dropped == null || !isRecent(dropped)) {
                 dropped = Arrays.copyOf(miss, BITS + BIT_WORDS);
-                Caller.droppedMisses(dropped);
+                caller.droppedMisses(dropped);
             }
             dropped[MOMENT] = Math.min(dropped[MOMENT], miss[MOMENT]);
             dropped[wordOf(id)] |= 1L << id;
@@ -71,26 +95,40 @@ final class RecentMisses {
     }
 
     /** What the caller puts after a hit rests on that. */
-    static void forget(GuardedCache cache, Object key) {
-        Map<Long, long[]> misses = Caller.misses();
-        if (misses != null && !misses.isEmpty()) {
-            misses.remove(id(cache, Key.of(key)));
+    static void forget(Caller caller, GuardedCache cache, Object key) {
+        long[] last = caller.lastMiss();
+        if (last != null && (last[ID] != 0 || hasEarlier(caller))) {
+            remove(caller, last, id(cache, Key.of(key)));
         }
     }
 
     /** Forgets the key's miss, and returns its moment, or {@link #NONE}. */
-    static long take(GuardedCache cache, Key key) {
-        Map<Long, long[]> misses = Caller.misses();
-        if (misses == null) {
+    static long take(Caller caller, GuardedCache cache, Key key) {
+        long[] last = caller.lastMiss();
+        if (last == null) {
             return NONE;
         }
         long id = id(cache, key);
-        long[] miss = misses.remove(id);
-        long[] dropped = Caller.droppedMisses();
+        long[] miss = remove(caller, last, id);
+        long[] dropped = caller.droppedMisses();
         if (miss == null && dropped != null && (dropped[wordOf(id)] & (1L << id)) != 0) {
             miss = dropped;
         }
         return miss != null && isRecent(miss) ? miss[MOMENT] : NONE;
+    }
+
+    private static long @Nullable [] remove(Caller caller, long[] last, long id) {
+        long[] earlier = hasEarlier(caller) ? requireNonNull(caller.misses()).remove(id) : null;
+        if (last[ID] != id) {
+            return earlier;
+        }
+        last[ID] = 0;
+        return last;
+    }
+
+    private static boolean hasEarlier(Caller caller) {
+        Map<Long, long[]> misses = caller.misses();
+        return misses != null && !misses.isEmpty();
     }
 
     private static boolean isRecent(long[] miss) {

@@ -25,13 +25,13 @@ public final class RegionCache {
 
     /** The moment since which the rows that this thread reads next may have stood in its transaction's snapshot. */
     public static long readingSince() {
-        Transaction transaction = Caller.transaction();
+        Transaction transaction = Caller.current().transaction();
         return transaction == null ? Moments.now() : transaction.since;
     }
 
     /** Whether this thread's transaction has gone back to a savepoint. */
     public static boolean isPartlyRolledBack() {
-        Transaction transaction = Caller.transaction();
+        Transaction transaction = Caller.current().transaction();
         return transaction != null && transaction.rollbacks() > 0;
     }
 

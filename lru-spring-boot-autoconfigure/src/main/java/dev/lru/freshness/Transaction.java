@@ -296,7 +296,7 @@ public final class Transaction {
 
     /** Whether it matters to any cache if the commit turns out to be a rollback. */
     public synchronized boolean hasValuesAtStake() {
-        return values != null || (!readOnly && Caller.call() != null);
+        return values != null || (!readOnly && Caller.current().call() != null);
     }
 
     /** After a rollback to a savepoint, nothing tells which values still stand. Its evicts all do. */

@@ -10,7 +10,7 @@ public interface TransactionSource {
     TransactionSource NONE = new TransactionSource() {};
 
     /** Has the calling thread enter its transaction, if that began unseen. */
-    default void adopt() {}
+    default void adopt(Caller caller) {}
 
     /** The moment at which the oldest persistence context of the calling thread was opened. */
     default long persistenceContextSince(@Nullable Transaction transaction) {

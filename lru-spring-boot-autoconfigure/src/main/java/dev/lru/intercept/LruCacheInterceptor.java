@@ -179,7 +179,9 @@ public final class LruCacheInterceptor extends CacheInterceptor {
     /** The bean of that name if it is always the same object, and exists already. Otherwise null. */
     @Nullable
     Object singleton(String name) {
-        return beans instanceof ConfigurableBeanFactory factory && factory.containsSingleton(name) && factory.isSingleton(name)
+        return beans instanceof ConfigurableBeanFactory factory
+                        && factory.containsSingleton(name)
+                        && factory.isSingleton(name)
                 ? factory.getBean(name)
                 : null;
     }

@@ -198,7 +198,8 @@ final class Planner {
     private @Nullable Expression compile(@Nullable String expression, boolean withResult) {
         return expression != null && StringUtils.hasText(expression)
                 ? new Expression(
-                        CallFunctions.compile(expression, declared, implemented, targetClass, withResult, interceptor::singleton),
+                        CallFunctions.compile(
+                                expression, declared, implemented, targetClass, withResult, interceptor::singleton),
                         withResult && Expression.mentions(expression, Set.of("#result")))
                 : null;
     }

@@ -94,7 +94,7 @@ final class ReactiveCall {
 
     /** Subscribes at once and with no subscriber's context, as Spring does for {@code sync = true}. */
     CompletableFuture<?> subscribeNow(@Nullable Object result) {
-        Call running = requireNonNull(Caller.call());
+        Call running = requireNonNull(Caller.current().call());
         long moment = Moments.now();
         Publisher<Object> source = toPublisher(result);
         Mono<?> whole = many

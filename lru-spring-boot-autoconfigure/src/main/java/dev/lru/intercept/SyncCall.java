@@ -126,7 +126,7 @@ final class SyncCall {
     private @Nullable Call begin(Object key) {
         invoked = true;
         plan.interceptor.trace.lookedUp(step, key, false);
-        Call call = Caller.call();
+        Call call = Caller.current().call();
         // A waiter whose load gave nothing runs its own method on that load's thread, without its thread-locals.
         if (call != null && !invocation.isOnCallersThread()) {
             call.doubt();

@@ -50,8 +50,10 @@ record Target(Cache cache, @Nullable GuardedCache ours, boolean direct) {
     @Nullable
     Object get(Object key, Function<Object, @Nullable Object> answer) {
         Cache.@Nullable ValueWrapper[] found = {null};
-        Caller.delegating(
-                new Delegation(new Delegation.Get(guarded(), answer), null, null), () -> found[0] = cache.get(key));
+        Caller.current()
+                .delegating(
+                        new Delegation(new Delegation.Get(guarded(), answer), null, null),
+                        () -> found[0] = cache.get(key));
         Cache.ValueWrapper wrapper = found[0];
         return wrapper == null ? Entries.ABSENT : wrapper.get();
     }
@@ -61,7 +63,7 @@ record Target(Cache cache, @Nullable GuardedCache ours, boolean direct) {
         if (direct) {
             action.put(guarded(), key, value);
         } else {
-            Caller.delegating(new Delegation(null, action, null), () -> cache.put(key, value));
+            Caller.current().delegating(new Delegation(null, action, null), () -> cache.put(key, value));
         }
     }
 
@@ -75,7 +77,7 @@ record Target(Cache cache, @Nullable GuardedCache ours, boolean direct) {
                             : new Invalidation.OfKey(guarded().key(key)));
             return;
         }
-        Caller.delegating(new Delegation(null, null, action), () -> {
+        Caller.current().delegating(new Delegation(null, null, action), () -> {
             if (key == null && immediate) {
                 cache.invalidate();
             } else if (key == null) {

@@ -120,7 +120,7 @@ class ProbesTest {
                     .getBean(TransactionWatcher.class)
                     .postProcessBeforeInitialization(new LocalContainerEntityManagerFactoryBean(), "jpa");
             for (String expected : Arrays.asList(null, "new")) {
-                Caller.beginRequest();
+                Caller.current().beginRequest();
                 EntityManagerFactory factory = Database.JPA.obtain();
                 try (EntityManager context = factory.createEntityManager()) {
                     TransactionSynchronizationManager.bindResource(factory, new EntityManagerHolder(context));

@@ -25,7 +25,7 @@ abstract class SharedApps {
             app.lru.clear();
             app.lru.resetStats();
         }
-        Caller.beginRequest();
+        Caller.current().beginRequest();
     }
 
     @AfterEach
@@ -34,10 +34,10 @@ abstract class SharedApps {
             assertThat(Engines.runningLoads(app.lru)).as("running loads").isZero();
         }
         APPS.values().forEach(app -> Engines.checkInvariants(app.lru));
-        assertThat(Caller.innermostTransaction())
+        assertThat(Caller.current().innermostTransaction())
                 .as("this thread's transaction")
                 .isNull();
-        assertThat(Caller.call()).as("this thread's call").isNull();
+        assertThat(Caller.current().call()).as("this thread's call").isNull();
     }
 
     @AfterAll

@@ -42,7 +42,7 @@ class TroubledTransactionTest extends SharedApps {
         var manager = watched(new DataSourceTransactionManager(new DriverManagerDataSource("jdbc:nothing")));
 
         assertThatThrownBy(() -> manager.getTransaction(null)).isInstanceOf(CannotCreateTransactionException.class);
-        assertThat(Caller.innermostTransaction()).isNull();
+        assertThat(Caller.current().innermostTransaction()).isNull();
     }
 
     @Test
@@ -52,7 +52,7 @@ class TroubledTransactionTest extends SharedApps {
 
         manager.commit(manager.getTransaction(null));
 
-        assertThat(Caller.innermostTransaction()).isNull();
+        assertThat(Caller.current().innermostTransaction()).isNull();
     }
 
     @ParameterizedTest

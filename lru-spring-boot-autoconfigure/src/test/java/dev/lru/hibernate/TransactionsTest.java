@@ -268,7 +268,7 @@ class TransactionsTest extends OnTwoShops {
     }
 
     private void within(Transaction transaction, Runnable work) {
-        Caller.enter(transaction);
+        Caller.current().enter(transaction);
         try {
             work.run();
         } finally {

@@ -382,7 +382,7 @@ class StockSpringTest {
             boolean inTransaction = random.nextBoolean();
             Runnable calls = () -> IntStream.range(0, 4).forEach(i -> directCall(side, cache, random, inTransaction));
             side.see(inTransaction ? "transaction" : "none");
-            Caller.beginRequest();
+            Caller.current().beginRequest();
             if (inTransaction) {
                 side.inTransaction(name.equals(ANNOTATED) || random.nextBoolean(), calls);
             } else {
@@ -407,7 +407,7 @@ class StockSpringTest {
             case 10 -> {
                 side.see(cache.invalidate());
                 // Or a put that follows an earlier miss would lose to this.
-                Caller.beginRequest();
+                Caller.current().beginRequest();
             }
             case 11 -> side.see(cache.get(key, () -> value));
             default ->

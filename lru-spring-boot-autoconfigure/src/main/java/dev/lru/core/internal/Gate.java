@@ -3,6 +3,7 @@ package dev.lru.core.internal;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,7 +47,9 @@ final class Gate {
     Throwable inherited;
 
     private final long[] line = new long[2 * WORD + 1];
+    private final LongSupplier word = this::state;
     private final boolean keepsTimes;
+    private final int[] taken = new int[CELLS];
     private int[] cells = new int[CELLS];
     private long @Nullable [] times;
 
@@ -87,6 +90,9 @@ final class Gate {
     }
 
     private boolean appendContended(long seen, int read, long nanos) {
+        if ((seen & (FULL | DIVERTED)) == 0) {
+            Backoff.afterCollision(word);
+        }
         for (int attempt = 0; failure == null; attempt++) {
             long state = state();
             if ((state & LOCKED) != 0) {
@@ -111,6 +117,7 @@ final class Gate {
     }
 
     private long lockContended() {
+        Backoff.afterCollision(word);
         for (int attempt = 0; ; attempt++) {
             long state = state();
             if (tryLock(state)) {
@@ -131,15 +138,29 @@ final class Gate {
         return (int) (state & COUNT);
     }
 
-    /** Empties a claimed cell, waiting for a reader that is about to fill it. */
-    int take(int cell) {
-        int read = (int) INTS.getAcquire(cells, cell);
-        for (int attempt = 0; read == 0; attempt++) {
-            Backoff.pause(attempt);
-            read = (int) INTS.getAcquire(cells, cell);
+    /** Empties the claimed cells, waiting for any reader that is about to fill its own. Returns their reads. */
+    int[] takeAll(int count) {
+        int[] reads = cells;
+        for (int cell = 0; cell < count; cell++) {
+            int read = reads[cell];
+            taken[cell] = read != 0 ? read : await(cell);
+            reads[cell] = 0;
         }
-        cells[cell] = 0;
-        return read;
+        return taken;
+    }
+
+    private int await(int cell) {
+        for (int attempt = 0; ; attempt++) {
+            int read = (int) INTS.getAcquire(cells, cell);
+            if (read != 0) {
+                return read;
+            }
+            Backoff.pause(attempt);
+        }
+    }
+
+    boolean keepsTimes() {
+        return keepsTimes;
     }
 
     /** When the read in this claimed cell happened, or 0 if times are not kept. Its reader's two stores have no order. */

@@ -1,5 +1,7 @@
 package dev.lru.core.internal;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * Finds slots by a hash, in open-addressed cells that hold both. Slots count from 1, and 0 means none. A large index is
  * many segments that each grow by themselves, so that no step rehashes more than a sliver.
@@ -24,8 +26,32 @@ final class HashIndex {
     private static final int LONGEST_RUN = 1_024;
 
     private long[][] segments = {new long[SHORTEST]};
+    /** The segment, while there is only one. */
+    private long @Nullable [] only = segments[0];
+
     private int[] sizes = {0};
     private int size;
+
+    /** The first slot that has this hash. It is nearly always the only one. */
+    int first(int hash) {
+        long[] cells = only;
+        if (cells != null) {
+            return first(hash, cells, home(hash, 1, cells));
+        }
+        long[][] all = segments;
+        cells = all[segment(hash, all.length)];
+        return first(hash, cells, home(hash, all.length, cells));
+    }
+
+    private static int first(int hash, long[] cells, int home) {
+        int at = home;
+        long cell = cells[at];
+        while (hashOf(cell) != hash && cell != 0) {
+            at = next(at, cells);
+            cell = cells[at];
+        }
+        return (int) cell;
+    }
 
     <T> int find(int hash, T wanted, Matcher<T> matcher) {
         long[][] all = segments;
@@ -125,6 +151,7 @@ final class HashIndex {
             }
         }
         segments[segment] = cells;
+        only = segments.length == 1 ? cells : null;
     }
 
     private void divideInto(int count) {
@@ -132,6 +159,7 @@ final class HashIndex {
         long[][] parts = new long[count][SHORTEST + 3 * size / count];
         sizes = new int[count];
         segments = parts;
+        only = count == 1 ? parts[0] : null;
         for (long[] cells : old) {
             for (long cell : cells) {
                 if (cell != 0) {

@@ -32,6 +32,7 @@ final class Slots {
     private final Lifetimes<?, ?> lifetimes;
     private final boolean hasWeigher;
     private final boolean learns;
+    private final boolean countsIdleTime;
 
     /** A weigher's weights, or else the bytes that a memory budget counts. */
     private @Nullable Weights weights;
@@ -42,6 +43,7 @@ final class Slots {
         hasWeigher = settings.weigher() != null;
         learns = !settings.keepRecent().isAll();
         lifetimes = settings.lifetimes();
+        countsIdleTime = lifetimes.afterAccessNanos() != Lifetimes.NEVER;
         order = settings.keepRecent().orderOver(recency);
         expiry = lifetimes.usesTime() ? new Expiry(lifetimes) : null;
         weights = hasWeigher || countsBytes ? new Weights() : null;
@@ -166,6 +168,16 @@ final class Slots {
         recency.promote(slot);
         if (expiry != null) {
             expiry.use(slot, now);
+        }
+    }
+
+    void promoteAll(int[] run, int from, int to, long now) {
+        if (learns || countsIdleTime) {
+            for (int at = from; at < to; at++) {
+                promote(run[at], now);
+            }
+        } else {
+            recency.promoteAll(run, from, to);
         }
     }
 

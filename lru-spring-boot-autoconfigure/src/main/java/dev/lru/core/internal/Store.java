@@ -72,6 +72,20 @@ final class Store {
         slots.promote(slot, now);
     }
 
+    /** Hits on these slots, in this order and at one time. */
+    void hits(int[] run, int from, int to) {
+        for (int at = from; at < to; ) {
+            int unsampled = Math.min(to - at, hitsUntilSample - 1);
+            counts.hits += unsampled;
+            hitsUntilSample -= unsampled;
+            slots.promoteAll(run, at, at + unsampled, now);
+            at += unsampled;
+            if (at < to) {
+                hit(run[at++]);
+            }
+        }
+    }
+
     void miss(int hash) {
         counts.misses++;
         if (listener != null) {

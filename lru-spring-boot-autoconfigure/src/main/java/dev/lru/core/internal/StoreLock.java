@@ -170,18 +170,28 @@ final class StoreLock {
             return false;
         }
         int count = Gate.buffered(locked);
-        replaying = true;
-        for (int cell = 0; cell < count; cell++) {
-            int read = gate.take(cell);
+        if (count > 0) {
+            replaying = true;
+            replay(gate.takeAll(count), count);
+            replaying = false;
+        }
+        return true;
+    }
+
+    private void replay(int[] reads, int count) {
+        for (int cell = 0; cell < count; ) {
             store.advanceTo(gate.takeTime(cell));
-            if (read > 0) {
-                store.hit(read);
+            if (reads[cell] < 0) {
+                store.miss(reads[cell++] & ~MISS);
             } else {
-                store.miss(read & ~MISS);
+                int end = cell + 1;
+                while (end < count && reads[end] > 0 && !gate.keepsTimes()) {
+                    end++;
+                }
+                store.hits(reads, cell, end);
+                cell = end;
             }
         }
-        replaying = false;
-        return true;
     }
 
     private void recover(Throwable failure) {

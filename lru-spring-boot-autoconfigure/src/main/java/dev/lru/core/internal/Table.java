@@ -11,9 +11,7 @@ import org.jspecify.annotations.Nullable;
  * Keys and values by slot. It may be read while another thread changes it; what such a reader finds counts only once
  * the {@link Gate} confirms that nothing changed.
  */
-final class Table implements HashIndex.Matcher<Object> {
-
-    private static final HashIndex.Matcher<Object> ANY = (slot, wanted) -> true;
+final class Table {
 
     private final HashIndex index = new HashIndex();
 
@@ -28,32 +26,44 @@ final class Table implements HashIndex.Matcher<Object> {
     /** Whether some key is filed under its content, because too many others had its hash. */
     private boolean crowded;
 
+    Table() {
+        makeRoom(0);
+    }
+
     /** The key's slot, or 0. */
     int find(Object key, int hash) {
-        int slot = Hashes.identifies(hash) ? index.find(hash, key, ANY) : index.find(hash, key, this);
+        int slot = index.first(hash);
+        if (slot != 0 && !Hashes.identifies(hash) && !matches(slot, key)) {
+            int other = slot;
+            slot = index.find(hash, key, (next, wanted) -> next != other && matches(next, wanted));
+        }
         return slot == 0 && crowded ? findByContent(key) : slot;
     }
 
     private int findByContent(Object key) {
         int hash = contentHash(key);
-        return hash == 0 ? 0 : index.find(hash, key, this);
+        return hash == 0 ? 0 : index.find(hash, key, this::matches);
     }
 
     /** The slot of the key that has these parts, or 0. */
     int find(@Nullable Object[] parts, int hash, KeyMatcher matcher) {
-        return index.find(hash, parts, (slot, wanted) -> {
-            Object held = entries.get(2 * slot);
-            return held != null && matcher.matches(wanted, held);
-        });
+        int first = index.first(hash);
+        return first == 0 || hasParts(first, parts, matcher)
+                ? first
+                : index.find(hash, parts, (slot, wanted) -> slot != first && hasParts(slot, wanted, matcher));
+    }
+
+    private boolean hasParts(int slot, @Nullable Object[] parts, KeyMatcher matcher) {
+        Object held = entries.get(2 * slot);
+        return held != null && matcher.matches(parts, held);
     }
 
     /** The slot of any key that was added with this hash, or 0. */
     int findAny(int hash) {
-        return index.find(hash, this, ANY);
+        return index.first(hash);
     }
 
-    @Override
-    public boolean matches(int slot, Object key) {
+    private boolean matches(int slot, Object key) {
         Object held = entries.get(2 * slot);
         return held == key || (held != null && Hashes.equal(key, held));
     }
@@ -72,7 +82,7 @@ final class Table implements HashIndex.Matcher<Object> {
     }
 
     Object key(int slot) {
-        return requireNonNull(entries.get(2 * slot));
+        return requireNonNull(entries.at(2 * slot));
     }
 
     @Nullable
@@ -82,12 +92,12 @@ final class Table implements HashIndex.Matcher<Object> {
 
     /** The {@link Hashes#of} that the key had when it was added. */
     int hash(int slot) {
-        int hash = numbers.get(2 * slot);
+        int hash = numbers.at(2 * slot);
         return hash >= 0 ? hash : Hashes.of(key(slot));
     }
 
     int tick(int slot) {
-        return numbers.get(2 * slot + 1);
+        return numbers.at(2 * slot + 1);
     }
 
     /** Returns the key's slot. Its value is still to be set. */
@@ -98,19 +108,19 @@ final class Table implements HashIndex.Matcher<Object> {
         }
         int hash = contentHash != 0 ? contentHash : key.hash;
         int slot = takeSlot();
-        entries.set(2 * slot, key.object);
-        numbers.set(2 * slot, hash);
+        entries.replace(2 * slot, key.object);
+        numbers.replace(2 * slot, hash);
         index.add(hash, slot);
         return slot;
     }
 
     void setValue(int slot, @Nullable Object value, int tick) {
-        entries.set(2 * slot + 1, value);
-        numbers.set(2 * slot + 1, tick);
+        entries.replace(2 * slot + 1, value);
+        numbers.replace(2 * slot + 1, tick);
     }
 
     void remove(int slot) {
-        index.remove(numbers.get(2 * slot), slot);
+        index.remove(numbers.at(2 * slot), slot);
         erase(slot);
         joinFree(slot, firstFree());
         joinFree(0, slot);
@@ -124,10 +134,10 @@ final class Table implements HashIndex.Matcher<Object> {
             return 0;
         }
         int to = takeSlot();
-        entries.set(2 * to, key(last));
-        numbers.set(2 * to, numbers.get(2 * last));
+        entries.replace(2 * to, key(last));
+        numbers.replace(2 * to, numbers.at(2 * last));
         setValue(to, value(last), tick(last));
-        index.move(numbers.get(2 * last), last, to);
+        index.move(numbers.at(2 * last), last, to);
         erase(last);
         return to;
     }
@@ -144,30 +154,36 @@ final class Table implements HashIndex.Matcher<Object> {
     }
 
     private void erase(int slot) {
-        entries.set(2 * slot, null);
-        entries.set(2 * slot + 1, null);
+        entries.replace(2 * slot, null);
+        entries.replace(2 * slot + 1, null);
     }
 
     private int takeSlot() {
         int slot = firstFree();
         if (slot == 0) {
+            makeRoom(slots);
             return slots++;
         }
         unlinkFree(slot);
         return slot;
     }
 
+    private void makeRoom(int slot) {
+        entries.set(2 * slot + 1, null);
+        numbers.set(2 * slot + 1, 0);
+    }
+
     private int firstFree() {
-        return numbers.get(1);
+        return numbers.at(1);
     }
 
     private void unlinkFree(int slot) {
-        joinFree(numbers.get(2 * slot), numbers.get(2 * slot + 1));
+        joinFree(numbers.at(2 * slot), numbers.at(2 * slot + 1));
     }
 
     private void joinFree(int before, int after) {
-        numbers.set(2 * before + 1, after);
-        numbers.set(2 * after, before);
+        numbers.replace(2 * before + 1, after);
+        numbers.replace(2 * after, before);
     }
 
     /** Negative, unlike any ordinary hash, or 0 for a key whose content cannot be hashed. */

@@ -45,7 +45,7 @@ final class JtaTransactions implements ExternalManager {
         if (current == null) {
             return;
         }
-        for (Transaction known = Caller.innermostTransaction(); known != null; known = known.outer()) {
+        for (Transaction known = Caller.current().innermostTransaction(); known != null; known = known.outer()) {
             if (known.binding() instanceof ThreadBinding bound && current.equals(bound.external)) {
                 return;
             }
@@ -94,8 +94,8 @@ final class JtaTransactions implements ExternalManager {
             } catch (SystemException | RollbackException | IllegalStateException takesNoMoreCallbacks) {
                 transaction.giveUp(() -> true);
             }
-            transaction.encloseIn(Caller.transaction());
-            Caller.enter(transaction);
+            transaction.encloseIn(Caller.current().transaction());
+            Caller.current().enter(transaction);
         }
 
         void watchScope() {
@@ -117,7 +117,7 @@ final class JtaTransactions implements ExternalManager {
                 transaction.finish(committed, () -> true);
             } finally {
                 over = true;
-                Caller.leaveEndedTransactions();
+                Caller.current().leaveEndedTransactions();
             }
         }
 

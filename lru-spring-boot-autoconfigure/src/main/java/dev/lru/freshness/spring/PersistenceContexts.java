@@ -62,7 +62,7 @@ final class PersistenceContexts {
         } catch (IllegalStateException closedOrAbsent) {
             return Long.MAX_VALUE;
         }
-        long request = Caller.requestBegunAt();
+        long request = Caller.current().requestBegunAt();
         return request == 0 && inTransaction ? Long.MAX_VALUE : request;
     }
 }

@@ -9,6 +9,6 @@ public final class RequestBoundaries implements ServletRequestListener {
 
     @Override
     public void requestInitialized(ServletRequestEvent event) {
-        Caller.beginRequest();
+        Caller.current().beginRequest();
     }
 }

@@ -35,17 +35,22 @@ public final class SpringTransactions implements TransactionSource {
     volatile @Nullable ReactiveTransactions reactive;
 
     @Override
-    public void adopt() {
+    public void adopt(Caller caller) {
         adoptExternal();
-        Transaction innermost = Caller.innermostTransaction();
+        Transaction innermost = caller.innermostTransaction();
         if (innermost != null && !innermost.isSuspended()) {
             return;
         }
         if (TransactionSynchronizationManager.isSynchronizationActive()) {
             ThreadBinding.adopt();
-        } else if (innermost == null) {
+        } else if (innermost == null && holdsResources()) {
             adoptSilent();
         }
+    }
+
+    /** Asking first spares most threads an iterator. */
+    private static boolean holdsResources() {
+        return !TransactionSynchronizationManager.getResourceMap().isEmpty();
     }
 
     void adoptExternal() {
@@ -67,7 +72,7 @@ public final class SpringTransactions implements TransactionSource {
                 BooleanSupplier isOver = cleanUpOf(List.of(holder));
                 Transaction silent = new Transaction(Moments.now(), false, false, isOver::getAsBoolean);
                 silent.giveUp(isOver);
-                Caller.enter(silent);
+                Caller.current().enter(silent);
                 return;
             }
         }
@@ -75,7 +80,7 @@ public final class SpringTransactions implements TransactionSource {
 
     @Override
     public long persistenceContextSince(@Nullable Transaction transaction) {
-        return JPA ? PersistenceContexts.oldestSince(transaction != null) : Long.MAX_VALUE;
+        return JPA && holdsResources() ? PersistenceContexts.oldestSince(transaction != null) : Long.MAX_VALUE;
     }
 
     @Override

@@ -50,13 +50,13 @@ final class ThreadBinding implements Transaction.Binding, TransactionSynchroniza
     }
 
     private void enter() {
-        transaction.encloseIn(stillUsable(Caller.innermostTransaction()));
+        transaction.encloseIn(stillUsable(Caller.current().innermostTransaction()));
         Call.hideUnknownKeysFrom(transaction);
         // In this order, an Error cannot leave the thread in a transaction whose end nobody reports.
         if (TransactionSynchronizationManager.isSynchronizationActive()) {
             TransactionSynchronizationManager.registerSynchronization(this);
         }
-        Caller.enter(transaction);
+        Caller.current().enter(transaction);
     }
 
     /** Has the thread enter the synchronized transaction of a manager that is no bean, if there is one. */
@@ -180,7 +180,7 @@ final class ThreadBinding implements Transaction.Binding, TransactionSynchroniza
 
     private void leave() {
         left = true;
-        Caller.leaveEndedTransactions();
+        Caller.current().leaveEndedTransactions();
     }
 
     /** Hears of one manager's transactions. */
@@ -254,7 +254,7 @@ final class ThreadBinding implements Transaction.Binding, TransactionSynchroniza
 
         /** For a savepoint, that of the transaction around it. */
         private @Nullable ThreadBinding bindingOf(TransactionExecution execution) {
-            for (Transaction open = Caller.innermostTransaction(); open != null; open = open.outer()) {
+            for (Transaction open = Caller.current().innermostTransaction(); open != null; open = open.outer()) {
                 if (open.binding() instanceof ThreadBinding binding
                         && (execution.isNested() ? binding.manager == this : binding.execution == execution)) {
                     return binding;

@@ -27,7 +27,12 @@ public final class CallFunctions {
      *     or assignment, or runs in a native image
      */
     public static @Nullable CallFunction compile(
-            String expression, Method method, Method targetMethod, Class<?> targetClass, boolean withResult, Function<String, @Nullable Object> singletons) {
+            String expression,
+            Method method,
+            Method targetMethod,
+            Class<?> targetClass,
+            boolean withResult,
+            Function<String, @Nullable Object> singletons) {
         if (NativeDetector.inNativeImage()) {
             return null;
         }
@@ -35,7 +40,9 @@ public final class CallFunctions {
             SpelNode tree = Spel.parse(expression).getAST();
             CallScope scope = new CallScope(method, targetMethod, targetClass, withResult);
             int position = scope.plainArgument(tree);
-            return position >= 0 ? new Argument(position) : ConstantHandles.wrap(new TreeCompiler(scope, singletons).compile(tree));
+            return position >= 0
+                    ? new Argument(position)
+                    : ConstantHandles.wrap(new TreeCompiler(scope, singletons).compile(tree));
         } catch (Unsure | ExpressionException | IllegalStateException leftToSpring) {
             return null;
         }

@@ -75,7 +75,7 @@ class TwoApplicationsTest {
 
     @BeforeEach
     void startEmpty() {
-        Caller.beginRequest();
+        Caller.current().beginRequest();
         for (Instance instance : List.of(writer, reader)) {
             LruCacheManager caches = instance.context().getBean(LruCacheManager.class);
             caches.getCacheNames().stream()

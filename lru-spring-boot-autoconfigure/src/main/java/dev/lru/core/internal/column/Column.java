@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
  * An array in pages. It grows when it is written, and reads as zero or null where it never was. A thread may read it
  * while another writes: it then gets an arbitrary element, but no exception.
  *
+ * <p>The writer may use {@code at} and {@code replace} for elements that it has set before. They have no branches of
+ * their own, which makes them several times cheaper.
+ *
  * @param <P> the type of a page
  */
 abstract class Column<P> {

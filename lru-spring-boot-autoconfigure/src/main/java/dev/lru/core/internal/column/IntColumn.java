@@ -24,6 +24,19 @@ public final class IntColumn extends Column<int[]> {
         page[index & MASK] = value;
     }
 
+    public int at(int index) {
+        return pages[index >>> SHIFT][index & MASK];
+    }
+
+    public void replace(int index, int value) {
+        pages[index >>> SHIFT][index & MASK] = value;
+    }
+
+    /** The elements themselves, if one page holds them all. It is for a column that is written without gaps. */
+    public int @Nullable [] onlyPage() {
+        return pages.length == 1 || pages[1] == null ? pages[0] : null;
+    }
+
     private int @Nullable [] pageOf(int index) {
         int[][] all = pages;
         return index >>> SHIFT < all.length ? all[index >>> SHIFT] : null;

@@ -24,6 +24,10 @@ public final class LongColumn extends Column<long[]> {
         page[index & MASK] = value;
     }
 
+    public long at(int index) {
+        return pages[index >>> SHIFT][index & MASK];
+    }
+
     private long @Nullable [] pageOf(int index) {
         long[][] all = pages;
         return index >>> SHIFT < all.length ? all[index >>> SHIFT] : null;

@@ -24,6 +24,14 @@ public final class ObjectColumn extends Column<@Nullable Object[]> {
         page[index & MASK] = value;
     }
 
+    public @Nullable Object at(int index) {
+        return pages[index >>> SHIFT][index & MASK];
+    }
+
+    public void replace(int index, @Nullable Object value) {
+        pages[index >>> SHIFT][index & MASK] = value;
+    }
+
     private @Nullable Object @Nullable [] pageOf(int index) {
         @Nullable Object[][] all = pages;
         return index >>> SHIFT < all.length ? all[index >>> SHIFT] : null;

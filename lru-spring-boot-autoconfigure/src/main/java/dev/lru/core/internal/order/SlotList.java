@@ -9,8 +9,8 @@ import java.util.function.IntUnaryOperator;
  */
 public class SlotList {
 
-    private static final int OLDER = 0;
-    private static final int NEWER = 1;
+    static final int OLDER = 0;
+    static final int NEWER = 1;
 
     final IntColumn cells = new IntColumn();
     private final int width;
@@ -22,6 +22,7 @@ public class SlotList {
     /** A subclass keeps its own numbers after each slot's two links, on the same cache line. */
     SlotList(int width) {
         this.width = width;
+        makeRoom(0);
     }
 
     public final int oldest() {
@@ -33,14 +34,15 @@ public class SlotList {
     }
 
     public final int older(int slot) {
-        return cells.get(width * slot + OLDER);
+        return cells.at(width * slot + OLDER);
     }
 
     public final int newer(int slot) {
-        return cells.get(width * slot + NEWER);
+        return cells.at(width * slot + NEWER);
     }
 
     public void add(int slot) {
+        makeRoom(slot);
         join(newest(), slot);
         join(slot, 0);
     }
@@ -51,6 +53,7 @@ public class SlotList {
 
     /** Gives a listed slot's place to one that is not listed. */
     public void move(int from, int to) {
+        makeRoom(to);
         int newer = newer(from);
         join(older(from), to);
         join(to, newer);
@@ -67,8 +70,14 @@ public class SlotList {
         cells.truncate(width * slots);
     }
 
-    private void join(int older, int newer) {
-        cells.set(width * older + NEWER, newer);
-        cells.set(width * newer + OLDER, older);
+    final void join(int older, int newer) {
+        cells.replace(width * older + NEWER, newer);
+        cells.replace(width * newer + OLDER, older);
+    }
+
+    /** A slot's numbers may lie in two pages. */
+    private void makeRoom(int slot) {
+        cells.set(width * slot, 0);
+        cells.set(width * slot + width - 1, 0);
     }
 }
