@@ -9,6 +9,7 @@ import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.cache2k.Cache2kBuilder;
+import org.springframework.cache.Cache;
 import org.springframework.cache.CacheManager;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.util.Assert;
@@ -61,9 +62,12 @@ public final class Footprint {
                 .start()) {
             Consumer<Object> loader = loaderIn.apply(context);
             Keys keys = Keys.first(count, KeyType.LONG.ofId);
+            CacheManager caches = context.getBean(CacheManager.class);
+            // Our manager remembers its latest writes, however many entries its caches hold.
+            Cache other = caches.getCache("other");
+            keys.forEach(key -> other.evict(key));
             long before = liveHeap();
             keys.forEach(loader);
-            CacheManager caches = context.getBean(CacheManager.class);
             long held = caches.getCacheNames().stream()
                     .mapToLong(name ->
                             Controls.of(provider, caches.getCache(name)).size().getAsLong())

@@ -35,7 +35,7 @@ enum Jvm {
                 List.of(home().resolve("bin/java").toString(), "-cp", classPath, "-XX:+AlwaysPreTouch"));
         command.addAll(
                 this == LARGE_YOUNG_GENERATION
-                        ? List.of("-Xms3g", "-Xmx3g", "-Xmn2g")
+                        ? List.of("-Xms5g", "-Xmx5g", "-Xmn4g")
                         : List.of("-Xms1500m", "-Xmx1500m"));
         if (this == VIRTUAL_THREADS) {
             // JMH uses it.

@@ -3,7 +3,6 @@ package dev.lru.budget;
 import dev.lru.core.Lru;
 import dev.lru.core.internal.Classes;
 import dev.lru.core.internal.Inspection;
-import dev.lru.core.internal.MemoryAccount;
 import dev.lru.core.internal.Notifications;
 import dev.lru.diagnostics.Diagnostics;
 import java.lang.System.Logger.Level;
@@ -133,9 +132,7 @@ public final class MemoryBudget {
         long freed = 0;
         Step[] step = {Step.NONE};
         do {
-            if (freed > 0) {
-                MemoryAccount.giveWay();
-            }
+
             Notifications.after(() -> step[0] = evictOnce(writer));
             freed += step[0].freed();
         } while (!step[0].suffices() && freed < owed);

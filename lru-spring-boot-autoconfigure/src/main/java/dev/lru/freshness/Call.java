@@ -110,6 +110,14 @@ public final class Call {
         return again;
     }
 
+    /** The call that a hit belongs to, made after the fact. It was in no other call. */
+    static Call of(Hit hit) {
+        Call call = new Call(hit.cache().freshness, null, null, null).forPublisher();
+        call.since = hit.moment();
+        call.add(new Lookup(call, hit.cache(), hit.key(), null)).use(hit.entry());
+        return call;
+    }
+
     public boolean isSubscription() {
         return origin != null;
     }

@@ -167,6 +167,9 @@ final class Evictions {
     }
 
     private static List<Invalidation> sweeping(OfCache pending) {
+        if (!pending.cleared && pending.predicates.isEmpty()) {
+            return List.of();
+        }
         Set<Object> spared = new HashSet<>(pending.spared);
         if (pending.cleared) {
             return List.of(

@@ -360,26 +360,27 @@ public final class Transaction {
             claims = null;
         }
         if (pending != null || !held.isEmpty() || !released.isEmpty()) {
-            Notifications.after(() -> apply(pending != null ? pending : new Evictions(), held, released));
+            Notifications.after(() -> apply(pending, held, released));
         }
     }
 
-    private void apply(Evictions pending, List<Held> held, List<Runnable> released) {
+    private void apply(@Nullable Evictions pending, List<Held> held, List<Runnable> released) {
         Transaction other = enclosing;
         Transaction next = other == null ? null : other.holder();
         try {
             // Before its own evicts are repeated, which would outdate everything.
             held.removeIf(Transaction::cannotBePublished);
             if (other != null) {
-                other.repeat(pending::addTo);
+                other.repeat(pending != null ? pending::addTo : none -> {});
             }
-            if (next == null) {
-                held.stream()
-                        .filter(value -> value.write().kind() == Write.Kind.PUT)
-                        .forEach(put ->
-                                pending.replace(put.author().cache, put.write().key()));
+            if (pending != null) {
+                for (Held value : held) {
+                    if (next == null && value.write().kind() == Write.Kind.PUT) {
+                        pending.replace(value.author().cache, value.write().key());
+                    }
+                }
+                pending.repeat(id);
             }
-            pending.repeat(id);
             for (Held value : held) {
                 if (next == null) {
                     value.author().cache.publish(value.write(), value.author());

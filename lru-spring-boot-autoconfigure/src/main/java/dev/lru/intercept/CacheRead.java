@@ -63,7 +63,9 @@ final class CacheRead {
                 brokenKey = true;
                 Lookup made = call.lookUp(target.guarded(), key);
                 brokenKey = false;
-                return mode == Waiting.NO_LOAD ? hit(made) : ownOrLoad(made, mode);
+                // A hit takes no lock, and the beginning of a load does.
+                Object held = mode == Waiting.NO_LOAD || !step.hasMissedIn(target) ? hit(made) : ABSENT;
+                return held != ABSENT || mode == Waiting.NO_LOAD ? held : ownOrLoad(made, mode);
             }
             return target.ours() != null ? lookUpThroughDecorator(key, mode) : lookUpInOtherProvider(key);
         } catch (RuntimeException failure) {

@@ -2,8 +2,10 @@ package dev.lru.intercept;
 
 import static dev.lru.core.internal.Entries.ABSENT;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.lru.freshness.GuardedCache;
+import dev.lru.freshness.Hit;
 import dev.lru.freshness.SimpleKeys;
 import dev.lru.intercept.expression.CallFunction;
 import java.util.List;
@@ -12,12 +14,16 @@ import org.jspecify.annotations.Nullable;
 /** Answers a hit in the first cache of a method that only reads, before anything is set up for the rest of its call. */
 final class FirstLook {
 
-    /** A call that the first look could not answer, with its key if that is known. */
-    record Unanswered(@Nullable Object key) {
-        static final Unanswered UNKNOWN = new Unanswered(null);
+    /**
+     * A call that the first look could not answer, with its key if that is known.
+     *
+     * @param hit for a publisher, what was found. Only a subscriber can tell whether it may have that.
+     */
+    record Unanswered(@Nullable Object key, @Nullable Hit hit) {
+        static final Unanswered UNKNOWN = new Unanswered(null, null);
 
         /** The condition of the method's only operation has failed. */
-        static final Unanswered BYPASSING = new Unanswered(null);
+        static final Unanswered BYPASSING = new Unanswered(null, null);
     }
 
     private final GuardedCache cache;
@@ -61,28 +67,55 @@ final class FirstLook {
     /** The cached value, or else an {@link Unanswered}. */
     @Nullable
     Object lookUp(Object target, @Nullable Object[] args) {
-        if (trace.isOn()) {
-            return Unanswered.UNKNOWN;
-        }
-        if (condition != null) {
-            Object passing = condition.apply(target, args, null);
-            if (!Boolean.TRUE.equals(passing)) {
-                return passing instanceof Boolean ? whenConditionFails : Unanswered.UNKNOWN;
-            }
+        Unanswered refusal = refusal(target, args);
+        if (refusal != null) {
+            return refusal;
         }
         Object value = keyOfAllArguments ? hitByArguments(args) : ABSENT;
         if (value != ABSENT) {
             return value;
         }
-        // The commonest kind of key needs no virtual call.
-        Object argument = keyArgument < 0 ? null : args[keyArgument];
-        Object key = argument != null ? argument : keyFunction.apply(target, args, null);
-        if (key == CallFunction.UNSURE || key == null) {
+        Object key = key(target, args);
+        if (key == null) {
             return Unanswered.UNKNOWN;
         }
         // After a miss on the arguments, the load's own lookup is the next one.
         value = keyOfAllArguments ? ABSENT : hit(key);
-        return value != ABSENT ? value : new Unanswered(key);
+        return value != ABSENT ? value : new Unanswered(key, null);
+    }
+
+    Unanswered findForPublisher(Object target, @Nullable Object[] args) {
+        Unanswered refusal = refusal(target, args);
+        Object key = refusal == null ? key(target, args) : null;
+        if (key == null) {
+            return requireNonNullElse(refusal, Unanswered.UNKNOWN);
+        }
+        try {
+            return new Unanswered(key, Hit.find(cache, key));
+        } catch (RuntimeException brokenKey) {
+            return new Unanswered(key, null);
+        }
+    }
+
+    /** Null if the key is to be looked up. */
+    private @Nullable Unanswered refusal(Object target, @Nullable Object[] args) {
+        if (trace.isOn()) {
+            return Unanswered.UNKNOWN;
+        }
+        if (condition == null) {
+            return null;
+        }
+        if (!(condition.apply(target, args, null) instanceof Boolean passing)) {
+            return Unanswered.UNKNOWN;
+        }
+        return passing ? null : whenConditionFails;
+    }
+
+    private @Nullable Object key(Object target, @Nullable Object[] args) {
+        // The commonest kind of key needs no virtual call.
+        Object argument = keyArgument < 0 ? null : args[keyArgument];
+        Object key = argument != null ? argument : keyFunction.apply(target, args, null);
+        return key == CallFunction.UNSURE ? null : key;
     }
 
     private @Nullable Object hitByArguments(@Nullable Object[] args) {

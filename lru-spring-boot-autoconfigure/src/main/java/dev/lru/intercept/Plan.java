@@ -18,7 +18,13 @@ import org.springframework.core.ReactiveAdapterRegistry;
 /** How the calls of one method of one class are answered. */
 final class Plan {
 
-    private record Seen(Class<?> type, Returns kind) {}
+    private static final int MOST_SEEN = 8;
+
+    private record Seen(
+            Class<?> type,
+            Returns kind,
+            int count,
+            @Nullable Seen earlier) {}
 
     final LruCacheInterceptor interceptor;
     final Method method;
@@ -37,11 +43,12 @@ final class Plan {
     private final List<Operation> operations;
     private final @Nullable BulkShape bulk;
     private final @Nullable FirstLook wholeCallLook;
+    private final @Nullable FirstLook reactiveLook;
     private final boolean evictsTags;
     private final boolean rejected;
 
-    /** Racy on purpose: a method's results are nearly always of one class. */
-    private Seen lastResult = new Seen(String.class, Returns.VALUE);
+    /** Racy on purpose: a method's results, and what is inside them, are nearly always of a few classes. */
+    private @Nullable Seen lastSeen;
 
     Plan(
             LruCacheInterceptor interceptor,
@@ -70,7 +77,9 @@ final class Plan {
                 && (operations.size() > 1
                         || operations.get(0).unless() != null
                         || operations.get(0).spring().getCacheNames().size() > 1);
-        firstLook = returns == Returns.REACTIVE || rejected ? null : FirstLook.of(operations, interceptor.trace);
+        FirstLook look = rejected ? null : FirstLook.of(operations, interceptor.trace);
+        firstLook = returns == Returns.REACTIVE ? null : look;
+        reactiveLook = returns == Returns.REACTIVE && !sync && bulk == null ? look : null;
         wholeCallLook = bulk == null ? firstLook : null;
     }
 
@@ -84,7 +93,7 @@ final class Plan {
     @Nullable
     Object lookUp(Object target, @Nullable Object[] args) {
         if (wholeCallLook == null) {
-            return Unanswered.UNKNOWN;
+            return reactiveLook == null ? Unanswered.UNKNOWN : reactiveLook.findForPublisher(target, args);
         }
         Object found = wholeCallLook.lookUp(target, args);
         return returns == Returns.VALUE || found instanceof Unanswered ? found : returns.shape(found);
@@ -95,6 +104,9 @@ final class Plan {
     Object answer(Unanswered unanswered, MethodInvocation invocation, Object target) throws Throwable {
         if (unanswered == Unanswered.BYPASSING || operations.isEmpty()) {
             return invocation.proceed();
+        }
+        if (unanswered.hit() != null) {
+            return new ReactiveHit(this, invocation, target, unanswered).publisher();
         }
         interceptor.trace.ask();
         @Nullable Object[] args = invocation.getArguments();
@@ -180,12 +192,16 @@ final class Plan {
         if (result == null) {
             return Returns.VALUE;
         }
-        Seen seen = lastResult;
-        if (seen.type() != result.getClass()) {
-            seen = new Seen(result.getClass(), Returns.ofResult(result.getClass()));
-            lastResult = seen;
+        Seen last = lastSeen;
+        for (Seen seen = last; seen != null; seen = seen.earlier()) {
+            if (seen.type() == result.getClass()) {
+                return seen.kind();
+            }
         }
-        return seen.kind();
+        Seen kept = last == null || last.count() == MOST_SEEN ? null : last;
+        Returns kind = Returns.ofResult(result.getClass());
+        lastSeen = new Seen(result.getClass(), kind, kept == null ? 1 : kept.count() + 1, kept);
+        return kind;
     }
 
     boolean isStorable(@Nullable Object value) {

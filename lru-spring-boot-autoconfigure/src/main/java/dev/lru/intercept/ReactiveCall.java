@@ -106,8 +106,11 @@ final class ReactiveCall {
     }
 
     private void declineIfReadOnce(Call loading, List<Object> elements) {
-        if (!elements.stream().allMatch(plan::isStorable)) {
-            loading.decline();
+        for (Object element : elements) {
+            if (!plan.isStorable(element)) {
+                loading.decline();
+                return;
+            }
         }
     }
 
@@ -152,6 +155,10 @@ final class ReactiveCall {
     }
 
     private Publisher<Object> defer(Function<ContextView, Publisher<Object>> subscribe) {
+        return defer(many, subscribe);
+    }
+
+    static Publisher<Object> defer(boolean many, Function<ContextView, Publisher<Object>> subscribe) {
         return many
                 ? Flux.deferContextual(subscribe)
                 : Mono.deferContextual(context -> Mono.from(subscribe.apply(context)));
@@ -183,11 +190,15 @@ final class ReactiveCall {
     }
 
     private Publisher<Object> publish(@Nullable Object value) {
+        return publish(many, value);
+    }
+
+    static Publisher<Object> publish(boolean many, @Nullable Object value) {
         return many && value instanceof Iterable<?> elements ? Flux.fromIterable(elements) : Mono.justOrEmpty(value);
     }
 
     @SuppressWarnings("unchecked")
-    private Publisher<Object> toPublisher(@Nullable Object result) {
+    Publisher<Object> toPublisher(@Nullable Object result) {
         if (result != null && adapter != null) {
             return adapter.toPublisher(result);
         }

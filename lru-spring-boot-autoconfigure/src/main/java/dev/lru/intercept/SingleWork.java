@@ -69,11 +69,12 @@ final class SingleWork implements Work {
         SingleWork next = new SingleWork(invocation, args, steps);
         next.call = subscription;
         next.found = found;
-        Arrays.setAll(
-                next.reads,
-                i -> Arrays.stream(reads[i])
-                        .map(read -> read.continueIn(subscription))
-                        .toArray(CacheRead[]::new));
+        for (int i = 0; i < reads.length; i++) {
+            next.reads[i] = new CacheRead[reads[i].length];
+            for (int cache = 0; cache < reads[i].length; cache++) {
+                next.reads[i][cache] = reads[i][cache].continueIn(subscription);
+            }
+        }
         return next;
     }
 

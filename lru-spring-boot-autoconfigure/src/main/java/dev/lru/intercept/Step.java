@@ -24,21 +24,32 @@ final class Step {
     private @Nullable Context context;
     private @Nullable Boolean passing;
     private @Nullable Object key;
+    private boolean resumed;
 
     Step(Operation operation, Object target, @Nullable Object[] args) {
         this.operation = operation;
         this.target = target;
         this.args = args;
         List<Target> fixed = operation.targets();
-        targets = fixed != null
-                ? fixed
-                : context().getCaches().stream().map(Target::of).toList();
+        targets = fixed != null ? fixed : resolveTargets();
+    }
+
+    private List<Target> resolveTargets() {
+        List<Target> resolved = new ArrayList<>(2);
+        context().getCaches().forEach(cache -> resolved.add(Target.of(cache)));
+        return resolved;
     }
 
     /** Takes over what a first look for a hit has evaluated. */
     void resume(Object knownKey) {
         passing = true;
         key = knownKey;
+        resumed = true;
+    }
+
+    /** Whether a first look has missed in this cache. */
+    boolean hasMissedIn(Target cache) {
+        return resumed && cache.ours() == targets.get(0).ours();
     }
 
     Context context() {

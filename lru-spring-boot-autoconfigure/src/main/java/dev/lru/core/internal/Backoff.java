@@ -1,6 +1,7 @@
 package dev.lru.core.internal;
 
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -14,26 +15,25 @@ final class Backoff {
     /** Some microseconds, in which the other thread does enough to repay moving the cache's memory to its core. */
     private static final int SPINS_IF_BUSY = 512;
 
-    private static final int YIELDING_ATTEMPTS = 64;
     /** Some milliseconds, by when the system will have given the awaited thread a core again. */
     private static final int VIRTUAL_SPINNING_ATTEMPTS = 4_096;
 
     private static final long PARK_NANOS = 20_000;
+    private static final int PARK_DOUBLINGS = 6;
+    private static final long BRIEF_NANOS = 2_000_000;
     private static final @Nullable Class<?> VIRTUAL_THREAD = virtualThreadClass();
 
     private Backoff() {}
 
-    /** Waits a little longer with each attempt. */
-    @SuppressWarnings("ThreadPriorityCheck") // The thread that is awaited may need this very core.
+    /** Waits a little longer with each attempt. It parks and never yields, which would cost it a whole time slice. */
     static void pause(int attempt) {
         // A virtual thread that gives up its carrier goes behind all the others, though none of them holds the word.
-        boolean virtual = Thread.currentThread().getClass() == VIRTUAL_THREAD;
-        if (attempt < (virtual ? VIRTUAL_SPINNING_ATTEMPTS : SPINNING_ATTEMPTS)) {
+        int spinning =
+                Thread.currentThread().getClass() == VIRTUAL_THREAD ? VIRTUAL_SPINNING_ATTEMPTS : SPINNING_ATTEMPTS;
+        if (attempt < spinning) {
             spin(FIRST_SPINS << Math.min(attempt, SPINNING_ATTEMPTS - 1));
-        } else if (attempt < YIELDING_ATTEMPTS) {
-            Thread.yield();
         } else {
-            LockSupport.parkNanos(PARK_NANOS);
+            LockSupport.parkNanos(PARK_NANOS << Math.min(attempt - spinning, PARK_DOUBLINGS));
         }
     }
 
@@ -56,10 +56,16 @@ final class Backoff {
         }
     }
 
-    /** Lets waiting threads in between two turns of bulk work. */
-    static void giveWay() {
-        pause(SPINNING_ATTEMPTS - 1);
-        pause(SPINNING_ATTEMPTS);
+    /** Returns false if the condition does not come true in the time that a parked thread needs to wake up. */
+    static boolean awaitBriefly(BooleanSupplier condition) {
+        long end = System.nanoTime() + BRIEF_NANOS;
+        for (int attempt = 0; System.nanoTime() - end < 0; attempt++) {
+            if (condition.getAsBoolean()) {
+                return true;
+            }
+            pause(attempt);
+        }
+        return false;
     }
 
     private static @Nullable Class<?> virtualThreadClass() {

@@ -2,6 +2,7 @@ package dev.lru.core.internal;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -45,6 +46,9 @@ final class Gate {
     /** That failure, for the thread that took over. */
     @Nullable
     Throwable inherited;
+
+    /** The threads that pause until the lock is free. */
+    private final AtomicInteger waiting = new AtomicInteger();
 
     private final long[] line = new long[2 * WORD + 1];
     private final LongSupplier word = this::state;
@@ -96,7 +100,7 @@ final class Gate {
         for (int attempt = 0; failure == null; attempt++) {
             long state = state();
             if ((state & LOCKED) != 0) {
-                Backoff.pause(attempt);
+                awaitUnlock(attempt);
             } else if (!sameVersion(seen, state) || (state & (FULL | DIVERTED)) != 0) {
                 return false;
             } else if (tryAppend(state, read, nanos)) {
@@ -129,8 +133,22 @@ final class Gate {
                 return line[WORD];
             }
             if ((state & LOCKED) != 0) {
-                Backoff.pause(attempt);
+                awaitUnlock(attempt);
             }
+        }
+    }
+
+    private void awaitUnlock(int attempt) {
+        waiting.incrementAndGet();
+        Backoff.pause(attempt);
+        waiting.updateAndGet(count -> Math.max(0, count - 1));
+    }
+
+    /** Between two turns of bulk work, lets waiting threads go first. With no queue, they might otherwise never. */
+    void giveWay() {
+        if (waiting.get() > 0 && !Backoff.awaitBriefly(() -> waiting.get() == 0)) {
+            // An Error may have kept one from counting itself out.
+            waiting.set(0);
         }
     }
 

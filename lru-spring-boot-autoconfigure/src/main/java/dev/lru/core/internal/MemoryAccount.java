@@ -74,12 +74,8 @@ public final class MemoryAccount {
 
     /** Evicts so many bytes, or what one turn allows, and leaves {@code spared} entries. Returns the bytes freed. */
     public long evict(long bytes, int spared) {
+        lock.giveWay();
         return lock.turn(null, slot -> isOpen() ? store.evictForMemory(bytes, spared) : 0L);
-    }
-
-    /** Lets waiting threads in between two turns of eviction. */
-    public static void giveWay() {
-        Backoff.giveWay();
     }
 
     long heaviest() {

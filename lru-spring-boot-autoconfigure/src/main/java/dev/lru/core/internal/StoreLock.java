@@ -206,8 +206,12 @@ final class StoreLock {
     /** Runs turns until one returns true, and lets other threads in between. */
     void inTurns(BooleanSupplier step) {
         while (!turn(null, slot -> step.getAsBoolean())) {
-            Backoff.giveWay();
+            gate.giveWay();
         }
+    }
+
+    void giveWay() {
+        gate.giveWay();
     }
 
     /** Runs the action in a turn, once every dead entry is dropped. */
