@@ -413,10 +413,10 @@
     <profile>
       <id>pit</id>
       <properties>
-        <targetClasses>dev.lru.core.*,dev.lru.contract.*,dev.lru.cache.*</targetClasses>
+        <targetClasses>dev.lru.core.*,dev.lru.contract.*,dev.lru.cache.*,dev.lru.freshness.*</targetClasses>
         <!-- Mutants for each JVM. -->
         <mutationUnitSize>40</mutationUnitSize>
-        <targetTests>${targetClasses},dev.lru.freshness.*</targetTests>
+        <targetTests>${targetClasses},dev.lru.annotation.*</targetTests>
       </properties>
       <build>
         <plugins>

@@ -36,18 +36,7 @@ record Batch(List<Eviction> evictions, long[] tags) {
                 + (int) evictions.stream().filter(Eviction::isClear).count();
     }
 
-    /**
-     * One cache's load may read through another that tracks nothing, such as a Hibernate region. If it began between the
-     * evictions of the two, only a second pass removes what it stored.
-     */
     void applyTo(Replica replica) {
-        applyOnce(replica);
-        if (evictions.size() > 1 || (!evictions.isEmpty() && tags.length > 0)) {
-            applyOnce(replica);
-        }
-    }
-
-    private void applyOnce(Replica replica) {
         evictions.forEach(eviction -> eviction.applyTo(replica));
         for (long tag : tags) {
             replica.evictTag(tag);

@@ -78,9 +78,20 @@ final class Receiver {
         } else {
             counts.add(LinkEvent.MESSAGE_RECEIVED);
             follow(message, arrivedAtNanos);
-            message.batch().applyTo(caches);
+            apply(message.batch());
             counts.add(LinkEvent.KEY_RECEIVED, message.batch().keyCount());
             counts.add(LinkEvent.TAG_RECEIVED, message.batch().tags().length);
+        }
+    }
+
+    /**
+     * One cache's load may read through another that tracks nothing, such as a Hibernate region. If it began between the
+     * evictions of the two, only a second pass removes what it stored.
+     */
+    private void apply(Batch batch) {
+        batch.applyTo(caches);
+        if (batch.evictions().size() + Math.min(1, batch.tags().length) > 1) {
+            batch.applyTo(caches);
         }
     }
 

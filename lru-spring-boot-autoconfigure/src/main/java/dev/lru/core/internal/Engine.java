@@ -27,6 +27,7 @@ final class Engine<K, V> implements Lru<K, V> {
                 RemovalReason.class,
                 TrafficListener.class,
                 StoreLock.class,
+                Backoff.class,
                 Load.class,
                 Waiters.class,
                 Notifications.class,

@@ -2,6 +2,7 @@ package dev.lru.core.internal;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import java.util.function.LongSupplier;
@@ -53,7 +54,7 @@ final class Gate {
     private final long[] line = new long[2 * WORD + 1];
     private final LongSupplier word = this::state;
     private final boolean keepsTimes;
-    private final int[] taken = new int[CELLS];
+
     private int[] cells = new int[CELLS];
     private long @Nullable [] times;
 
@@ -156,25 +157,25 @@ final class Gate {
         return (int) (state & COUNT);
     }
 
-    /** Empties the claimed cells, waiting for any reader that is about to fill its own. Returns their reads. */
-    int[] takeAll(int count) {
+    /** The buffer, once every reader that has claimed one of its cells has filled it. */
+    int[] reads(int count) {
         int[] reads = cells;
         for (int cell = 0; cell < count; cell++) {
-            int read = reads[cell];
-            taken[cell] = read != 0 ? read : await(cell);
-            reads[cell] = 0;
+            if (reads[cell] == 0) {
+                await(cell);
+            }
         }
-        return taken;
+        return reads;
     }
 
-    private int await(int cell) {
-        for (int attempt = 0; ; attempt++) {
-            int read = (int) INTS.getAcquire(cells, cell);
-            if (read != 0) {
-                return read;
-            }
+    private void await(int cell) {
+        for (int attempt = 0; (int) INTS.getAcquire(cells, cell) == 0; attempt++) {
             Backoff.pause(attempt);
         }
+    }
+
+    void clearReads(int count) {
+        Arrays.fill(cells, 0, count, 0);
     }
 
     boolean keepsTimes() {

@@ -172,7 +172,8 @@ final class StoreLock {
         int count = Gate.buffered(locked);
         if (count > 0) {
             replaying = true;
-            replay(gate.takeAll(count), count);
+            replay(gate.reads(count), count);
+            gate.clearReads(count);
             replaying = false;
         }
         return true;

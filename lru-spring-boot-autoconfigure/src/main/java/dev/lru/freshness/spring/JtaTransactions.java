@@ -1,5 +1,6 @@
 package dev.lru.freshness.spring;
 
+import dev.lru.core.internal.LostWrites;
 import dev.lru.freshness.Call;
 import dev.lru.freshness.Caller;
 import dev.lru.freshness.Moments;
@@ -110,11 +111,15 @@ final class JtaTransactions implements ExternalManager {
         }
 
         @Override
+        @SuppressWarnings("NonAtomicVolatileUpdate") // See LostWrites.
         public void afterCompletion(int status) {
             boolean committed = status == Status.STATUS_COMMITTED && !aborted;
             try {
                 Call.transactionEnded(transaction, committed);
                 transaction.finish(committed, () -> true);
+            } catch (Error halfway) {
+                LostWrites.count++;
+                throw halfway;
             } finally {
                 over = true;
                 Caller.current().leaveEndedTransactions();

@@ -2,6 +2,7 @@ package dev.lru.freshness.spring;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.lru.core.internal.LostWrites;
 import dev.lru.freshness.Call;
 import dev.lru.freshness.Caller;
 import dev.lru.freshness.Moments;
@@ -161,7 +162,17 @@ final class ThreadBinding implements Transaction.Binding, TransactionSynchroniza
         }
     }
 
+    @SuppressWarnings("NonAtomicVolatileUpdate") // See LostWrites.
     private void finish(boolean reportedCommit) {
+        try {
+            end(reportedCommit);
+        } catch (Error halfway) {
+            LostWrites.count++;
+            throw halfway;
+        }
+    }
+
+    private void end(boolean reportedCommit) {
         if (transaction.isOpen()) {
             boolean committed = reportedCommit && !aborted;
             Call.transactionEnded(transaction, committed);

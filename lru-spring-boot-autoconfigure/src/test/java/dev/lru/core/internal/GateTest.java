@@ -10,7 +10,7 @@ class GateTest {
     private final Gate gate = new Gate(false);
 
     private void turn(boolean changed, boolean diverted) {
-        IntStream.range(0, Gate.buffered(gate.lock())).forEach(gate::take);
+        gate.clearReads(Gate.buffered(gate.lock()));
         gate.unlock(changed, diverted);
     }
 
