@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * while another writes: it then gets an arbitrary element, but no exception.
  *
  * <p>The writer may use {@code at} and {@code replace} for elements that it has set before. They have no branches of
- * their own, which makes them several times cheaper.
+ * their own.
  *
  * @param <P> the type of a page
  */

@@ -71,7 +71,7 @@ public final class RecencyList extends SlotList {
         }
     }
 
-    /** The same steps on a bare array, where they take a third of the time. Every hit pays for one round. */
+    /** The same steps on a bare array, with no page to find. Every hit pays for one round. */
     private void promoteAllIn(int[] page, int[] slots, int from, int to) {
         int newest = page[OLDER];
         int use = uses;
