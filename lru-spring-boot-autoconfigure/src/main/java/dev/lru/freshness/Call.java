@@ -17,14 +17,7 @@ import org.jspecify.annotations.Nullable;
  * One call of an annotated method or of a loader, from its first lookup until its result is stored. It knows how old its
  * data may be, which cached values its method used, and what became of the transactions inside it.
  */
-public final class Call {
-
-    public final Load.Owner owner = new Load.Owner() {
-        @Override
-        protected boolean isOutdated() {
-            return restsOnAWrittenValue();
-        }
-    };
+public final class Call extends Load.Owner {
 
     /** The call whose method made this one. */
     final @Nullable Call outer;
@@ -111,7 +104,7 @@ public final class Call {
     }
 
     /** The call that a hit belongs to, made after the fact. It was in no other call. */
-    static Call of(Hit hit) {
+    public static Call of(Hit hit) {
         Call call = new Call(hit.cache().freshness, null, null, null).forPublisher();
         call.since = hit.moment();
         call.add(new Lookup(call, hit.cache(), hit.key(), null)).use(hit.entry());
@@ -162,7 +155,9 @@ public final class Call {
     public @Nullable Object run(Loader.Body method) throws Throwable {
         // A publisher's work comes with each subscription.
         GuardedCache loading = forPublisher ? null : loadingCache();
-        return loading == null ? runNoting(method) : loading.observe(() -> runNoting(method));
+        return loading == null || !loading.freshness.loadObserver.isWatching()
+                ? runNoting(method)
+                : loading.observe(() -> runNoting(method));
     }
 
     /** Begins to observe a subscription's load. Null if it has none, or nobody follows it. */
@@ -182,11 +177,11 @@ public final class Call {
 
     private @Nullable Object runNoting(Loader.Body method) throws Throwable {
         Lookup last = lastLookup;
-        if (last != null && last.previous == null) {
-            return Caller.current()
-                    .within(this, last.isRunning() ? () -> last.load().run(method) : method);
+        if (last != null && last.previous != null) {
+            return Caller.current().within(this, () -> Load.runTogether(runningLoads(), method));
         }
-        return Caller.current().within(this, () -> Load.runTogether(runningLoads(), method));
+        return Caller.current()
+                .within(this, last != null && last.isRunning() ? () -> last.load().run(method) : method);
     }
 
     private List<Load> runningLoads() {
@@ -245,7 +240,9 @@ public final class Call {
         expectsTags = true;
     }
 
-    private boolean restsOnAWrittenValue() {
+    /** Whether it rests on a value that has been written since. */
+    @Override
+    protected boolean isOutdated() {
         Journal journal = freshness.journal;
         Reads used = reads;
         return !journal.isQuietSince(since)

@@ -18,7 +18,5 @@ public record Hit(GuardedCache cache, Key key, Entry entry, long moment) {
         return entry == null ? null : new Hit(cache, known, entry, moment);
     }
 
-    public Call toCall() {
-        return Call.of(this);
-    }
+    
 }

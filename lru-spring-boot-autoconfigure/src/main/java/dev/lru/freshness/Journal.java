@@ -38,7 +38,7 @@ final class Journal {
 
     private static final class Section {
         final Mark latest = new Mark();
-        final Mark[] forgotten = {new Mark(), new Mark(), new Mark()};
+        final Mark[] forgotten = Arrays.stream(Change.values()).map(change -> new Mark()).toArray(Mark[]::new);
         int unsettled;
     }
 

@@ -21,6 +21,11 @@ public interface LoadObserver {
         void end(@Nullable Throwable failure);
     }
 
+    /** Whether a load on this thread may be observed now. */
+    default boolean isWatching() {
+        return false;
+    }
+
     /** Runs a load on this thread. If it gives a future, it lasts until that completes. */
     default @Nullable Object observe(String cache, Loader.Body load) throws Throwable {
         return load.run();

@@ -56,7 +56,7 @@ public final class Lookup {
 
     /** The key's load, not yet begun. It is shared only with callers that may see whatever it reads. */
     public Load prepare(long maxWaitNanos) {
-        Load prepared = cache.entries.load(key, call.owner);
+        Load prepared = cache.entries.load(key, call);
         Transaction transaction = call.transaction;
         Object audience = Load.EVERYONE;
         if (transaction != null && cache.holdsLoads()) {

@@ -16,6 +16,8 @@ final class RecentPredicates {
 
     private volatile List<Eviction> newestFirst = List.of();
 
+    private volatile long latest;
+
     /** Runs under the cache's lock. */
     void add(Predicate<Object> keys, long writer) {
         List<Eviction> more = new ArrayList<>();
@@ -26,16 +28,19 @@ final class RecentPredicates {
             more.set(MOST - 1, new Eviction(more.get(MOST - 1).moment(), Journal.NOBODY, new SoftReference<>(null)));
         }
         newestFirst = more;
+        latest = more.get(0).moment();
     }
 
     /** The moment of the latest one, or 0. */
     long latest() {
-        List<Eviction> all = newestFirst;
-        return all.isEmpty() ? 0 : all.get(0).moment();
+        return latest;
     }
 
     /** Runs the application's predicates, so it is for outside the lock. */
     boolean anyMatches(Object key, long since, long excused) {
+        if (latest <= since) {
+            return false;
+        }
         for (Eviction eviction : newestFirst) {
             if (eviction.moment() <= since) {
                 break;

@@ -1,7 +1,7 @@
 package dev.lru.freshness;
 
 import dev.lru.core.internal.column.IntColumn;
-import dev.lru.core.internal.column.LongColumn;
+import java.util.Arrays;
 
 /**
  * The {@link Journal}'s latest writes, oldest overwritten first. Most questions concern only the last few, so a write is
@@ -18,7 +18,7 @@ final class WriteRing {
 
     private static final int CHANGE_BITS = 2;
 
-    private final LongColumn writes = new LongColumn();
+    private long[] writes = {};
 
     /** Writes of one bucket are chained, newest first. A link counts from 1, and may lead to a newer write. */
     private final IntColumn links = new IntColumn();
@@ -37,26 +37,29 @@ final class WriteRing {
     }
 
     long label(int at) {
-        return writes.at(WIDTH * at);
+        return writes[WIDTH * at];
     }
 
     long moment(int at) {
-        return writes.at(WIDTH * at + 1) >>> CHANGE_BITS;
+        return writes[WIDTH * at + 1] >>> CHANGE_BITS;
     }
 
     int change(int at) {
-        return (int) writes.at(WIDTH * at + 1) & ((1 << CHANGE_BITS) - 1);
+        return (int) writes[WIDTH * at + 1] & ((1 << CHANGE_BITS) - 1);
     }
 
     long writer(int at) {
-        return writes.at(WIDTH * at + 2);
+        return writes[WIDTH * at + 2];
     }
 
     void add(long label, long moment, long writer, int change) {
         int at = place(added);
-        writes.set(WIDTH * at, label);
-        writes.set(WIDTH * at + 1, (moment << CHANGE_BITS) | change);
-        writes.set(WIDTH * at + 2, writer);
+        if (WIDTH * at == writes.length) {
+            writes = Arrays.copyOf(writes, Math.max(WIDTH * SEARCHED_WITHOUT_INDEX, 2 * writes.length));
+        }
+        writes[WIDTH * at] = label;
+        writes[WIDTH * at + 1] = (moment << CHANGE_BITS) | change;
+        writes[WIDTH * at + 2] = writer;
         added++;
     }
 

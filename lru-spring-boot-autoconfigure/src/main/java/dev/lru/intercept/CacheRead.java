@@ -20,8 +20,11 @@ final class CacheRead {
 
     private final Plan plan;
     private final Call call;
-    private final Step step;
+    final Step step;
     private final Target target;
+
+    /** The call's next read, of this step or a later one. */
+    final @Nullable CacheRead next;
 
     /** Null until the key reaches a cache of ours. */
     private @Nullable Lookup lookup;
@@ -36,19 +39,25 @@ final class CacheRead {
     private boolean decoratedHit;
     private boolean brokenKey;
 
-    CacheRead(Plan plan, Call call, Step step, Target target) {
+    CacheRead(Plan plan, Call call, Step step, Target target, @Nullable CacheRead next) {
+        this.next = next;
         this.plan = plan;
         this.call = call;
         this.step = step;
         this.target = target;
     }
 
+    /** This read and those after it, for a subscription. */
     CacheRead continueIn(Call subscription) {
-        CacheRead next = new CacheRead(plan, subscription, step, target);
-        next.atTheCall = mayLoad() ? lookup : null;
-        next.decoratedKey = decoratedKey;
-        next.brokenKey = brokenKey;
-        return next;
+        CacheRead copy = new CacheRead(plan, subscription, step, target, next == null ? null : next.continueIn(subscription));
+        copy.atTheCall = mayLoad() ? lookup : null;
+        copy.decoratedKey = decoratedKey;
+        copy.brokenKey = brokenKey;
+        return copy;
+    }
+
+    boolean endsItsStep() {
+        return next == null || next.step != step;
     }
 
     /** Answers as {@link Work#lookUp} does. */
@@ -64,6 +73,7 @@ final class CacheRead {
                 Lookup made = call.lookUp(target.guarded(), key);
                 brokenKey = false;
                 // A hit takes no lock, and the beginning of a load does.
+                // A publisher's first look does not answer for a transaction, so it is made again.
                 Object held = mode == Waiting.NO_LOAD || !step.hasMissedIn(target) ? hit(made) : ABSENT;
                 return held != ABSENT || mode == Waiting.NO_LOAD ? held : ownOrLoad(made, mode);
             }

@@ -80,7 +80,8 @@ final class CacheWrites {
             return;
         }
         plan.interceptor.trace.stores(step, key);
-        for (Target target : step.targets) {
+        for (int i = 0; i < step.targets.size(); i++) {
+            Target target = step.targets.get(i);
             try {
                 target.put(key, value, (ours, finalKey, finalValue) -> writes.put(ours, finalKey, finalValue, extras));
             } catch (RuntimeException failure) {
@@ -101,7 +102,8 @@ final class CacheWrites {
         }
         Object key = step.operation.key() == null ? null : step.key(result);
         plan.interceptor.trace.evicts(step, key);
-        for (Target target : step.targets) {
+        for (int i = 0; i < step.targets.size(); i++) {
+            Target target = step.targets.get(i);
             try {
                 target.evict(key, step.operation.early(), keys);
             } catch (RuntimeException failure) {

@@ -93,7 +93,7 @@ final class Invocation {
             }
             return resume(call, work, found);
         } catch (Throwable failure) {
-            call.owner.failed = true;
+            call.failed = true;
             call.end();
             throw failure;
         }
@@ -198,7 +198,7 @@ final class Invocation {
                 Object outcome = failure == null ? finish(call, work, value, false) : fail(call, work, failure);
                 Futures.complete(future, outcome, outcome == ABSENT ? failure : null);
             } catch (Throwable ending) {
-                call.owner.failed = true;
+                call.failed = true;
                 future.completeExceptionally(ending);
                 call.end();
             }

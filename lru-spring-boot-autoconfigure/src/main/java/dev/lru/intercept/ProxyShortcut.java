@@ -13,7 +13,6 @@ import org.springframework.aop.RawTargetAccess;
 import org.springframework.aop.TargetSource;
 import org.springframework.aop.framework.AdvisedSupport;
 import org.springframework.aop.framework.AdvisedSupportListener;
-import org.springframework.aop.framework.ReflectiveMethodInvocation;
 import org.springframework.cglib.proxy.MethodInterceptor;
 import org.springframework.cglib.proxy.MethodProxy;
 import org.springframework.core.BridgeMethodResolver;
@@ -27,7 +26,7 @@ import org.springframework.core.KotlinDetector;
 final class ProxyShortcut implements MethodInterceptor, AdvisedSupportListener, Serializable {
 
     /** A null plan leaves the method to Spring's callback. */
-    private record Route(@Nullable Plan plan, TargetSource source, Object target, List<Object> innerAdvice) {}
+    private record Route(@Nullable Plan plan, TargetSource source, Object target, InnerInvocation pattern) {}
 
     private final AdvisedSupport proxyConfig;
     private final MethodInterceptor stock;
@@ -46,7 +45,7 @@ final class ProxyShortcut implements MethodInterceptor, AdvisedSupportListener, 
         Route route = routes.get(method);
         // Listeners hear neither of a new target nor of an exposed proxy.
         if (route == null || route.source() != proxyConfig.getTargetSource()) {
-            route = findRoute(method);
+            route = findRoute(proxy, method);
         }
         if (route == null || route.plan() == null || proxyConfig.isExposeProxy()) {
             return stock.intercept(proxy, method, args, methodProxy);
@@ -54,7 +53,7 @@ final class ProxyShortcut implements MethodInterceptor, AdvisedSupportListener, 
         Object target = route.target();
         Object result = route.plan().lookUp(target, args);
         if (result instanceof FirstLook.Unanswered unanswered) {
-            result = route.plan().answer(unanswered, new InnerInvocation(proxy, method, args, route), target);
+            result = route.plan().answer(unanswered, route.pattern().with(proxy, args), target);
         }
         return result == null || result == target ? asSpringReturns(result, proxy, method) : result;
     }
@@ -71,7 +70,7 @@ final class ProxyShortcut implements MethodInterceptor, AdvisedSupportListener, 
     }
 
     /** Null if the route cannot be known yet, or may differ between calls. */
-    private @Nullable Route findRoute(Method method) throws Exception {
+    private @Nullable Route findRoute(Object proxy, Method method) throws Exception {
         IdentityHashMap<Method, Route> known = routes;
         TargetSource source = proxyConfig.getTargetSource();
         Object target = source.isStatic() ? source.getTarget() : null;
@@ -79,7 +78,8 @@ final class ProxyShortcut implements MethodInterceptor, AdvisedSupportListener, 
             return null;
         }
         List<Object> advice = proxyConfig.getInterceptorsAndDynamicInterceptionAdvice(method, target.getClass());
-        Route route = new Route(null, source, target, List.of());
+        List<Object> inner = advice.stream().skip(1).toList();
+        Route route = new Route(null, source, target, new InnerInvocation(proxy, target, method, inner));
         if (!advice.isEmpty() && advice.get(0) instanceof LruCacheInterceptor interceptor) {
             Plan plan = interceptor.planOf(BridgeMethodResolver.findBridgedMethod(method), target);
             if (plan == null) {
@@ -87,7 +87,7 @@ final class ProxyShortcut implements MethodInterceptor, AdvisedSupportListener, 
             }
             // Spring's callback adapts the result of a suspending function.
             if (!KotlinDetector.isSuspendingFunction(method)) {
-                route = new Route(plan, source, target, List.copyOf(advice.subList(1, advice.size())));
+                route = new Route(plan, source, target, route.pattern());
             }
         }
         remember(known, method, route);
@@ -118,10 +118,5 @@ final class ProxyShortcut implements MethodInterceptor, AdvisedSupportListener, 
         routes = new IdentityHashMap<>();
     }
 
-    /** The advice further in than the cache, and then the method. */
-    private static final class InnerInvocation extends ReflectiveMethodInvocation {
-        InnerInvocation(Object proxy, Method method, Object[] args, Route route) {
-            super(proxy, route.target(), method, args, route.target().getClass(), route.innerAdvice());
-        }
-    }
+    
 }

@@ -346,7 +346,7 @@ final class ReactiveCall {
             try {
                 return (Publisher<Object>) requireNonNull(step.run());
             } catch (Throwable failure) {
-                own.owner.failed = true;
+                own.failed = true;
                 own.end();
                 return Mono.error(failure);
             }

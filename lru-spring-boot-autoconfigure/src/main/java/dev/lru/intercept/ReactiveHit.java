@@ -45,7 +45,7 @@ final class ReactiveHit {
         Invocation invocation = new Invocation(plan, method, target, freshness);
         @Nullable Object[] args = method.getArguments();
         ReactiveCall whole = new ReactiveCall(
-                invocation, hit.toCall(), new SingleWork(invocation, args, plan.steps(target, args, known)));
+                invocation, Call.of(hit), new SingleWork(invocation, args, plan.steps(target, args, known)));
         return whole.toPublisher(whole.hit(value));
     }
 }

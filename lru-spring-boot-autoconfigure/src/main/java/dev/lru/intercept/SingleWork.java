@@ -16,15 +16,15 @@ import org.springframework.util.ObjectUtils;
 /** The operations of one call, or of one element of a bulk call, in the order in which Spring applies them. */
 final class SingleWork implements Work {
 
-    private static final CacheRead[] NO_READS = {};
+    
 
     private final Invocation invocation;
     private final Plan plan;
     private final @Nullable Object[] args;
     private final Step[] steps;
 
-    /** For each step, one for each cache that it reads. */
-    private final CacheRead[][] reads;
+    /** The first of a chain that has one for each cache of each step that reads. */
+    private @Nullable CacheRead reads;
 
     private @Nullable Call call;
     private @Nullable CacheRead waiting;
@@ -36,7 +36,7 @@ final class SingleWork implements Work {
         this.args = args;
         this.steps = steps;
         plan = invocation.plan;
-        reads = new CacheRead[steps.length][];
+        
     }
 
     private Call call() {
@@ -50,11 +50,10 @@ final class SingleWork implements Work {
     @Override
     public void begin(Call call) {
         this.call = call;
-        for (int i = 0; i < steps.length; i++) {
+        for (int i = steps.length - 1; i >= 0; i--) {
             List<Target> targets = steps[i].targets;
-            reads[i] = steps[i].operation.kind() == Kind.CACHEABLE ? new CacheRead[targets.size()] : NO_READS;
-            for (int cache = 0; cache < reads[i].length; cache++) {
-                reads[i][cache] = new CacheRead(plan, call, steps[i], targets.get(cache));
+            for (int cache = targets.size() - 1; cache >= 0 && steps[i].operation.kind() == Kind.CACHEABLE; cache--) {
+                reads = new CacheRead(plan, call, steps[i], targets.get(cache), reads);
             }
         }
         if (plan.writes) {
@@ -69,12 +68,7 @@ final class SingleWork implements Work {
         SingleWork next = new SingleWork(invocation, args, steps);
         next.call = subscription;
         next.found = found;
-        for (int i = 0; i < reads.length; i++) {
-            next.reads[i] = new CacheRead[reads[i].length];
-            for (int cache = 0; cache < reads[i].length; cache++) {
-                next.reads[i][cache] = reads[i][cache].continueIn(subscription);
-            }
-        }
+        next.reads = reads == null ? null : reads.continueIn(subscription);
         return next;
     }
 
@@ -92,33 +86,32 @@ final class SingleWork implements Work {
         }
         // Only the first lookup waits: a caller that holds one load while it waits for another could close a cycle.
         Waiting next = plan.puts && mode != Waiting.NO_LOAD ? Waiting.NEVER : mode;
-        for (int i = 0; i < steps.length; i++) {
-            Step step = steps[i];
-            if (step.operation.kind() != Kind.CACHEABLE) {
-                continue;
-            }
+        for (CacheRead read = reads; read != null; read = read.next) {
+            Step step = read.step;
             if (!step.passes(null)) {
-                plan.interceptor.trace.skips(step);
+                if (read.endsItsStep()) {
+                    plan.interceptor.trace.skips(step);
+                }
                 continue;
             }
             Object key = step.key(null);
-            for (CacheRead read : reads[i]) {
-                Object value = read.lookUp(key, next);
-                if (value instanceof Waiter) {
-                    waiting = read;
-                    return value;
-                }
-                if (value instanceof LateAnswer late) {
-                    return new LateAnswer(late.found().thenApply(answer -> answer == ABSENT ? ABSENT : found(answer)));
-                }
-                if (value != ABSENT) {
-                    plan.interceptor.trace.lookedUp(step, key, true);
-                    return found(value);
-                }
-                next = mode == Waiting.NO_LOAD ? mode : Waiting.NEVER;
+            Object value = read.lookUp(key, next);
+            if (value instanceof Waiter) {
+                waiting = read;
+                return value;
+            }
+            if (value instanceof LateAnswer late) {
+                return new LateAnswer(late.found().thenApply(answer -> answer == ABSENT ? ABSENT : found(answer)));
+            }
+            if (value != ABSENT) {
+                plan.interceptor.trace.lookedUp(step, key, true);
+                return found(value);
             }
             if (mode != Waiting.NO_LOAD) {
-                plan.interceptor.trace.lookedUp(step, key, false);
+                next = Waiting.NEVER;
+                if (read.endsItsStep()) {
+                    plan.interceptor.trace.lookedUp(step, key, false);
+                }
             }
         }
         return ABSENT;
@@ -143,10 +136,8 @@ final class SingleWork implements Work {
     }
 
     private void giveUpLoads() {
-        for (CacheRead[] ofStep : reads) {
-            for (CacheRead read : ofStep) {
-                read.abandon();
-            }
+        for (CacheRead read = reads; read != null; read = read.next) {
+            read.abandon();
         }
     }
 
@@ -174,10 +165,8 @@ final class SingleWork implements Work {
             call().writes().methodEnded();
         }
         Object value = invocation.isAsynchronous() ? result : ObjectUtils.unwrapOptional(result);
-        for (int i = 0; i < steps.length && !found; i++) {
-            if (steps[i].operation.kind() == Kind.CACHEABLE && steps[i].passes(null)) {
-                fill(steps[i], reads[i], value);
-            }
+        for (CacheRead read = found ? null : reads; read != null; ) {
+            read = fillStep(read, value);
         }
         if (plan.writes) {
             writes().afterMethod(call().writes(), result, value);
@@ -187,17 +176,28 @@ final class SingleWork implements Work {
         return result;
     }
 
-    private void fill(Step step, CacheRead[] caches, @Nullable Object value) {
+    /** Fills the caches of this read's step, and returns the next step's first read. */
+    private @Nullable CacheRead fillStep(CacheRead first, @Nullable Object value) {
+        Step step = first.step;
+        Extras extras = step.passes(null) ? extrasIfStored(step, value) : null;
+        CacheRead read = first;
+        for (; read != null && read.step == step; read = read.next) {
+            if (extras != null) {
+                read.fill(step.key(null), value, extras);
+            }
+        }
+        return read;
+    }
+
+    private @Nullable Extras extrasIfStored(Step step, @Nullable Object value) {
         if (step.isVetoed(value) || !plan.isStorable(value)) {
             passOnTags(value);
-            return;
+            return null;
         }
         Object key = step.key(null);
         Extras extras = plan.valueAnnotations.of(invocation.target, args, value);
         plan.interceptor.trace.stores(step, key);
-        for (CacheRead read : caches) {
-            read.fill(key, value, extras);
-        }
+        return extras;
     }
 
     /** What is computed from a result goes with its tags, as it does with its key, even if the result is not stored. */
@@ -229,12 +229,10 @@ final class SingleWork implements Work {
 
     @Override
     public @Nullable Object standIn(Throwable failure) {
-        for (CacheRead[] ofStep : reads) {
-            for (CacheRead read : ofStep) {
-                Object old = read.standIn(failure);
-                if (old != ABSENT) {
-                    return old;
-                }
+        for (CacheRead read = reads; read != null; read = read.next) {
+            Object old = read.standIn(failure);
+            if (old != ABSENT) {
+                return old;
             }
         }
         return ABSENT;

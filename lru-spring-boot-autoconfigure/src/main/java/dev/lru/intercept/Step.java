@@ -22,7 +22,8 @@ final class Step {
     private final Object target;
     private final @Nullable Object[] args;
     private @Nullable Context context;
-    private @Nullable Boolean passing;
+    private boolean decided;
+    private boolean passing;
     private @Nullable Object key;
     private boolean resumed;
 
@@ -42,7 +43,7 @@ final class Step {
 
     /** Takes over what a first look for a hit has evaluated. */
     void resume(Object knownKey) {
-        passing = true;
+        decide(true);
         key = knownKey;
         resumed = true;
     }
@@ -61,14 +62,19 @@ final class Step {
 
     /** For an operation that runs before the method, the result is ignored. */
     boolean passes(@Nullable Object result) {
-        if (passing == null) {
+        if (!decided) {
             Expression condition = operation.condition();
-            passing = condition == null
+            decide(condition == null
                     || (condition.evaluate(target, args, result) instanceof Boolean known
                             ? known
-                            : context().isConditionPassing(forSpring(result)));
+                            : context().isConditionPassing(forSpring(result))));
         }
         return passing;
+    }
+
+    private void decide(boolean passes) {
+        decided = true;
+        passing = passes;
     }
 
     /** Whether the condition may pass, as far as that can be told before the method runs. */
@@ -79,9 +85,9 @@ final class Step {
         }
         try {
             if (Expression.RESULT_UNAVAILABLE != null) {
-                passing = context().isConditionPassing(Expression.RESULT_UNAVAILABLE);
+                decide(context().isConditionPassing(Expression.RESULT_UNAVAILABLE));
             }
-            return !Boolean.FALSE.equals(passing);
+            return !decided || passing;
         } catch (EvaluationException needsTheResult) {
             return true;
         }

@@ -39,6 +39,11 @@ public final class LoadObservations implements LoadObserver, ManagerAttachment, 
     }
 
     @Override
+    public boolean isWatching() {
+        return registry.getCurrentObservation() != null;
+    }
+
+    @Override
     public @Nullable Object observe(String cache, Loader.Body load) throws Throwable {
         Running span = start(cache, null);
         if (span == null) {

@@ -30,7 +30,7 @@ final class Engine<K, V> implements Lru<K, V> {
                 Backoff.class,
                 Load.class,
                 Waiters.class,
-                Notifications.class,
+                Notifications.class, Events.class,
                 Expiry.class,
                 Failures.class,
                 LostWrites.class,

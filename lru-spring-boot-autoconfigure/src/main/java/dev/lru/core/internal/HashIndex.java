@@ -65,33 +65,41 @@ final class HashIndex {
         return 0;
     }
 
-    /** Whether one more slot under this hash would make searches slow. */
-    boolean isCrowded(int hash) {
-        long[] cells = segments[segment(hash, segments.length)];
+    /** Returns false, and adds nothing, if one more slot under this hash would make searches slow. */
+    boolean addUnlessCrowded(int hash, int slot) {
+        int segment = segment(hash, segments.length);
+        long[] cells = segments[segment];
         int same = 0;
         int run = 0;
-        for (int at = home(hash, segments.length, cells); cells[at] != 0; at = next(at, cells)) {
+        int at = home(hash, segments.length, cells);
+        for (; cells[at] != 0; at = next(at, cells)) {
             if (++run == LONGEST_RUN || (hashOf(cells[at]) == hash && ++same == MOST_OF_ONE_HASH)) {
-                return true;
+                return false;
             }
         }
-        return false;
+        cells[at] = cell(hash, slot);
+        added(segment);
+        return true;
     }
 
     void add(int hash, int slot) {
+        int segment = segment(hash, segments.length);
+        place(cell(hash, slot), segments[segment]);
+        added(segment);
+    }
+
+    private void added(int segment) {
+        growIfDense(segment);
         if (++size == SPLIT_AT && segments.length == 1) {
             divideInto(SEGMENTS);
         }
-        add(cell(hash, slot));
     }
 
-    private void add(long cell) {
-        int segment = segment(hashOf(cell), segments.length);
+    private void growIfDense(int segment) {
         int held = ++sizes[segment];
         if (isSmall(held) ? 2 * held > segments[segment].length : 4L * held > 3L * segments[segment].length) {
             refit(segment);
         }
-        place(cell, segments[segment]);
     }
 
     /** Goes by the hash that was added, so a key that has since been changed is still found. */
@@ -163,7 +171,9 @@ final class HashIndex {
         for (long[] cells : old) {
             for (long cell : cells) {
                 if (cell != 0) {
-                    add(cell);
+                    int segment = segment(hashOf(cell), count);
+                    place(cell, parts[segment]);
+                    growIfDense(segment);
                 }
             }
         }

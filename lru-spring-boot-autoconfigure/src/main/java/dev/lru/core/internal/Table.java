@@ -23,6 +23,9 @@ final class Table {
 
     private int slots = 1;
 
+    /** A free slot that is in no list, or 0. In a full cache, the next write takes the slot that its victim left. */
+    private int spare;
+
     /** Whether some key is filed under its content, because too many others had its hash. */
     private boolean crowded;
 
@@ -102,16 +105,19 @@ final class Table {
 
     /** Returns the key's slot. Its value is still to be set. */
     int add(Key key) {
-        int contentHash = index.isCrowded(key.hash) ? contentHash(key.object) : 0;
-        if (contentHash != 0) {
-            crowded = true;
-        }
-        int hash = contentHash != 0 ? contentHash : key.hash;
         int slot = takeSlot();
+        int hash = index.addUnlessCrowded(key.hash, slot) ? key.hash : addToCrowd(key, slot);
         entries.replace(2 * slot, key.object);
         numbers.replace(2 * slot, hash);
-        index.add(hash, slot);
         return slot;
+    }
+
+    private int addToCrowd(Key key, int slot) {
+        int contentHash = contentHash(key.object);
+        crowded |= contentHash != 0;
+        int hash = contentHash != 0 ? contentHash : key.hash;
+        index.add(hash, slot);
+        return hash;
     }
 
     void setValue(int slot, @Nullable Object value, int tick) {
@@ -122,12 +128,21 @@ final class Table {
     void remove(int slot) {
         index.remove(numbers.at(2 * slot), slot);
         erase(slot);
-        joinFree(slot, firstFree());
-        joinFree(0, slot);
+        listSpare();
+        spare = slot;
+    }
+
+    private void listSpare() {
+        if (spare != 0) {
+            joinFree(spare, firstFree());
+            joinFree(0, spare);
+            spare = 0;
+        }
     }
 
     /** Gives up the highest slot. If that is held, its entry moves to a free one, which is returned; otherwise 0. */
     int dropLastSlot() {
+        listSpare();
         int last = --slots;
         if (!isHeld(last)) {
             unlinkFree(last);
@@ -159,7 +174,12 @@ final class Table {
     }
 
     private int takeSlot() {
-        int slot = firstFree();
+        int slot = spare;
+        if (slot != 0) {
+            spare = 0;
+            return slot;
+        }
+        slot = firstFree();
         if (slot == 0) {
             makeRoom(slots);
             return slots++;

@@ -10,8 +10,7 @@ import org.jspecify.annotations.Nullable;
  * An array in pages. It grows when it is written, and reads as zero or null where it never was. A thread may read it
  * while another writes: it then gets an arbitrary element, but no exception.
  *
- * <p>The writer may use {@code at} and {@code replace} for elements that it has set before. They have no branches of
- * their own.
+ * <p>While one page holds everything, as in most caches, a subclass reaches it as a plain array.
  *
  * @param <P> the type of a page
  */
@@ -33,13 +32,19 @@ abstract class Column<P> {
 
     abstract @Nullable P[] pages();
 
-    abstract void pages(@Nullable P[] pages);
+    /** @param whole the first page if there is no other, and otherwise an empty one */
+    abstract void pages(@Nullable P[] pages, P whole);
+
+    private void use(@Nullable P[] pages) {
+        boolean several = pages.length > 1;
+        pages(pages, several ? empty : requireNonNullElse(pages[0], empty));
+    }
 
     /** Makes room for the index, and returns its page. Only the first page is ever short. */
     final P grow(int index) {
         int number = index >>> SHIFT;
         if (number >= pages().length) {
-            pages(Arrays.copyOf(pages(), number + 1 + number / 4));
+            use(Arrays.copyOf(pages(), number + 1 + number / 4));
         }
         return resize(number, number > 0 ? PAGE : Math.min(PAGE, index + index / 2 + SHORTEST));
     }
@@ -51,6 +56,9 @@ abstract class Column<P> {
         @Nullable P[] pages = pages();
         for (int number = needed; number < pages.length; number++) {
             pages[number] = null;
+        }
+        if (needed == 1 && pages.length > 1) {
+            use(Arrays.copyOf(pages, 1));
         }
         P first = pages[0];
         if (first != null && Array.getLength(first) > 4 * (length + SHORTEST)) {
@@ -65,12 +73,13 @@ abstract class Column<P> {
             P page = copies[number];
             copies[number] = page == null ? null : copy(page, Array.getLength(page));
         }
-        other.pages(copies);
+        other.use(copies);
     }
 
     private P resize(int number, int length) {
         P page = copy(requireNonNullElse(pages()[number], empty), length);
         pages()[number] = page;
+        use(pages());
         return page;
     }
 

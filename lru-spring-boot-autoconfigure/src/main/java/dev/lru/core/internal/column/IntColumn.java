@@ -6,40 +6,55 @@ import org.jspecify.annotations.Nullable;
 public final class IntColumn extends Column<int[]> {
 
     private int[][] pages = new int[1][];
+    private int[] whole;
 
     public IntColumn() {
-        super(new int[0]);
+        this(new int[0]);
+    }
+
+    private IntColumn(int[] empty) {
+        super(empty);
+        whole = empty;
     }
 
     public int get(int index) {
-        int[] page = pageOf(index);
-        return page != null && (index & MASK) < page.length ? page[index & MASK] : 0;
+        int[] all = whole;
+        return index >= 0 && index < all.length ? all[index] : getPaged(index);
     }
 
     public void set(int index, int value) {
-        int[] page = pageOf(index);
-        if (page == null || (index & MASK) >= page.length) {
-            page = grow(index);
+        int[] all = whole;
+        if (index >= 0 && index < all.length) {
+            all[index] = value;
+        } else {
+            int[] page = pageOf(index);
+            (page != null ? page : grow(index))[index & MASK] = value;
         }
-        page[index & MASK] = value;
     }
 
     public int at(int index) {
-        return pages[index >>> SHIFT][index & MASK];
+        int[] all = whole;
+        return index < all.length ? all[index] : pages[index >>> SHIFT][index & MASK];
     }
 
     public void replace(int index, int value) {
-        pages[index >>> SHIFT][index & MASK] = value;
+        int[] all = whole;
+        if (index < all.length) {
+            all[index] = value;
+        } else {
+            pages[index >>> SHIFT][index & MASK] = value;
+        }
     }
 
-    /** The elements themselves, if one page holds them all. It is for a column that is written without gaps. */
-    public int @Nullable [] onlyPage() {
-        return pages.length == 1 || pages[1] == null ? pages[0] : null;
+    private int getPaged(int index) {
+        int[] page = pageOf(index);
+        return page != null ? page[index & MASK] : 0;
     }
 
     private int @Nullable [] pageOf(int index) {
         int[][] all = pages;
-        return index >>> SHIFT < all.length ? all[index >>> SHIFT] : null;
+        int[] page = index >>> SHIFT < all.length ? all[index >>> SHIFT] : null;
+        return page != null && (index & MASK) < page.length ? page : null;
     }
 
     @Override
@@ -48,7 +63,8 @@ public final class IntColumn extends Column<int[]> {
     }
 
     @Override
-    void pages(int[][] pages) {
+    void pages(int[][] pages, int[] whole) {
         this.pages = pages;
+        this.whole = whole;
     }
 }

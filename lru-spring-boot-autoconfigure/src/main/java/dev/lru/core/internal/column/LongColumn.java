@@ -6,31 +6,41 @@ import org.jspecify.annotations.Nullable;
 public final class LongColumn extends Column<long[]> {
 
     private long[][] pages = new long[1][];
+    private long[] whole;
 
     public LongColumn() {
-        super(new long[0]);
+        this(new long[0]);
+    }
+
+    private LongColumn(long[] empty) {
+        super(empty);
+        whole = empty;
     }
 
     public long get(int index) {
-        long[] page = pageOf(index);
-        return page != null && (index & MASK) < page.length ? page[index & MASK] : 0;
+        long[] all = whole;
+        return index >= 0 && index < all.length ? all[index] : getPaged(index);
     }
 
     public void set(int index, long value) {
-        long[] page = pageOf(index);
-        if (page == null || (index & MASK) >= page.length) {
-            page = grow(index);
+        long[] all = whole;
+        if (index >= 0 && index < all.length) {
+            all[index] = value;
+        } else {
+            long[] page = pageOf(index);
+            (page != null ? page : grow(index))[index & MASK] = value;
         }
-        page[index & MASK] = value;
     }
 
-    public long at(int index) {
-        return pages[index >>> SHIFT][index & MASK];
+    private long getPaged(int index) {
+        long[] page = pageOf(index);
+        return page != null ? page[index & MASK] : 0;
     }
 
     private long @Nullable [] pageOf(int index) {
         long[][] all = pages;
-        return index >>> SHIFT < all.length ? all[index >>> SHIFT] : null;
+        long[] page = index >>> SHIFT < all.length ? all[index >>> SHIFT] : null;
+        return page != null && (index & MASK) < page.length ? page : null;
     }
 
     @Override
@@ -39,7 +49,8 @@ public final class LongColumn extends Column<long[]> {
     }
 
     @Override
-    void pages(long[][] pages) {
+    void pages(long[][] pages, long[] whole) {
         this.pages = pages;
+        this.whole = whole;
     }
 }

@@ -11,8 +11,7 @@ public final class RecencyList extends SlotList {
     /** Counts hits and writes, and may wrap. */
     private int uses;
 
-    @SuppressWarnings("UnusedVariable") // It keeps the compiler from dropping reads that are made only to fetch.
-    private int fetched;
+    
 
     public RecencyList() {
         super(WIDTH);
@@ -41,55 +40,28 @@ public final class RecencyList extends SlotList {
     }
 
     public void promote(int slot) {
-        int newest = newest();
-        if (slot != newest) {
-            join(older(slot), newer(slot));
-            join(newest, slot);
-            join(slot, 0);
-        }
-        cells.replace(WIDTH * slot + USE, ++uses);
+        join(promote(slot, newest(), ++uses), 0);
     }
 
     /** Promotes each of these slots in turn. */
     public void promoteAll(int[] slots, int from, int to) {
-        int[] page = cells.onlyPage();
-        if (page != null) {
-            promoteAllIn(page, slots, from, to);
-            return;
-        }
-        // A long list is seldom in the processor's cache. Reading the rows first lets their fetches overlap.
-        int sum = 0;
-        for (int at = from; at < to; at++) {
-            sum += older(slots[at]);
-        }
-        for (int at = from; at < to; at++) {
-            sum += newer(older(slots[at])) + older(newer(slots[at]));
-        }
-        fetched = sum;
-        for (int at = from; at < to; at++) {
-            promote(slots[at]);
-        }
-    }
-
-    /** The same steps on a bare array, with no page to find. Every hit pays for one round. */
-    private void promoteAllIn(int[] page, int[] slots, int from, int to) {
-        int newest = page[OLDER];
+        int newest = newest();
         int use = uses;
         for (int at = from; at < to; at++) {
-            int slot = slots[at];
-            if (slot != newest) {
-                int older = page[WIDTH * slot + OLDER];
-                int newer = page[WIDTH * slot + NEWER];
-                page[WIDTH * older + NEWER] = newer;
-                page[WIDTH * newer + OLDER] = older;
-                page[WIDTH * newest + NEWER] = slot;
-                page[WIDTH * slot + OLDER] = newest;
-                newest = slot;
-            }
-            page[WIDTH * slot + USE] = ++use;
+            newest = promote(slots[at], newest, ++use);
         }
         uses = use;
         join(newest, 0);
+    }
+
+    /** Leaves the list open at its newest end, which a run of hits then closes only once. Returns the slot. */
+    private int promote(int slot, int newest, int use) {
+        if (slot != newest) {
+            join(older(slot), newer(slot));
+            join(newest, slot);
+        }
+        cells.replace(WIDTH * slot + USE, use);
+        return slot;
     }
 
     @Override

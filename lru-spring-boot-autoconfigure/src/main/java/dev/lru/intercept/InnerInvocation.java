@@ -1,0 +1,39 @@
+package dev.lru.intercept;
+
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.aop.framework.ReflectiveMethodInvocation;
+
+/**
+ * The advice further in than the cache, and then the method. Spring examines the method anew for each invocation that
+ * it makes and runs, so calls get copies of one.
+ */
+final class InnerInvocation extends ReflectiveMethodInvocation implements Cloneable {
+
+    InnerInvocation(Object proxy, Object target, Method method, List<Object> advice) {
+        super(proxy, target, method, null, target.getClass(), advice);
+    }
+
+    @SuppressWarnings("unchecked")
+    InnerInvocation with(Object calledProxy, @Nullable Object[] args) throws CloneNotSupportedException {
+        InnerInvocation call = calledProxy == proxy
+                ? (InnerInvocation) clone()
+                : new InnerInvocation(calledProxy, target, method, (List<Object>) interceptorsAndDynamicMethodMatchers);
+        call.arguments = args;
+        return call;
+    }
+
+    @Override
+    protected @Nullable Object invokeJoinpoint() throws Throwable {
+        try {
+            return method.invoke(target, arguments);
+        } catch (InvocationTargetException thrown) {
+            throw thrown.getTargetException();
+        } catch (IllegalAccessException | IllegalArgumentException notRun) {
+            // Spring makes the method accessible for good, or says what is wrong with the arguments.
+            return super.invokeJoinpoint();
+        }
+    }
+}
