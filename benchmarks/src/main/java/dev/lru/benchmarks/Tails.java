@@ -27,12 +27,15 @@ import org.springframework.util.Assert;
 record Tails(boolean virtual, boolean annotated, boolean working) implements Cell.Measurement {
 
     static final List<String> FIGURES = List.of(
-            "ms, 99.99th percentile", "hits over 50 ms", "ms, worst", "hits/µs", "threads that ran", "collections");
+            "ms, 99.99th percentile", "hits over 50 ms", "ms, 99.99th percentile with the work", "ms, worst", "hits/µs", "threads that ran", "collections");
 
     private static final long SLOW_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
     private static final int WORK_TOKENS = 2_000;
     /** A virtual thread that never blocks would keep its carrier for good. */
     private static final int HITS_BETWEEN_YIELDS = 20;
+
+    /** A thread waits for a core either in its hit or in its work. A round has both, as a request would. */
+    private record Times(IntCountsHistogram hits, IntCountsHistogram rounds) {}
 
     String name() {
         return "%s/%s/%s"
@@ -66,8 +69,8 @@ record Tails(boolean virtual, boolean annotated, boolean working) implements Cel
         AtomicInteger waiting = new AtomicInteger(threads);
         CompletableFuture<Long> end = new CompletableFuture<>();
         AtomicLong collections = new AtomicLong();
-        List<IntCountsHistogram> each = Threads.runAll(executor(), threads, () -> {
-            IntCountsHistogram times = new IntCountsHistogram(100, TimeUnit.MINUTES.toNanos(10), 2);
+        List<Times> each = Threads.runAll(executor(), threads, () -> {
+            Times times = new Times(histogram(), histogram());
             Keys own = keys.fork();
             if (waiting.decrementAndGet() == 0) {
                 System.gc();
@@ -78,24 +81,36 @@ record Tails(boolean virtual, boolean annotated, boolean working) implements Cel
             return times;
         });
         Histogram all = new Histogram(2);
-        each.forEach(all::add);
+        Histogram rounds = new Histogram(2);
+        for (Times times : each) {
+            all.add(times.hits());
+            rounds.add(times.rounds());
+        }
         return Score.of(
                 all.getValueAtPercentile(99.99) / 1e6,
                 all.getCountBetweenValues(SLOW_NANOS, Long.MAX_VALUE),
+                rounds.getValueAtPercentile(99.99) / 1e6,
                 all.getMaxValue() / 1e6,
                 all.getTotalCount() * 1e3 / duration.toNanos(),
-                each.stream().filter(times -> times.getTotalCount() > 0).count(),
+                each.stream().filter(times -> times.hits().getTotalCount() > 0).count(),
                 Threads.collections() - collections.get());
     }
 
-    private void hitUntil(long end, Consumer<Object> hit, Keys keys, IntCountsHistogram times) {
+    private static IntCountsHistogram histogram() {
+        return new IntCountsHistogram(100, TimeUnit.MINUTES.toNanos(10), 2);
+    }
+
+    private void hitUntil(long end, Consumer<Object> hit, Keys keys, Times times) {
         int hits = 0;
         for (long start = System.nanoTime(); start < end; start = System.nanoTime()) {
             hit.accept(keys.next());
-            times.recordValue(System.nanoTime() - start);
+            long done = System.nanoTime();
+            times.hits().recordValue(done - start);
             if (working) {
                 Blackhole.consumeCPU(WORK_TOKENS);
+                done = System.nanoTime();
             }
+            times.rounds().recordValue(done - start);
             if (virtual && ++hits % HITS_BETWEEN_YIELDS == 0) {
                 Thread.yield();
             }

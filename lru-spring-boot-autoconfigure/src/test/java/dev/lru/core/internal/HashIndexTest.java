@@ -74,12 +74,12 @@ class HashIndexTest {
     @Test
     void aHashIsCrowdedFromItsEighthSlot() {
         for (int slot = 1; slot <= 8; slot++) {
-            assertThat(index.isCrowded(42)).isFalse();
-            index.add(42, slot);
+            assertThat(index.addUnlessCrowded(42, slot)).isTrue();
         }
 
-        assertThat(index.isCrowded(42)).isTrue();
-        assertThat(index.isCrowded(43)).isFalse();
+        assertThat(index.addUnlessCrowded(42, 9)).isFalse();
+        assertThat(index.size()).isEqualTo(8);
+        assertThat(index.addUnlessCrowded(43, 9)).isTrue();
     }
 
     @Test
