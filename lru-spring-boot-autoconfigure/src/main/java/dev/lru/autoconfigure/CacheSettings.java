@@ -55,7 +55,7 @@ public record CacheSettings(
                 .map(Math::toIntExact)
                 .ifPresent(builder::keepRecent);
         if (staleIfError != null && !hasLifetime()) {
-            // Inherited for other caches' sake, or meant for a customizer's lifetime: either way no contradiction.
+            // Inherited for other caches' sake, or meant for a lifetime that code gives: either way no contradiction.
             builder.lifetime((key, value) -> null);
         }
     }

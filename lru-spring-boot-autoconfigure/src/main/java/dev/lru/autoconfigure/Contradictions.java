@@ -3,6 +3,7 @@ package dev.lru.autoconfigure;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -27,15 +28,15 @@ final class Contradictions {
         }
     }
 
-    /** Each {@code stale-if-error} must reach at least one cache whose entries can expire. */
-    static void checkStaleIfError(Collection<Map<String, SettingValue>> caches) {
+    /** Each {@code stale-if-error} must reach at least one cache whose entries can expire, by settings or by code. */
+    static void checkStaleIfError(Collection<Map<String, SettingValue>> caches, BooleanSupplier codeGivesLifetimes) {
         Set<SettingValue> effective = caches.stream()
                 .filter(cache -> SettingsBinder.bind(cache).hasLifetime())
                 .flatMap(cache -> Stream.ofNullable(cache.get(STALE_IF_ERROR)))
                 .collect(Collectors.toSet());
         for (Map<String, SettingValue> cache : caches) {
             SettingValue stale = cache.get(STALE_IF_ERROR);
-            if (stale != null && !effective.contains(stale)) {
+            if (stale != null && !effective.contains(stale) && !codeGivesLifetimes.getAsBoolean()) {
                 throw stale.rejected(
                         "can never apply, as entries do not expire",
                         "Add expire-after-write or expire-after-access, or remove it.");

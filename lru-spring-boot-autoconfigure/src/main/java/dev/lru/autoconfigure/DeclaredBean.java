@@ -15,6 +15,7 @@ import org.springframework.beans.BeansException;
 import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.beans.factory.support.RootBeanDefinition;
+import org.springframework.core.annotation.AnnotatedElementUtils;
 import org.springframework.util.ReflectionUtils;
 
 /**
@@ -66,6 +67,16 @@ record DeclaredBean(String origin, Class<?> type, @Nullable Method factoryMethod
             // What could be read must do.
         }
         return used.stream().anyMatch(each -> mentions(each, wanted));
+    }
+
+    /** Also where the annotation is inherited, or part of another. */
+    boolean hasMethodWith(Class<? extends Annotation> annotation) {
+        try {
+            return Stream.of(ReflectionUtils.getAllDeclaredMethods(type))
+                    .anyMatch(method -> AnnotatedElementUtils.hasAnnotation(method, annotation));
+        } catch (IllegalStateException | LinkageError optionalLibraryMissing) {
+            return false;
+        }
     }
 
     private static boolean mentions(Type type, Predicate<Class<?>> wanted) {

@@ -1,5 +1,6 @@
 package dev.lru.autoconfigure;
 
+import dev.lru.annotation.CacheLifetime;
 import dev.lru.cache.LruCacheCustomizer;
 import dev.lru.cache.LruCacheManager;
 import dev.lru.core.LruClock;
@@ -48,7 +49,7 @@ public final class LruCacheManagerFactory implements SmartInitializingSingleton 
         used = true;
         List<LruCacheCustomizer> customizers =
                 beans.getBeanProvider(LruCacheCustomizer.class).orderedStream().toList();
-        check(inherited, customizers.isEmpty());
+        check(inherited, !customizers.isEmpty());
         LruClock clock = beans.getBeanProvider(LruClock.class).getIfAvailable(() -> LruClock.SYSTEM);
         List<RemovalListenerBean> ownListeners = Arrays.stream(
                         beans.getBeanNamesForType(RemovalListener.class, true, false))
@@ -110,14 +111,15 @@ public final class LruCacheManagerFactory implements SmartInitializingSingleton 
     }
 
     /** Caches are made on first use, which is too late to learn that their settings are wrong. */
-    private void check(InheritedSettings inherited, boolean settingsAreAllThereIs) {
+    private void check(InheritedSettings inherited, boolean isCustomized) {
         List<Map<String, SettingValue>> caches = new ArrayList<>();
         caches.add(settings.of(null, inherited.defaults()));
         Stream.concat(settings.cacheNames().stream(), inherited.caches().keySet().stream())
                 .forEach(name -> caches.add(settings.of(name, inherited.of(name))));
         caches.forEach(Contradictions::checkLifetimes);
-        if (settingsAreAllThereIs) {
-            Contradictions.checkStaleIfError(caches);
-        }
+        Contradictions.checkStaleIfError(
+                caches,
+                () -> isCustomized
+                        || DeclaredBean.allIn(beans).anyMatch(bean -> bean.hasMethodWith(CacheLifetime.class)));
     }
 }
