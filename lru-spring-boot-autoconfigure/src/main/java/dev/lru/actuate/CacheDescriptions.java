@@ -5,6 +5,7 @@ import dev.lru.core.LruStats;
 import dev.lru.core.internal.CacheState;
 import dev.lru.core.internal.EntryInfo;
 import dev.lru.core.internal.LoadTotals;
+import dev.lru.core.internal.order.KeepRecent;
 import dev.lru.diagnostics.Advice;
 import dev.lru.diagnostics.Analysis;
 import dev.lru.diagnostics.Bound;
@@ -64,6 +65,10 @@ final class CacheDescriptions {
         json.put("name", cache.cache().getName());
         json.put("cacheManager", cache.managerName());
         json.putAll(bound(cache.bound(), cache));
+        KeepRecent kept = cache.inspection().settings().keepRecent();
+        if (!kept.isAll()) {
+            json.put("keepRecent", kept.toString());
+        }
         json.put("size", cache.lru().size());
         if (cache.bound().limitsWeight()) {
             json.put("weight", cache.lru().weight());

@@ -23,6 +23,8 @@ class LruEndpointMemoryTest {
             WebApplicationType.SERVLET,
             List.of(TestClock.class),
             "lru.memory=1MB",
+            "lru.caches.share.keep-recent=12.5%",
+            "lru.caches.number.keep-recent=30",
             "management.endpoint.lru.access=unrestricted",
             "management.endpoint.lru.show-keys=always");
 
@@ -60,6 +62,15 @@ class LruEndpointMemoryTest {
         assertAnswer(application.post("lru/reports", "{\"capacity\": 200}"))
                 .doesNotHavePath("memory")
                 .isLenientlyEqualTo("{\"capacity\": 200}");
+    }
+
+    @Test
+    void showsKeepRecentAsItIsWritten() {
+        List.of("share", "number", "exact").forEach(application.bean(LruCacheManager.class)::getCache);
+
+        assertAnswer(application.get("lru/share")).isLenientlyEqualTo("{\"keepRecent\": \"12.5%\"}");
+        assertAnswer(application.get("lru/number")).isLenientlyEqualTo("{\"keepRecent\": \"30\"}");
+        assertAnswer(application.get("lru/exact")).doesNotHavePath("keepRecent");
     }
 
     private void request(String name, int key, int bytes) {
