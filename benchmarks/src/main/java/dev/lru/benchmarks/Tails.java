@@ -27,7 +27,13 @@ import org.springframework.util.Assert;
 record Tails(boolean virtual, boolean annotated, boolean working) implements Cell.Measurement {
 
     static final List<String> FIGURES = List.of(
-            "ms, 99.99th percentile", "hits over 50 ms", "ms, 99.99th percentile with the work", "ms, worst", "hits/µs", "threads that ran", "collections");
+            "ms, 99.99th percentile",
+            "hits over 50 ms",
+            "ms, 99.99th percentile with the work",
+            "ms, worst",
+            "hits/µs",
+            "threads that ran",
+            "collections");
 
     private static final long SLOW_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
     private static final int WORK_TOKENS = 2_000;

@@ -31,7 +31,7 @@ public class FindBenchmark {
     @Param
     public RegionProvider provider;
 
-    @Param
+    @Param({"HITS", "CHURN"})
     public Traffic traffic;
 
     @Param("read-write")

@@ -32,7 +32,7 @@ public class RegionBenchmark {
     @Param
     public RegionProvider provider;
 
-    @Param
+    @Param({"HITS", "CHURN"})
     public Traffic traffic;
 
     @Param({"read-write", "nonstrict-read-write"})
