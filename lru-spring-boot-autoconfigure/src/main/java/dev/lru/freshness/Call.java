@@ -181,7 +181,9 @@ public final class Call extends Load.Owner {
             return Caller.current().within(this, () -> Load.runTogether(runningLoads(), method));
         }
         return Caller.current()
-                .within(this, last != null && last.isRunning() ? () -> last.load().run(method) : method);
+                .within(
+                        this,
+                        last != null && last.isRunning() ? () -> last.load().run(method) : method);
     }
 
     private List<Load> runningLoads() {

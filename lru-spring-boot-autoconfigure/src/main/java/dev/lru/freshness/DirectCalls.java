@@ -132,7 +132,7 @@ public final class DirectCalls {
         Claim claim = new Claim(write.value());
         author.keySince = Math.min(author.keySince, claim.since);
         transaction.onRelease(() -> claims.remove(write.key(), claim));
-        transaction.hold(new Held(write.postponed(cache.entries.now()), author, claim.since));
+        transaction.hold(new Held(write.postponed(cache.entries), author, claim.since));
         return claim;
     }
 

@@ -26,7 +26,7 @@ final class Evictions {
     static final int MOST_PREDICATES = 100;
 
     private static final class OfCache {
-        final Map<Key, Change> keys = new LinkedHashMap<>();
+        final Map<Key, Change> keys = new LinkedHashMap<>(2);
         final List<Predicate<Object>> predicates = new ArrayList<>(0);
         boolean cleared;
 
@@ -38,10 +38,10 @@ final class Evictions {
         final Set<String> tags = new LinkedHashSet<>();
 
         /** Those of the entries that the evicts make out of date. */
-        final Set<Long> labels = new HashSet<>();
+        final Set<Long> labels = new HashSet<>(4);
     }
 
-    private final Map<GuardedCache, OfCache> caches = new LinkedHashMap<>();
+    private final Map<GuardedCache, OfCache> caches = new LinkedHashMap<>(2);
     private final IdentityHashMap<Freshness, OfManager> managers = new IdentityHashMap<>(1);
 
     /** Hears of the label of each evict that is added. */
@@ -92,8 +92,9 @@ final class Evictions {
     }
 
     private void note(Freshness manager, long label) {
-        of(manager).labels.add(label);
-        of(manager).labels.add(Labels.whole(Labels.section(label)));
+        Set<Long> labels = of(manager).labels;
+        labels.add(label);
+        labels.add(Labels.whole(Labels.section(label)));
     }
 
     private OfManager of(Freshness manager) {

@@ -223,7 +223,7 @@ public final class GuardedCache implements Entries.Surroundings {
         Transaction open = own == null || own.isOpen() ? own : own.enclosing();
         if (open != null && holdsPuts()) {
             evict(old, List.of(open), author.id, author.change);
-            if (open.hold(new Held(write.postponed(entries.now()), author, Moments.now())) || open.isSpoiled()) {
+            if (open.hold(new Held(write.postponed(entries), author, Moments.now())) || open.isSpoiled()) {
                 return;
             }
         }
@@ -242,7 +242,7 @@ public final class GuardedCache implements Entries.Surroundings {
         Transaction holder = transaction == null || author.doubtful || !holdsLoads() ? null : transaction.holder();
         if (holder != null) {
             author.id = holder.id;
-            if (holder.hold(new Held(write.postponed(entries.now()), author, loadedSince))) {
+            if (holder.hold(new Held(write.postponed(entries), author, loadedSince))) {
                 if (write.load() != null) {
                     write.load().handOver(write);
                 }

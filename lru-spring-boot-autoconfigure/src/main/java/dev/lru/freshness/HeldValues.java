@@ -3,9 +3,9 @@ package dev.lru.freshness;
 import dev.lru.core.internal.Entries;
 import dev.lru.core.internal.Key;
 import dev.lru.core.internal.Write;
-import java.util.Collection;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -48,8 +48,8 @@ final class HeldValues {
         if (!entries.fits(0, more)) {
             return false;
         }
-        for (Iterator<Held> oldest = values.values().iterator();
-                oldest.hasNext() && (values.size() == MOST || !entries.fits(values.size() + 1, weight + more)); ) {
+        while (!values.isEmpty() && (values.size() == MOST || !entries.fits(values.size() + 1, weight + more))) {
+            Iterator<Held> oldest = values.values().iterator();
             weight -= oldest.next().write().weight();
             oldest.remove();
         }
@@ -60,7 +60,12 @@ final class HeldValues {
         return true;
     }
 
-    Collection<Held> leastRecentlyUsedFirst() {
-        return values.values();
+    /** The least recently used first. */
+    void addTo(List<Held> all) {
+        values.forEach((key, held) -> all.add(held));
+    }
+
+    boolean anyStands() {
+        return values.values().stream().anyMatch(held -> !held.isOutdated());
     }
 }

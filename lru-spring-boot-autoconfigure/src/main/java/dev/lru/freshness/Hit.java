@@ -17,6 +17,4 @@ public record Hit(GuardedCache cache, Key key, Entry entry, long moment) {
         Entry entry = cache.entries.entry(known, true);
         return entry == null ? null : new Hit(cache, known, entry, moment);
     }
-
-    
 }

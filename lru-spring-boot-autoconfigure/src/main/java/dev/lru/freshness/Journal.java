@@ -38,8 +38,12 @@ final class Journal {
 
     private static final class Section {
         final Mark latest = new Mark();
-        final Mark[] forgotten = Arrays.stream(Change.values()).map(change -> new Mark()).toArray(Mark[]::new);
+        final Mark[] forgotten = new Mark[Change.values().length];
         int unsettled;
+
+        Section() {
+            Arrays.setAll(forgotten, change -> new Mark());
+        }
     }
 
     /** Writes of one label whose effect is not complete. */

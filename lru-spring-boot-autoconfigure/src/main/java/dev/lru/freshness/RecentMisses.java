@@ -13,14 +13,14 @@ import reactor.core.scheduler.Schedulers;
 
 /**
  * The direct lookups that missed on this thread, so that the put which follows one can be judged as the load that it is.
- * They are kept for a minute, or until the thread takes another web request.
+ * They are kept until the thread takes another web request. In a plain store they count for a minute, since a put that
+ * is wrongly taken for a load may be lost there, where elsewhere it costs a miss.
  */
 final class RecentMisses {
 
     static final long NONE = Moments.NEVER;
 
     private static final int MOST = 1_024;
-    private static final int TICKS_KEPT = 600;
 
     /** A miss is its moment and its tick. */
     private static final int MOMENT = 0;
@@ -55,15 +55,15 @@ final class RecentMisses {
         }
         long id = id(cache, Key.of(key));
         if (last[ID] != 0 && last[ID] != id) {
-            keep(caller, last[ID], Arrays.copyOf(last, ID));
+            keep(caller, cache, last[ID], Arrays.copyOf(last, ID));
         }
         // A write since the lookup itself came before whatever the caller reads next.
         last[MOMENT] = Moments.now();
-        last[TICK] = Housekeeper.tick();
+        last[TICK] = cache.entries.tick();
         last[ID] = id;
     }
 
-    private static void keep(Caller caller, long id, long[] earlier) {
+    private static void keep(Caller caller, GuardedCache cache, long id, long[] earlier) {
         Map<Long, long[]> misses = caller.misses();
         if (misses == null) {
             misses = new LinkedHashMap<>(4);
@@ -74,7 +74,7 @@ final class RecentMisses {
             Long oldest = misses.keySet().iterator().next();
             long[] miss = misses.remove(oldest);
             if (miss != null) {
-                drop(caller, oldest, miss);
+                drop(caller, cache, oldest, miss);
             } else {
                 // A stack overflow has left the map half changed.
                 misses.clear();
@@ -82,10 +82,10 @@ final class RecentMisses {
         }
     }
 
-    private static void drop(Caller caller, long id, long[] miss) {
-        if (isRecent(miss)) {
+    private static void drop(Caller caller, GuardedCache cache, long id, long[] miss) {
+        if (isRecent(miss, cache)) {
             long[] dropped = caller.droppedMisses();
-            if (dropped == null || !isRecent(dropped)) {
+            if (dropped == null || !isRecent(dropped, cache)) {
                 dropped = Arrays.copyOf(miss, BITS + BIT_WORDS);
                 caller.droppedMisses(dropped);
             }
@@ -114,7 +114,7 @@ final class RecentMisses {
         if (miss == null && dropped != null && (dropped[wordOf(id)] & (1L << id)) != 0) {
             miss = dropped;
         }
-        return miss != null && isRecent(miss) ? miss[MOMENT] : NONE;
+        return miss != null && (!cache.isPlainStore() || isRecent(miss, cache)) ? miss[MOMENT] : NONE;
     }
 
     private static long @Nullable [] remove(Caller caller, long[] last, long id) {
@@ -131,8 +131,8 @@ final class RecentMisses {
         return misses != null && !misses.isEmpty();
     }
 
-    private static boolean isRecent(long[] miss) {
-        return Housekeeper.tick() - (int) miss[TICK] < TICKS_KEPT;
+    private static boolean isRecent(long[] miss, GuardedCache cache) {
+        return cache.entries.tick() - (int) miss[TICK] < Housekeeper.TICKS_IN_A_MINUTE;
     }
 
     private static int wordOf(long id) {

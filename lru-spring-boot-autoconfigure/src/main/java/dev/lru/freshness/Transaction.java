@@ -1,6 +1,7 @@
 package dev.lru.freshness;
 
 import dev.lru.core.internal.Entry;
+import dev.lru.core.internal.Housekeeper;
 import dev.lru.core.internal.Key;
 import dev.lru.core.internal.Lifetimes;
 import dev.lru.core.internal.LostWrites;
@@ -12,8 +13,8 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -51,7 +52,7 @@ public final class Transaction {
     }
 
     /** No clean-up after a commit takes this long. */
-    private static final long LONGEST_CLEAN_UP_NANOS = TimeUnit.MINUTES.toNanos(1);
+    private static final int LONGEST_CLEAN_UP_TICKS = Housekeeper.TICKS_IN_A_MINUTE;
 
     /** Also the moment at which it was first seen. */
     public final long id;
@@ -72,8 +73,8 @@ public final class Transaction {
     private volatile boolean wrote;
 
     private volatile int partialRollbacks;
-    private volatile BooleanSupplier isCleanedUp = () -> true;
 
+    private BooleanSupplier isCleanedUp = () -> true;
     private @Nullable Evictions evictions;
     private @Nullable Map<GuardedCache, HeldValues> values;
     private @Nullable List<Runnable> claims;
@@ -183,7 +184,7 @@ public final class Transaction {
 
     synchronized boolean holdsValuesOf(GuardedCache cache) {
         HeldValues ofCache = values == null ? null : values.get(cache);
-        return ofCache != null && ofCache.leastRecentlyUsedFirst().stream().anyMatch(held -> !held.isOutdated());
+        return ofCache != null && ofCache.anyStands();
     }
 
     /** Whether it has made the committed entry of this key out of date. */
@@ -341,18 +342,19 @@ public final class Transaction {
 
     private void end(boolean committed, BooleanSupplier isCleanedUp) {
         Evictions pending;
-        List<Held> held = new ArrayList<>();
+        List<Held> held = new ArrayList<>(0);
         List<Runnable> released;
-        long endedAt = System.nanoTime();
+        int endedAt = Housekeeper.tick();
         synchronized (this) {
             if (!isOpen()) {
                 return;
             }
-            this.isCleanedUp = () -> isCleanedUp.getAsBoolean() || System.nanoTime() - endedAt > LONGEST_CLEAN_UP_NANOS;
+            this.isCleanedUp =
+                    () -> isCleanedUp.getAsBoolean() || Housekeeper.tick() - endedAt > LONGEST_CLEAN_UP_TICKS;
             state = committed ? State.COMMITTED : State.FAILED;
             pending = evictions;
             if (committed && values != null) {
-                values.values().forEach(ofCache -> held.addAll(ofCache.leastRecentlyUsedFirst()));
+                values.forEach((cache, ofCache) -> ofCache.addTo(held));
             }
             released = claims != null ? claims : List.of();
             evictions = null;
@@ -371,7 +373,8 @@ public final class Transaction {
             // Before its own evicts are repeated, which would outdate everything.
             held.removeIf(Transaction::cannotBePublished);
             if (other != null) {
-                other.repeat(pending != null ? pending::addTo : none -> {});
+                // Even with no evicts: the other now reads what this one has written.
+                other.repeat(Objects.requireNonNullElseGet(pending, Evictions::new)::addTo);
             }
             if (pending != null) {
                 for (Held value : held) {

@@ -49,7 +49,8 @@ final class CacheRead {
 
     /** This read and those after it, for a subscription. */
     CacheRead continueIn(Call subscription) {
-        CacheRead copy = new CacheRead(plan, subscription, step, target, next == null ? null : next.continueIn(subscription));
+        CacheRead copy =
+                new CacheRead(plan, subscription, step, target, next == null ? null : next.continueIn(subscription));
         copy.atTheCall = mayLoad() ? lookup : null;
         copy.decoratedKey = decoratedKey;
         copy.brokenKey = brokenKey;

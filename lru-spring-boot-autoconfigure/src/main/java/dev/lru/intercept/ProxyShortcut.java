@@ -78,7 +78,7 @@ final class ProxyShortcut implements MethodInterceptor, AdvisedSupportListener, 
             return null;
         }
         List<Object> advice = proxyConfig.getInterceptorsAndDynamicInterceptionAdvice(method, target.getClass());
-        List<Object> inner = advice.stream().skip(1).toList();
+        List<Object> inner = advice.isEmpty() ? List.of() : List.copyOf(advice.subList(1, advice.size()));
         Route route = new Route(null, source, target, new InnerInvocation(proxy, target, method, inner));
         if (!advice.isEmpty() && advice.get(0) instanceof LruCacheInterceptor interceptor) {
             Plan plan = interceptor.planOf(BridgeMethodResolver.findBridgedMethod(method), target);
@@ -117,6 +117,4 @@ final class ProxyShortcut implements MethodInterceptor, AdvisedSupportListener, 
         in.defaultReadObject();
         routes = new IdentityHashMap<>();
     }
-
-    
 }

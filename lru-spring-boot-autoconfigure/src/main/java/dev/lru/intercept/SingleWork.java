@@ -16,8 +16,6 @@ import org.springframework.util.ObjectUtils;
 /** The operations of one call, or of one element of a bulk call, in the order in which Spring applies them. */
 final class SingleWork implements Work {
 
-    
-
     private final Invocation invocation;
     private final Plan plan;
     private final @Nullable Object[] args;
@@ -36,7 +34,6 @@ final class SingleWork implements Work {
         this.args = args;
         this.steps = steps;
         plan = invocation.plan;
-        
     }
 
     private Call call() {

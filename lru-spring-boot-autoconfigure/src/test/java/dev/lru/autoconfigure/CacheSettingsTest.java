@@ -4,16 +4,23 @@ import static dev.lru.autoconfigure.Starter.RUNNER;
 import static dev.lru.autoconfigure.Starter.assertStopped;
 import static dev.lru.autoconfigure.Starter.lru;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.lru.annotation.CacheLifetime;
 import dev.lru.cache.LruCacheCustomizer;
 import dev.lru.core.Lru;
 import dev.lru.test.TestClock;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.LazyInitializationBeanFactoryPostProcessor;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.cache.Cache;
+import org.springframework.cache.CacheManager;
+import org.springframework.cache.annotation.Cacheable;
 
 /** Settings take effect on real caches, and contradictory ones stop start-up. */
 class CacheSettingsTest {
@@ -89,6 +96,53 @@ class CacheSettingsTest {
                     assertThat(lru.get("a", CacheSettingsTest::fail)).isEqualTo(1);
                     assertThat(lru.stats().staleServed()).isEqualTo(1);
                 });
+    }
+
+    interface Rates {
+        @Cacheable("rates")
+        @CacheLifetime("1m")
+        int rate();
+    }
+
+    static class FailingRates implements Rates {
+        private int calls;
+
+        @Override
+        public int rate() {
+            return ++calls == 1 ? 7 : (int) fail("source");
+        }
+    }
+
+    @Test
+    void anAnnotationMaySupplyTheLifetime() {
+        runner.withPropertyValues("lru.caches.rates.stale-if-error=1h")
+                .withBean(FailingRates.class)
+                .run(context -> {
+                    Rates rates = context.getBean(Rates.class);
+                    rates.rate();
+
+                    clock.advance(Duration.ofMinutes(2));
+                    assertThat(rates.rate()).isEqualTo(7);
+                    assertThat(lru(context, "rates").stats().staleServed()).isEqualTo(1);
+
+                    clock.advance(Duration.ofHours(1));
+                    assertThatThrownBy(rates::rate).isInstanceOf(RuntimeException.class);
+                });
+    }
+
+    @ParameterizedTest
+    @CsvSource({"rows,", "codes,old"})
+    void aPutLongAfterItsMissStillLosesToAnEvictUnlessTheCacheIsAPlainStore(String name, String expected) {
+        runner.withPropertyValues("lru.caches.rows.transactional=true").run(context -> {
+            Cache cache = context.getBean(CacheManager.class).getCache(name);
+            assertThat(cache.get(1)).isNull();
+            CompletableFuture.runAsync(() -> cache.evict(1)).join();
+
+            clock.advance(Duration.ofMinutes(1));
+            cache.put(1, "old");
+
+            assertThat(lru(context, name).peek(1)).isEqualTo(expected);
+        });
     }
 
     @Test

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.time.Duration;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -31,6 +32,28 @@ class ReceiverTest {
     @Test
     void evictsExactlyTheKeyNamed() {
         deliver(new Peer().evict("b"));
+
+        assertThat(keys()).containsExactly("a", "c");
+    }
+
+    @Test
+    void whatIsReadThroughOneCacheBeforeItsEvictionDoesNotStayInAnother() {
+        caches.add(new MemoryReplica(caches) {
+            private boolean holdsTheOldRow = true;
+
+            @Override
+            public void evict(long cache, long key, long unlessValue) {
+                if (cache == KeyDigest.of("rows") && holdsTheOldRow) {
+                    books.fillAll("b");
+                    holdsTheOldRow = false;
+                }
+            }
+        });
+        List<Eviction> both = Stream.of("books", "rows")
+                .map(cache -> Eviction.of(KeyDigest.of(cache), KeyDigest.of("b")))
+                .toList();
+
+        deliver(new Message(2, 0, now, now, false, Batch.of(both)));
 
         assertThat(keys()).containsExactly("a", "c");
     }

@@ -30,7 +30,8 @@ final class Engine<K, V> implements Lru<K, V> {
                 Backoff.class,
                 Load.class,
                 Waiters.class,
-                Notifications.class, Events.class,
+                Notifications.class,
+                Events.class,
                 Expiry.class,
                 Failures.class,
                 LostWrites.class,
@@ -46,7 +47,7 @@ final class Engine<K, V> implements Lru<K, V> {
     Engine(Settings<K, V> settings) {
         Timekeeper time = new Timekeeper(settings.clock());
         store = new Store(settings, time);
-        lock = new StoreLock(store, time, settings.lifetimes().afterAccessNanos() != Lifetimes.NEVER);
+        lock = new StoreLock(store, time, settings.lifetimes().countsIdleTime());
         inspector = new Inspector(settings, store, lock, time);
         entries = new LockedEntries((Settings<Object, Object>) settings, store, lock, time, inspector);
         if (settings.weigher() != null) {

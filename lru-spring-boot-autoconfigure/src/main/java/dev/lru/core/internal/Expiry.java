@@ -45,7 +45,7 @@ final class Expiry {
 
     Expiry(Lifetimes<?, ?> lifetimes) {
         this.lifetimes = lifetimes;
-        countsIdleTime = lifetimes.afterAccessNanos() != NEVER;
+        countsIdleTime = lifetimes.countsIdleTime();
         refreshes = lifetimes.refreshNanos() != NEVER;
     }
 

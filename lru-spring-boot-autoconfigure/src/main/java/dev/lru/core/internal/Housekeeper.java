@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Housekeeper {
 
+    public static final int TICKS_IN_A_MINUTE = 600;
+
     static final long TICK_NANOS = 100_000_000;
     static final long ORIGIN = System.nanoTime() - 1;
 

@@ -28,7 +28,7 @@ public record Lifetimes<K, V>(
     }
 
     public boolean expires() {
-        return afterWriteNanos != NEVER || afterAccessNanos != NEVER || differByEntry();
+        return afterWriteNanos != NEVER || countsIdleTime() || differByEntry();
     }
 
     /** The share of the refresh age by which an entry may come due early. */
@@ -36,6 +36,10 @@ public record Lifetimes<K, V>(
 
     long earliestRefreshNanos() {
         return refreshNanos == NEVER ? NEVER : refreshNanos - (long) (REFRESH_SPREAD * refreshNanos);
+    }
+
+    boolean countsIdleTime() {
+        return afterAccessNanos != NEVER;
     }
 
     boolean usesTime() {

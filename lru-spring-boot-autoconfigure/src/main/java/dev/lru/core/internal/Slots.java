@@ -32,7 +32,6 @@ final class Slots {
     private final Lifetimes<?, ?> lifetimes;
     private final boolean hasWeigher;
     private final boolean learns;
-    private final boolean countsIdleTime;
 
     /** A weigher's weights, or else the bytes that a memory budget counts. */
     private @Nullable Weights weights;
@@ -43,7 +42,7 @@ final class Slots {
         hasWeigher = settings.weigher() != null;
         learns = !settings.keepRecent().isAll();
         lifetimes = settings.lifetimes();
-        countsIdleTime = lifetimes.afterAccessNanos() != Lifetimes.NEVER;
+
         order = settings.keepRecent().orderOver(recency);
         expiry = lifetimes.usesTime() ? new Expiry(lifetimes) : null;
         weights = hasWeigher || countsBytes ? new Weights() : null;
@@ -172,7 +171,7 @@ final class Slots {
     }
 
     void promoteAll(int[] run, int from, int to, long now) {
-        if (learns || countsIdleTime) {
+        if (learns || lifetimes.countsIdleTime()) {
             for (int at = from; at < to; at++) {
                 promote(run[at], now);
             }

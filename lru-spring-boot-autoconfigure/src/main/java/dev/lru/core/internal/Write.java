@@ -39,7 +39,8 @@ public record Write(
     }
 
     /** This write, to be made later. Its lifetime begins now, and its load ends by other means. */
-    public Write postponed(long now) {
+    public Write postponed(Entries cache) {
+        long now = lifetimeNanos == Lifetimes.NEVER && refreshNanos == Lifetimes.NEVER ? WHEN_STORED : cache.now();
         return new Write(kind, key, value, weight, lifetimeNanos, refreshNanos, now, loadNanos, null, writer);
     }
 

@@ -58,7 +58,8 @@ public final class ObjectColumn extends Column<@Nullable Object[]> {
     }
 
     @Override
-    @Nullable Object[][] pages() {
+    @Nullable
+    Object[][] pages() {
         return pages;
     }
 

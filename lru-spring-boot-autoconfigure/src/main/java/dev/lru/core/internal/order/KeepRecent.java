@@ -1,5 +1,7 @@
 package dev.lru.core.internal.order;
 
+import java.math.BigDecimal;
+
 /**
  * How many of a cache's newest entries are never evicted: a share of the entries held, or a number, whichever is more.
  */
@@ -33,6 +35,17 @@ public record KeepRecent(double share, int entries) {
     /** How many of these entries are kept. The newest always is. */
     public int keptOf(int size) {
         return Math.min(size, Math.max(Math.max(1, entries), (int) Math.ceil(share * size)));
+    }
+
+    /** As the setting is written. */
+    @Override
+    public String toString() {
+        return entries > 0
+                ? String.valueOf(entries)
+                : BigDecimal.valueOf(share)
+                                .movePointRight(2)
+                                .stripTrailingZeros()
+                                .toPlainString() + "%";
     }
 
     /** The order for a list that is still empty. */

@@ -11,8 +11,6 @@ public final class RecencyList extends SlotList {
     /** Counts hits and writes, and may wrap. */
     private int uses;
 
-    
-
     public RecencyList() {
         super(WIDTH);
     }

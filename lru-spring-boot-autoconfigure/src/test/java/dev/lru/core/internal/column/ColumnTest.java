@@ -3,6 +3,7 @@ package dev.lru.core.internal.column;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.lang.reflect.Array;
+import java.util.List;
 import java.util.Objects;
 import java.util.Random;
 import java.util.TreeMap;
@@ -12,6 +13,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ColumnTest {
 
@@ -80,6 +82,26 @@ class ColumnTest {
 
         assertThat(view.length()).isLessThan(20);
         assertThat(view.get().applyAsInt(3)).isOne();
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {2, Column.PAGE, Column.PAGE + 1, 3 * Column.PAGE})
+    void theUncheckedAccessorsSeeTheSameCellsBeforeAndAfterATruncation(int length) {
+        IntColumn ints = new IntColumn();
+        ObjectColumn objects = new ObjectColumn();
+        for (int at = 0; at < length; at++) {
+            ints.set(at, at);
+            objects.set(at, at);
+        }
+
+        for (int last : new int[] {length - 1, 0}) {
+            ints.truncate(last + 1);
+            objects.truncate(last + 1);
+            assertThat(List.of(ints.at(last), objects.at(last))).containsExactly(last, last);
+            ints.replace(last, -1);
+            objects.replace(last, -1);
+            assertThat(List.of(ints.get(last), objects.get(last))).containsExactly(-1, -1);
+        }
     }
 
     @Test
