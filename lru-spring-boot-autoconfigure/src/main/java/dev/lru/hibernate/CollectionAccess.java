@@ -21,11 +21,6 @@ final class CollectionAccess extends DataAccess implements CollectionDataAccess 
     }
 
     @Override
-    public Object getCacheKeyId(Object key) {
-        return RegionKeys.idOf(key);
-    }
-
-    @Override
     public @Nullable Object get(SharedSessionContractImplementor session, Object key) {
         SessionContext context = SessionContext.of(session);
         RegionEntry found = find(context, key);

@@ -39,6 +39,11 @@ abstract class DataAccess extends AbstractCachedDomainDataAccess {
         return type;
     }
 
+    /** Hibernate declares this for entities and for collections, but not in their common interface. */
+    public final Object getCacheKeyId(Object key) {
+        return RegionKeys.idOf(key);
+    }
+
     final @Nullable RegionEntry find(SessionContext session, Object key) {
         RegionEntry found = storage.find(key);
         return found == null || (hidesNewerEntries && !session.canSee(found)) ? null : found;

@@ -31,11 +31,6 @@ final class EntityAccess extends DataAccess implements EntityDataAccess {
     }
 
     @Override
-    public Object getCacheKeyId(Object key) {
-        return RegionKeys.idOf(key);
-    }
-
-    @Override
     public @Nullable Object get(SharedSessionContractImplementor session, Object key) {
         SessionContext context = SessionContext.of(session);
         RegionEntry found = find(context, key);

@@ -28,7 +28,7 @@ final class NaturalIdAccess extends DataAccess implements NaturalIdDataAccess {
 
     @Override
     public Object getNaturalIdValues(Object key) {
-        return RegionKeys.idOf(key);
+        return getCacheKeyId(key);
     }
 
     @Override
