@@ -5,6 +5,7 @@ import java.lang.reflect.Method;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.framework.ReflectiveMethodInvocation;
+import org.springframework.core.KotlinDetector;
 
 /**
  * The advice further in than the cache, and then the method. Spring examines the method anew for each invocation that
@@ -12,8 +13,12 @@ import org.springframework.aop.framework.ReflectiveMethodInvocation;
  */
 final class InnerInvocation extends ReflectiveMethodInvocation implements Cloneable {
 
+    /** Whether the method is a Kotlin suspending function, which Spring runs as a publisher. */
+    final boolean suspends;
+
     InnerInvocation(Object proxy, Object target, Method method, List<Object> advice) {
         super(proxy, target, method, null, target.getClass(), advice);
+        suspends = KotlinDetector.isSuspendingFunction(method);
     }
 
     @SuppressWarnings("unchecked")
@@ -28,7 +33,7 @@ final class InnerInvocation extends ReflectiveMethodInvocation implements Clonea
     @Override
     protected @Nullable Object invokeJoinpoint() throws Throwable {
         try {
-            return method.invoke(target, arguments);
+            return suspends ? super.invokeJoinpoint() : method.invoke(target, arguments);
         } catch (InvocationTargetException thrown) {
             throw thrown.getTargetException();
         } catch (IllegalAccessException | IllegalArgumentException notRun) {

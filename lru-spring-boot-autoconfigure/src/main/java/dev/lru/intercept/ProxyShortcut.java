@@ -16,7 +16,7 @@ import org.springframework.aop.framework.AdvisedSupportListener;
 import org.springframework.cglib.proxy.MethodInterceptor;
 import org.springframework.cglib.proxy.MethodProxy;
 import org.springframework.core.BridgeMethodResolver;
-import org.springframework.core.KotlinDetector;
+import org.springframework.util.ClassUtils;
 
 /**
  * Stands before a class proxy's own callback, which spends as long finding a method's advice as a hit takes. Where the
@@ -27,6 +27,9 @@ final class ProxyShortcut implements MethodInterceptor, AdvisedSupportListener, 
 
     /** A null plan leaves the method to Spring's callback. */
     private record Route(@Nullable Plan plan, TargetSource source, Object target, InnerInvocation pattern) {}
+
+    private static final boolean COROUTINES =
+            ClassUtils.isPresent("kotlinx.coroutines.reactor.MonoKt", ProxyShortcut.class.getClassLoader());
 
     private final AdvisedSupport proxyConfig;
     private final MethodInterceptor stock;
@@ -53,7 +56,11 @@ final class ProxyShortcut implements MethodInterceptor, AdvisedSupportListener, 
         Object target = route.target();
         Object result = route.plan().lookUp(target, args);
         if (result instanceof FirstLook.Unanswered unanswered) {
-            result = route.plan().answer(unanswered, route.pattern().with(proxy, args), target);
+            InnerInvocation inner = route.pattern().with(proxy, args);
+            if (inner.suspends) {
+                return SuspendingCalls.answer(route.plan(), unanswered, inner, target);
+            }
+            result = route.plan().answer(unanswered, inner, target);
         }
         return result == null || result == target ? asSpringReturns(result, proxy, method) : result;
     }
@@ -85,8 +92,7 @@ final class ProxyShortcut implements MethodInterceptor, AdvisedSupportListener, 
             if (plan == null) {
                 return null;
             }
-            // Spring's callback adapts the result of a suspending function.
-            if (!KotlinDetector.isSuspendingFunction(method)) {
+            if (!route.pattern().suspends || (COROUTINES && SuspendingCalls.canAnswer(plan, method))) {
                 route = new Route(plan, source, target, route.pattern());
             }
         }

@@ -3,7 +3,6 @@ package dev.lru.intercept;
 import static java.util.Objects.requireNonNull;
 
 import dev.lru.freshness.Call;
-import dev.lru.freshness.Freshness;
 import dev.lru.freshness.Hit;
 import dev.lru.intercept.FirstLook.Unanswered;
 import org.aopalliance.intercept.MethodInvocation;
@@ -36,13 +35,17 @@ final class ReactiveHit {
         return plan.adapter == null ? publisher : plan.adapter.fromPublisher(publisher);
     }
 
+    static boolean needsNoChecks(Hit hit, ContextView subscriber) {
+        return !subscriber.hasKey(Call.class)
+                && Reactive.transactionOf(subscriber, hit.cache().freshness()) == null;
+    }
+
     private Publisher<Object> forSubscriber(ContextView context) {
-        Freshness freshness = hit.cache().freshness();
         Object value = hit.entry().value();
-        if (!context.hasKey(Call.class) && Reactive.transactionOf(context, freshness) == null) {
+        if (needsNoChecks(hit, context)) {
             return ReactiveCall.publish(plan.returnsMany, value);
         }
-        Invocation invocation = new Invocation(plan, method, target, freshness);
+        Invocation invocation = new Invocation(plan, method, target, hit.cache().freshness());
         @Nullable Object[] args = method.getArguments();
         ReactiveCall whole = new ReactiveCall(
                 invocation, Call.of(hit), new SingleWork(invocation, args, plan.steps(target, args, known)));

@@ -1,6 +1,7 @@
 package dev.lru.compatibility;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.lru.cache.LruCacheManager;
 import dev.lru.core.Lru;
@@ -8,6 +9,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -15,6 +17,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.test.context.SpringBootTest;
 import org.springframework.boot.test.context.SpringBootTest.WebEnvironment;
+import org.springframework.core.SpringVersion;
 import reactor.core.publisher.Mono;
 
 @SpringBootTest(webEnvironment = WebEnvironment.RANDOM_PORT)
@@ -91,6 +94,45 @@ class AsynchronousMethodTest {
 
         coroutines.edit(2).block();
         assertThat(coroutines.digest(ids, "third").block()).isEqualTo("{2=third, 1=second}");
+    }
+
+    @Test
+    void aValueMadeFromASuspendingHitGoesWithIt() {
+        coroutines.find(1, Mono.just("first")).block();
+        assertThat(coroutines.shout(1, Mono.just("unused")).block()).isEqualTo("FIRST");
+
+        quotes.forget(1);
+
+        assertThat(coroutines.shout(1, Mono.just("second")).block()).isEqualTo("SECOND");
+    }
+
+    @Test
+    void aCancelledCoroutineStopsAtAHit() {
+        coroutines.find(1, Mono.just("first")).block();
+        long hits = lru.stats().hits();
+        AtomicBoolean wentOn = new AtomicBoolean();
+
+        coroutines
+                .findWhenCancelled(1, () -> wentOn.set(true))
+                .onErrorComplete()
+                .subscribe();
+
+        assertThat(lru.stats().hits()).isEqualTo(hits + 1);
+        assertThat(wentOn).isFalse();
+    }
+
+    @Test
+    void aSuspendingFunctionMayReturnAFlow() {
+        assertThat(coroutines.words(1, "first").block()).containsExactly("first", "first");
+        assertThat(coroutines.words(1, "second").block()).containsExactly("first", "first");
+    }
+
+    @Test
+    void aSuspendingFunctionMayReturnAValueClass() {
+        assumeTrue(SpringVersion.getVersion().compareTo("7.1") >= 0, "Older proxies may leave it boxed");
+
+        assertThat(coroutines.author(1, "first").block()).isEqualTo("first");
+        assertThat(coroutines.author(1, "second").block()).isEqualTo("first");
     }
 
     private Mono<String> call(Kind kind, Mono<String> load) {
