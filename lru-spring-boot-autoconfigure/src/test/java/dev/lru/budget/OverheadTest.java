@@ -54,6 +54,20 @@ class OverheadTest {
     }
 
     @Test
+    void anEntryThatIsOlderThanTheBudgetCountsAsANewOneDoes() {
+        Lru<Object, Object> early = Lru.builder().build();
+        early.put(1L, new byte[16]);
+        caches.budget.add("early", early);
+        caches.all.add(early);
+        Lru<Object, Object> late = caches.add();
+        late.put(1L, new byte[16]);
+
+        assertThat(caches.share(early).used())
+                .isPositive()
+                .isEqualTo(caches.share(late).used());
+    }
+
+    @Test
     void theBudgetCountsLabels() {
         Entries entries = Entries.of(caches.add());
         for (long key = 0; key < 20_000; key++) {

@@ -9,6 +9,7 @@ import dev.lru.core.internal.CacheState;
 import dev.lru.core.internal.CheckedCaches;
 import dev.lru.core.internal.Engines;
 import dev.lru.core.internal.Inspection;
+import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -97,6 +98,22 @@ class LruBoundsTest {
 
         assertThat(lru.oldestFirst()).containsExactly(998, 999);
         assertThat(lru.maxWeight()).isEqualTo(4);
+    }
+
+    @Test
+    void keepRecentJudgesAReplacedEntryByItsNewWeight() {
+        Lru<Integer, Integer> lru = checked(Lru.<Integer, Integer>builder()
+                .maxWeight(2_000)
+                .weigher((key, weight) -> weight)
+                .keepRecentShare(0.1)
+                .build());
+
+        new Random(1).ints(20_000, 0, 1_000).forEach(key -> {
+            lru.put(key, 1);
+            lru.put(key, key < 500 ? 1 : 20);
+        });
+
+        assertThat(lru.oldestFirst()).filteredOn(key -> key < 500).hasSizeGreaterThan(450);
     }
 
     @Test

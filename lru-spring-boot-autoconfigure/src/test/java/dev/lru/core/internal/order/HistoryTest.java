@@ -4,6 +4,8 @@ import static dev.lru.core.internal.order.OrderedCache.hash;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class HistoryTest {
 
@@ -19,16 +21,19 @@ class HistoryTest {
         assertThat(history.take(0)).isEqualTo(Usage.NONE);
     }
 
-    @Test
-    void growsAndShrinksABucketAtATimeAndKeepsItsKeys() {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void growsAndShrinksABucketAtATimeAndKeepsItsKeys(boolean shrinks) {
         for (int key = 0; key < 40; key++) {
             history.put(hash(key), Usage.first(key), key);
         }
 
         fit(10_000);
         assertThat(history.places()).isEqualTo(24_000);
-        fit(0);
-        assertThat(history.places()).isLessThan(140);
+        if (shrinks) {
+            fit(0);
+            assertThat(history.places()).isLessThan(140);
+        }
 
         for (int key = 0; key < 40; key++) {
             assertThat(history.take(hash(key))).isEqualTo(Usage.first(key));
