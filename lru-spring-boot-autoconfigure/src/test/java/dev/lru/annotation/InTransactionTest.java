@@ -10,6 +10,7 @@ import static org.springframework.transaction.TransactionDefinition.PROPAGATION_
 import dev.lru.annotation.Prices.Ask;
 import dev.lru.annotation.Shop.Kind;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -17,6 +18,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.springframework.jdbc.support.JdbcTransactionManager;
+import org.springframework.transaction.support.TransactionTemplate;
 import reactor.core.publisher.Mono;
 
 /** Derived, tagged and bulk entries keep the rules for transactions. */
@@ -288,5 +291,30 @@ class InTransactionTest extends Shops {
         });
 
         assertThat(shop.keys("books")).containsExactlyInAnyOrder(1L, 2L);
+    }
+
+    @Test
+    void aReadOnlyLoadLosesToAnEvictIfSinceItsTransactionBegan() {
+        Shop shop = shop();
+        TransactionTemplate reading = new TransactionTemplate(shop.context.getBean(JdbcTransactionManager.class));
+        reading.setReadOnly(true);
+
+        reading.executeWithoutResult(status -> {
+            result(CompletableFuture.runAsync(() -> shop.cache("prices").evictIf(key -> key.equals(1))));
+            shop.prices.price(1, () -> "old");
+            shop.prices.price(2, () -> "untouched");
+        });
+
+        assertThat(shop.keys("prices")).containsExactly(2);
+    }
+
+    @Test
+    void anEvictAtTheCallIsRepeatedWhenItsSubscribersTransactionEnds() {
+        Shop shop = shop();
+        Mono<String> loadBack = Mono.fromCallable(() -> elsewhere(() -> shop.prices.price(1, () -> "old")));
+
+        shop.inReactiveTransaction(shop.prices.evictAtTheCall(1).then(loadBack)).block();
+
+        assertThat(shop.keys("prices")).isEmpty();
     }
 }

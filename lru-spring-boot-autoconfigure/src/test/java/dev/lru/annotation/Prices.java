@@ -111,6 +111,11 @@ interface Prices {
         return Mono.empty();
     }
 
+    @CacheEvict(cacheNames = "prices", beforeInvocation = true)
+    default Mono<Void> evictAtTheCall(Object id) {
+        return Mono.empty();
+    }
+
     @CacheEvict(cacheNames = "prices", allEntries = true)
     default void clear() {}
 

@@ -110,6 +110,17 @@ class TagTest extends Shops {
     }
 
     @Test
+    void itAlsoInheritsThoseOfAValueThatItsLoadHasPut() {
+        Shop shop = shop();
+        shop.prices.label(1, () -> shop.prices.put(Ask.of(1, "a"), () -> "old"));
+        assertThat(shop.keys("labels")).containsExactly(1);
+
+        shop.manager.evictTag("a");
+
+        assertThat(shop.keys("labels")).isEmpty();
+    }
+
+    @Test
     void aPutReplacesItsKeysTags() {
         Shop shop = shop();
         Form.PLAIN.get(shop, Ask.of(1, "former"), "old");
