@@ -4,6 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.sun.management.ThreadMXBean;
+import dev.lru.core.internal.Entries;
+import dev.lru.core.internal.Write;
+import dev.lru.core.internal.Writer;
 import java.lang.management.ManagementFactory;
 import java.lang.ref.WeakReference;
 import java.time.Duration;
@@ -29,6 +32,31 @@ class LruMemoryTest {
         }
         lru.removeIf(key -> key >= 10);
         assertThat(bytesOf(lru)).isLessThan(8_192);
+    }
+
+    @Test
+    void theColumnsOfEveryFeatureShrinkToo() {
+        Lru<Object, Object> lru = Lru.builder()
+                .maxWeight(1_000_000)
+                .weigher((key, value) -> 1)
+                .expireAfterWrite(Duration.ofDays(1))
+                .clock(() -> 0)
+                .build();
+        Entries entries = Entries.of(lru);
+        entries.share(key -> ((int) key + 1) * 0x9E3779B97F4A7C15L, () -> {});
+        Writer tagged = new Writer() {
+            @Override
+            public long[] labels() {
+                return new long[] {1};
+            }
+        };
+        for (int key = 0; key < 100_000; key++) {
+            entries.write(entries.prepare(Write.Kind.PUT, entries.key(key), true, null, tagged));
+        }
+
+        lru.removeIf(key -> (int) key >= 10);
+
+        assertThat(bytesOf(lru)).isLessThan(32_768);
     }
 
     @Test
