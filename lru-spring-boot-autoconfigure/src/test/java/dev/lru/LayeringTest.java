@@ -35,6 +35,8 @@ class LayeringTest {
                     REACTOR,
                     "org.reactivestreams..",
                     "org.aopalliance..",
+                    "kotlin..",
+                    "kotlinx..",
                     "org.apache.commons.logging.."),
             new Layer("invalidation", SPRING, "io.lettuce..", "org.apache.commons.logging.."),
             new Layer("hibernate", SPRING, "org.hibernate.."),
