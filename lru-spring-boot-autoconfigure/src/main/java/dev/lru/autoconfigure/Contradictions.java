@@ -36,7 +36,11 @@ final class Contradictions {
                 .collect(Collectors.toSet());
         for (Map<String, SettingValue> cache : caches) {
             SettingValue stale = cache.get(STALE_IF_ERROR);
-            if (stale != null && !effective.contains(stale) && !codeGivesLifetimes.getAsBoolean()) {
+            if (stale != null && !effective.contains(stale)) {
+                // Finding out may search every bean, so it is asked late, and once.
+                if (codeGivesLifetimes.getAsBoolean()) {
+                    return;
+                }
                 throw stale.rejected(
                         "can never apply, as entries do not expire",
                         "Add expire-after-write or expire-after-access, or remove it.");

@@ -13,7 +13,6 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -374,7 +373,7 @@ public final class Transaction {
             held.removeIf(Transaction::cannotBePublished);
             if (other != null) {
                 // Even with no evicts: the other now reads what this one has written.
-                other.repeat(Objects.requireNonNullElseGet(pending, Evictions::new)::addTo);
+                other.repeat(pending != null ? pending::addTo : none -> {});
             }
             if (pending != null) {
                 for (Held value : held) {

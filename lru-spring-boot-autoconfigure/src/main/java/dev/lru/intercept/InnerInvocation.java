@@ -32,8 +32,11 @@ final class InnerInvocation extends ReflectiveMethodInvocation implements Clonea
 
     @Override
     protected @Nullable Object invokeJoinpoint() throws Throwable {
+        if (suspends) {
+            return super.invokeJoinpoint();
+        }
         try {
-            return suspends ? super.invokeJoinpoint() : method.invoke(target, arguments);
+            return method.invoke(target, arguments);
         } catch (InvocationTargetException thrown) {
             throw thrown.getTargetException();
         } catch (IllegalAccessException | IllegalArgumentException notRun) {

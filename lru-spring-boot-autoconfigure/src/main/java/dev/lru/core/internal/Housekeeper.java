@@ -17,9 +17,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Housekeeper {
 
-    public static final int TICKS_IN_A_MINUTE = 600;
-
     static final long TICK_NANOS = 100_000_000;
+    public static final int TICKS_IN_A_MINUTE = (int) (60_000_000_000L / TICK_NANOS);
+
     static final long ORIGIN = System.nanoTime() - 1;
 
     private static final long STOP_MILLIS = 1_000;
