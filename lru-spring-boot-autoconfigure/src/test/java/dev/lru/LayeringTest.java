@@ -38,10 +38,20 @@ class LayeringTest {
                     "kotlin..",
                     "kotlinx..",
                     "org.apache.commons.logging.."),
+            new Layer("audit", SPRING, "org.apache.commons.logging.."),
             new Layer("invalidation", SPRING, "io.lettuce..", "org.apache.commons.logging.."),
             new Layer("hibernate", SPRING, "org.hibernate.."),
             new Layer("metrics", SPRING, "io.micrometer.."),
             new Layer("actuate", SPRING),
+            new Layer(
+                    "switching",
+                    SPRING,
+                    "com.github.benmanes.caffeine..",
+                    "com.hazelcast..",
+                    "javax.cache..",
+                    "org.cache2k..",
+                    "org.ehcache..",
+                    "org.apache.commons.logging.."),
             new Layer("autoconfigure", ".."),
             new Layer("test", SPRING));
 

@@ -1,6 +1,6 @@
 package dev.lru.autoconfigure;
 
-import dev.lru.intercept.audit.CacheAuditException;
+import dev.lru.audit.CacheAuditException;
 import org.springframework.boot.diagnostics.AbstractFailureAnalyzer;
 import org.springframework.boot.diagnostics.FailureAnalysis;
 

@@ -1,7 +1,8 @@
 package dev.lru.autoconfigure;
 
+import dev.lru.audit.CacheAudit;
 import dev.lru.core.internal.size.Singletons;
-import dev.lru.intercept.audit.CacheAudit;
+import dev.lru.switching.SwitchingReport;
 import java.util.Comparator;
 import java.util.Objects;
 import java.util.Set;
@@ -40,7 +41,7 @@ public final class LruAuditAutoConfiguration {
         // Hibernate may start in the background, and makes a query's region on its first use.
         boolean regionsMayFollow = Objects.requireNonNullElse(
                 properties.hibernate().enabled(), SwitchingReport.hibernateCaches(environment));
-        CacheAudit.Settings settings = new CacheAudit.Settings(
+        CacheAudit.Options settings = new CacheAudit.Options(
                 properties.audit().enabled(),
                 properties.audit().ignore(),
                 used -> written.unusedCacheNames(used).stream()

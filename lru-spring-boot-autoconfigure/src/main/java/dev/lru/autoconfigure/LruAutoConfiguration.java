@@ -11,9 +11,14 @@ import dev.lru.freshness.spring.TransactionWatcher;
 import dev.lru.intercept.EvictTagsOperation;
 import dev.lru.intercept.LruCacheInterceptor;
 import dev.lru.intercept.ProxyShortcutInstaller;
+import dev.lru.switching.BootCacheClasses;
+import dev.lru.switching.Choices;
+import dev.lru.switching.FormerProvider;
+import dev.lru.switching.FormerProviderCheck;
 import java.util.List;
 import java.util.Objects;
 import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
@@ -104,8 +109,8 @@ public final class LruAutoConfiguration {
                 LruCacheManagerFactory factory,
                 ConfigurableListableBeanFactory beans,
                 ConfigurableEnvironment environment) {
-            FormerProvider former = new FormerProvider(beans, environment);
-            LruCacheManager manager = factory.create(former.inherited());
+            FormerProvider former = new FormerProvider(beans, environment, choices(beans, environment));
+            LruCacheManager manager = factory.create(InheritedSettings.from(former));
             List<String> names = former.cacheNames();
             if (names.isEmpty() || former.allowedOtherNames()) {
                 names.forEach(manager::getCache);
@@ -117,9 +122,18 @@ public final class LruAutoConfiguration {
         }
 
         @Bean
-        static FormerProviderCheck lruFormerProviderCheck(
+        static SmartInitializingSingleton lruFormerProviderCheck(
                 ConfigurableListableBeanFactory beans, ConfigurableEnvironment environment) {
-            return new FormerProviderCheck(beans, environment);
+            return () -> new FormerProviderCheck(beans, environment, choices(beans, environment))
+                    .run(LruSettingsException::new);
+        }
+
+        private static Choices choices(ConfigurableListableBeanFactory beans, ConfigurableEnvironment environment) {
+            return new Choices(
+                    OnNoOtherProviderCondition.isLruChosen(environment),
+                    beans.getBeanNamesForType(Caching.class, true, false).length == 0,
+                    WrittenSettings.flag("redis.enabled", environment).isPresent(),
+                    WrittenSettings.flag("hibernate.enabled", environment).isPresent());
         }
     }
 

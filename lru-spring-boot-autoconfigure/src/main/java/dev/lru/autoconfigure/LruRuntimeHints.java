@@ -3,6 +3,8 @@ package dev.lru.autoconfigure;
 import static java.util.Objects.requireNonNull;
 
 import dev.lru.freshness.SimpleKeys;
+import dev.lru.switching.BootCacheClasses;
+import dev.lru.switching.FormerProvider;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aot.hint.MemberCategory;
 import org.springframework.aot.hint.RuntimeHints;

@@ -2,6 +2,7 @@ package dev.lru.autoconfigure;
 
 import dev.lru.core.RemovalCause;
 import dev.lru.core.RemovalListener;
+import dev.lru.switching.BeanTypes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;

@@ -8,10 +8,10 @@ import java.util.OptionalLong;
 /** The cache that the kit needs for one sequence. Only what the contract was told to check is ever present. */
 public final class CacheSetup {
 
-    private final Settings settings;
+    private final Bounds settings;
     private volatile long nanoTime;
 
-    CacheSetup(Settings settings) {
+    CacheSetup(Bounds settings) {
         this.settings = settings;
     }
 
@@ -50,6 +50,6 @@ public final class CacheSetup {
     }
 
     private static Optional<Duration> lifetime(long nanos) {
-        return nanos == Settings.NONE ? Optional.empty() : Optional.of(Duration.ofNanos(nanos));
+        return nanos == Bounds.NONE ? Optional.empty() : Optional.of(Duration.ofNanos(nanos));
     }
 }

@@ -42,9 +42,9 @@ final class Checker {
         CacheSetup setup = new CacheSetup(sequence.settings());
         CacheAdapter cache = emptyCache(setup);
         ReferenceModel model = new ReferenceModel(sequence.settings());
-        List<Operation> operations = sequence.operations();
+        List<CacheAction> operations = sequence.operations();
         for (int index = 0; index < operations.size(); index++) {
-            Step step = new Step(sequence, index, model);
+            CheckedStep step = new CheckedStep(sequence, index, model);
             Look look = null;
             RuntimeException thrown = null;
             try {
@@ -84,13 +84,13 @@ final class Checker {
     }
 
     /** Only live keys count, as a cache may drop expired ones whenever it likes. */
-    private static void checkSecondLook(Step step, Look first, Look second, ReferenceModel model) {
+    private static void checkSecondLook(CheckedStep step, Look first, Look second, ReferenceModel model) {
         if (!model.withoutExpired(first.order()).equals(model.withoutExpired(second.order()))) {
             step.report(Rule.LOOKING_CHANGES_NOTHING, "a second look gave the order " + second.order());
         }
     }
 
-    private static Map<Rule, String> blameLooking(Step step) {
+    private static Map<Rule, String> blameLooking(CheckedStep step) {
         return Map.of(
                 Rule.LOOKING_CHANGES_NOTHING,
                 "the sequence passes with a look after every step, but without the looks "

@@ -17,15 +17,15 @@ enum Feature {
         this.call = call;
     }
 
-    static Set<Feature> usedBy(Settings settings) {
+    static Set<Feature> usedBy(Bounds settings) {
         Set<Feature> used = EnumSet.noneOf(Feature.class);
         if (settings.isWeighted()) {
             used.add(WEIGHT);
         }
-        if (settings.afterWriteNanos() != Settings.NONE) {
+        if (settings.afterWriteNanos() != Bounds.NONE) {
             used.add(EXPIRE_AFTER_WRITE);
         }
-        if (settings.afterAccessNanos() != Settings.NONE) {
+        if (settings.afterAccessNanos() != Bounds.NONE) {
             used.add(EXPIRE_AFTER_ACCESS);
         }
         if (!settings.isExact()) {

@@ -167,8 +167,8 @@ public final class LruContract {
         try (InputStream bytes = Files.newInputStream(file);
                 Lines lines = new Lines(file.toString(), bytes)) {
             OperationReader reader = new OperationReader(new Rows(lines));
-            List<Operation> operations = new ArrayList<>();
-            for (Operation operation = reader.next(); operation != null; operation = reader.next()) {
+            List<CacheAction> operations = new ArrayList<>();
+            for (CacheAction operation = reader.next(); operation != null; operation = reader.next()) {
                 if (operations.size() == MAX_STEPS) {
                     throw new IllegalArgumentException(file + " has more than the " + MAX_STEPS
                             + " operations that can be checked. Replay gives the hit rate of a longer list.");

@@ -1,11 +1,11 @@
 package dev.lru.contract;
 
-import dev.lru.contract.Operation.Advance;
-import dev.lru.contract.Operation.Clear;
-import dev.lru.contract.Operation.Get;
-import dev.lru.contract.Operation.Outcome;
-import dev.lru.contract.Operation.Put;
-import dev.lru.contract.Operation.Remove;
+import dev.lru.contract.CacheAction.Advance;
+import dev.lru.contract.CacheAction.Clear;
+import dev.lru.contract.CacheAction.Get;
+import dev.lru.contract.CacheAction.Outcome;
+import dev.lru.contract.CacheAction.Put;
+import dev.lru.contract.CacheAction.Remove;
 import dev.lru.contract.Rows.Row;
 import java.io.IOException;
 import java.util.HashSet;
@@ -25,10 +25,10 @@ final class OperationReader {
     private final Rows rows;
     private final boolean secondVersion;
     private final Set<String> settingsSeen = new HashSet<>();
-    private Settings settings = Settings.UNBOUNDED;
+    private Bounds settings = Bounds.UNBOUNDED;
     private boolean hasOperations;
     private long elapsedNanos;
-    private @Nullable Operation upcoming;
+    private @Nullable CacheAction upcoming;
 
     /** Reads up to the first operation. Rows above the line that names the format are titles. */
     OperationReader(Rows rows) throws IOException {
@@ -57,14 +57,14 @@ final class OperationReader {
         return rows.opening().stream().anyMatch(OperationReader::isHeader);
     }
 
-    Settings settings() {
+    Bounds settings() {
         return settings;
     }
 
     /** The next operation, or null after the last. */
     @Nullable
-    Operation next() throws IOException {
-        Operation operation = upcoming;
+    CacheAction next() throws IOException {
+        CacheAction operation = upcoming;
         upcoming = read();
         return operation;
     }
@@ -73,11 +73,11 @@ final class OperationReader {
         return row.text().toLowerCase(Locale.ROOT).startsWith(FORMAT);
     }
 
-    private @Nullable Operation read() throws IOException {
+    private @Nullable CacheAction read() throws IOException {
         for (Row row = rows.next(); row != null; row = rows.next()) {
             try {
                 Words words = new Words(row.text());
-                Operation operation = words.isEmpty() ? null : parse(words);
+                CacheAction operation = words.isEmpty() ? null : parse(words);
                 words.requireEnd();
                 if (operation != null) {
                     hasOperations = true;
@@ -91,7 +91,7 @@ final class OperationReader {
     }
 
     /** Returns null for a setting. */
-    private @Nullable Operation parse(Words words) {
+    private @Nullable CacheAction parse(Words words) {
         String name = words.next("operation");
         return switch (name) {
             case "get" -> new Get(words.number("key"), outcome(words), weight(words));

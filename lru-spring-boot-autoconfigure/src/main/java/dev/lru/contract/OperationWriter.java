@@ -1,11 +1,11 @@
 package dev.lru.contract;
 
-import dev.lru.contract.Operation.Advance;
-import dev.lru.contract.Operation.Clear;
-import dev.lru.contract.Operation.Get;
-import dev.lru.contract.Operation.Outcome;
-import dev.lru.contract.Operation.Put;
-import dev.lru.contract.Operation.Remove;
+import dev.lru.contract.CacheAction.Advance;
+import dev.lru.contract.CacheAction.Clear;
+import dev.lru.contract.CacheAction.Get;
+import dev.lru.contract.CacheAction.Outcome;
+import dev.lru.contract.CacheAction.Put;
+import dev.lru.contract.CacheAction.Remove;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -58,22 +58,22 @@ public final class OperationWriter {
     /** States the cache's capacity. {@link Integer#MAX_VALUE} means none. */
     public OperationWriter capacity(int capacity) {
         requireNotNegative(capacity, "capacity");
-        return settings(Settings.ofCapacity(capacity));
+        return settings(Bounds.ofCapacity(capacity));
     }
 
     /** States the cache's weight bound. {@link Long#MAX_VALUE} means none. */
     public OperationWriter maxWeight(long maxWeight) {
-        return settings(Settings.UNBOUNDED.withMaxWeight(requireNotNegative(maxWeight, "max-weight")));
+        return settings(Bounds.UNBOUNDED.withMaxWeight(requireNotNegative(maxWeight, "max-weight")));
     }
 
     /** States how long an entry lives after its write, on the clock that {@link #advance} moves. */
     public OperationWriter expireAfterWrite(Duration lifetime) {
-        return settings(Settings.UNBOUNDED.withAfterWrite(nanos(lifetime)));
+        return settings(Bounds.UNBOUNDED.withAfterWrite(nanos(lifetime)));
     }
 
     /** States how long an entry lives after its last hit or write, on the clock that {@link #advance} moves. */
     public OperationWriter expireAfterAccess(Duration lifetime) {
-        return settings(Settings.UNBOUNDED.withAfterAccess(nanos(lifetime)));
+        return settings(Bounds.UNBOUNDED.withAfterAccess(nanos(lifetime)));
     }
 
     /** Records a get that found an entry of the given weight, which is 1 in a cache that does not weigh. */
@@ -112,17 +112,17 @@ public final class OperationWriter {
         return write(new Advance(nanos(time)));
     }
 
-    OperationWriter settings(Settings settings) {
+    OperationWriter settings(Bounds settings) {
         if (settings.capacity() != Integer.MAX_VALUE) {
             setting("capacity", settings.capacity());
         }
         if (settings.isWeighted()) {
             setting("max-weight", settings.maxWeight());
         }
-        if (settings.afterWriteNanos() != Settings.NONE) {
+        if (settings.afterWriteNanos() != Bounds.NONE) {
             setting("expire-after-write", Durations.format(settings.afterWriteNanos()));
         }
-        if (settings.afterAccessNanos() != Settings.NONE) {
+        if (settings.afterAccessNanos() != Bounds.NONE) {
             setting("expire-after-access", Durations.format(settings.afterAccessNanos()));
         }
         if (!settings.isExact()) {
@@ -132,7 +132,7 @@ public final class OperationWriter {
         return this;
     }
 
-    OperationWriter write(Operation operation) {
+    OperationWriter write(CacheAction operation) {
         if (operation instanceof Put put && put.isTimed()) {
             useSecondVersion();
         }

@@ -1,10 +1,10 @@
 package dev.lru.contract;
 
-import dev.lru.contract.Operation.Advance;
-import dev.lru.contract.Operation.Clear;
-import dev.lru.contract.Operation.Get;
-import dev.lru.contract.Operation.Put;
-import dev.lru.contract.Operation.Remove;
+import dev.lru.contract.CacheAction.Advance;
+import dev.lru.contract.CacheAction.Clear;
+import dev.lru.contract.CacheAction.Get;
+import dev.lru.contract.CacheAction.Put;
+import dev.lru.contract.CacheAction.Remove;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,10 +29,10 @@ final class RandomSequences {
     }
 
     Sequence next(int steps) {
-        Settings settings = settings();
+        Bounds settings = settings();
         int keys = settings.capacity() + between(1, settings.capacity() + 2);
         int getsInHundred = between(20, 90);
-        List<Operation> operations = new ArrayList<>();
+        List<CacheAction> operations = new ArrayList<>();
         for (int step = 1; step <= steps; step++) {
             long key = between(1, keys);
             operations.add(random.nextInt(100) < getsInHundred ? new Get(key) : change(settings, key, step));
@@ -40,18 +40,18 @@ final class RandomSequences {
         return new Sequence("random sequence " + ++drawn + " of seed " + seed, settings, operations);
     }
 
-    private Settings settings() {
+    private Bounds settings() {
         // Most caches are tiny, where edge cases are dense; some are large enough for a table to grow.
         int capacity = between(1, random.nextInt(4) == 0 ? 48 : 6);
-        return new Settings(
+        return new Bounds(
                 capacity,
-                uses(Feature.WEIGHT) ? between(1, 6 * capacity) : Settings.NONE,
-                uses(Feature.EXPIRE_AFTER_WRITE) ? between(1, 20) * SECOND : Settings.NONE,
-                uses(Feature.EXPIRE_AFTER_ACCESS) ? between(1, 20) * SECOND : Settings.NONE,
-                uses(Feature.KEEP_RECENT) ? between(1, between(1, capacity + 1)) : Settings.ALL);
+                uses(Feature.WEIGHT) ? between(1, 6 * capacity) : Bounds.NONE,
+                uses(Feature.EXPIRE_AFTER_WRITE) ? between(1, 20) * SECOND : Bounds.NONE,
+                uses(Feature.EXPIRE_AFTER_ACCESS) ? between(1, 20) * SECOND : Bounds.NONE,
+                uses(Feature.KEEP_RECENT) ? between(1, between(1, capacity + 1)) : Bounds.ALL);
     }
 
-    private Operation change(Settings settings, long key, int step) {
+    private CacheAction change(Bounds settings, long key, int step) {
         int roll = random.nextInt(200);
         if (roll == 0) {
             return new Clear();

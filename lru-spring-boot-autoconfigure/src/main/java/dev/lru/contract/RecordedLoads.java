@@ -1,6 +1,6 @@
 package dev.lru.contract;
 
-import dev.lru.contract.Operation.Put;
+import dev.lru.contract.CacheAction.Put;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -15,7 +15,7 @@ final class RecordedLoads {
     private double totalNanos;
     private long count;
 
-    void note(Operation operation) {
+    void note(CacheAction operation) {
         if (operation instanceof Put put && put.isTimed()) {
             totalNanos += (double) put.loadNanos();
             count++;

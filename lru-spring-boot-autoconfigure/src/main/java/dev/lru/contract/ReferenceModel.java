@@ -10,12 +10,12 @@ final class ReferenceModel {
 
     private record Entry(long key, ContractValue value, long writtenAt, long usedAt) {}
 
-    private final Settings settings;
+    private final Bounds settings;
     private final List<Entry> entries = new ArrayList<>();
     private final List<Entry> expired = new ArrayList<>();
     private long now;
 
-    ReferenceModel(Settings settings) {
+    ReferenceModel(Bounds settings) {
         this.settings = settings;
     }
 

@@ -22,7 +22,7 @@ public final class Replay {
 
     /** Replays a file on a cache of at most the given number of entries. */
     public static ReplayResult atCapacity(Path file, int capacity) throws IOException {
-        return run(file, List.of(new Bound(capacity, Settings.NONE))).get(0);
+        return run(file, List.of(new Bound(capacity, Bounds.NONE))).get(0);
     }
 
     /** Replays an operation list on a cache of at most the given total weight. */
@@ -33,7 +33,7 @@ public final class Replay {
     /** Replays a file at a capacity twice: in exact order, and keeping this share, from 0 to 1, of recent entries. */
     public static ReplayComparison compareAtCapacity(Path file, int capacity, double keepRecentShare)
             throws IOException {
-        return compare(file, new Bound(capacity, Settings.NONE), keepRecentShare);
+        return compare(file, new Bound(capacity, Bounds.NONE), keepRecentShare);
     }
 
     /** Replays an operation list at a total weight twice, as {@link #compareAtCapacity} does at a capacity. */
@@ -61,7 +61,7 @@ public final class Replay {
         if (OperationReader.recognizes(rows)) {
             OperationReader reader = new OperationReader(rows);
             simulations = simulations(reader.settings(), bounds, loads);
-            for (Operation operation = reader.next(); operation != null; operation = reader.next()) {
+            for (CacheAction operation = reader.next(); operation != null; operation = reader.next()) {
                 loads.note(operation);
                 for (Simulation simulation : simulations) {
                     simulation.apply(operation);
@@ -69,7 +69,7 @@ public final class Replay {
             }
         } else {
             KeyReader reader = new KeyReader(rows);
-            simulations = simulations(Settings.UNBOUNDED, bounds, loads);
+            simulations = simulations(Bounds.UNBOUNDED, bounds, loads);
             for (String key = reader.next(); key != null; key = reader.next()) {
                 for (Simulation simulation : simulations) {
                     simulation.request(key);
@@ -84,7 +84,7 @@ public final class Replay {
         return new ReplayComparison(results.get(0), results.get(1));
     }
 
-    private static List<Simulation> simulations(Settings recorded, List<Bound> bounds, RecordedLoads loads) {
+    private static List<Simulation> simulations(Bounds recorded, List<Bound> bounds, RecordedLoads loads) {
         return bounds.stream()
                 .map(bound -> new Simulation(bound.inPlaceOf(recorded), bound.keepRecent(), loads))
                 .toList();
@@ -107,8 +107,8 @@ public final class Replay {
             return new Bound(capacity, maxWeight, recent);
         }
 
-        Settings inPlaceOf(Settings recorded) {
-            if (maxWeight != Settings.NONE && !recorded.isWeighted()) {
+        Bounds inPlaceOf(Bounds recorded) {
+            if (maxWeight != Bounds.NONE && !recorded.isWeighted()) {
                 throw new IllegalArgumentException("The file has no max-weight line, so it was not recorded on a cache"
                         + " that weighs its entries: replay it at a capacity");
             }

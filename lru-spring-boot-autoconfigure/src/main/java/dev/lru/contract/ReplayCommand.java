@@ -119,7 +119,7 @@ final class ReplayCommand {
         String unit = matcher.group(2);
         try {
             return unit == null
-                    ? new Bound(number.intValueExact(), Settings.NONE)
+                    ? new Bound(number.intValueExact(), Bounds.NONE)
                     : new Bound(
                             Integer.MAX_VALUE,
                             number.shiftLeft(10 * UNITS.indexOf(unit)).longValueExact());

@@ -3,13 +3,13 @@ package dev.lru.contract;
 import java.util.List;
 
 /** Operations to run on an empty cache with the given settings. */
-record Sequence(String name, Settings settings, List<Operation> operations) {
+record Sequence(String name, Bounds settings, List<CacheAction> operations) {
 
-    Sequence with(List<Operation> others) {
+    Sequence with(List<CacheAction> others) {
         return new Sequence(name, settings, List.copyOf(others));
     }
 
-    Sequence with(Settings others) {
+    Sequence with(Bounds others) {
         return new Sequence(name, others, operations);
     }
 

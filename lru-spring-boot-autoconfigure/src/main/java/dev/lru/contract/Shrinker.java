@@ -28,10 +28,10 @@ final class Shrinker {
     }
 
     private void dropSettings() {
-        adopt(sequence().with(settings().withKeepRecent(Settings.ALL)));
-        adopt(sequence().with(settings().withMaxWeight(Settings.NONE)));
-        adopt(sequence().with(settings().withAfterWrite(Settings.NONE)));
-        adopt(sequence().with(settings().withAfterAccess(Settings.NONE)));
+        adopt(sequence().with(settings().withKeepRecent(Bounds.ALL)));
+        adopt(sequence().with(settings().withMaxWeight(Bounds.NONE)));
+        adopt(sequence().with(settings().withAfterWrite(Bounds.NONE)));
+        adopt(sequence().with(settings().withAfterAccess(Bounds.NONE)));
     }
 
     /** Stops short of capacity 0, which has a rule of its own. */
@@ -47,7 +47,7 @@ final class Shrinker {
         for (int length = simplest.step() / 2; length > 0; length /= 2) {
             int start = 0;
             while (start + length <= simplest.step()) {
-                List<Operation> fewer = new ArrayList<>(sequence().operations());
+                List<CacheAction> fewer = new ArrayList<>(sequence().operations());
                 fewer.subList(start, start + length).clear();
                 if (!adopt(sequence().with(fewer))) {
                     start += length;
@@ -66,7 +66,7 @@ final class Shrinker {
         return simplest.sequence();
     }
 
-    private Settings settings() {
+    private Bounds settings() {
         return sequence().settings();
     }
 }

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** A cache of keys alone, on one thread, that evicts in the real cache's order. */
 final class SimulatedCache {
 
-    private final Settings settings;
+    private final Bounds settings;
     private final RecencyList byUse = new RecencyList();
     private final EvictionOrder order;
     private final Map<Object, Entry> byKey = new HashMap<>();
@@ -29,7 +29,7 @@ final class SimulatedCache {
     private long totalWeight;
     private long now;
 
-    SimulatedCache(Settings settings, KeepRecent keepRecent) {
+    SimulatedCache(Bounds settings, KeepRecent keepRecent) {
         this.settings = settings;
         this.order = keepRecent.orderOver(byUse);
     }

@@ -1,10 +1,10 @@
 package dev.lru.contract;
 
-import dev.lru.contract.Operation.Advance;
-import dev.lru.contract.Operation.Get;
-import dev.lru.contract.Operation.Outcome;
-import dev.lru.contract.Operation.Put;
-import dev.lru.contract.Operation.Remove;
+import dev.lru.contract.CacheAction.Advance;
+import dev.lru.contract.CacheAction.Get;
+import dev.lru.contract.CacheAction.Outcome;
+import dev.lru.contract.CacheAction.Put;
+import dev.lru.contract.CacheAction.Remove;
 import dev.lru.contract.SimulatedCache.Entry;
 import dev.lru.core.internal.order.KeepRecent;
 import java.time.Duration;
@@ -20,7 +20,7 @@ import java.util.Optional;
  */
 final class Simulation {
 
-    private final Settings settings;
+    private final Bounds settings;
     private final KeepRecent keepRecent;
     private final RecordedLoads loads;
     private SimulatedCache cache;
@@ -31,7 +31,7 @@ final class Simulation {
     /** Loads of keys that the recording had never loaded so far. Each costs the mean of the whole recording. */
     private long unknownLoads;
 
-    Simulation(Settings settings, KeepRecent keepRecent, RecordedLoads loads) {
+    Simulation(Bounds settings, KeepRecent keepRecent, RecordedLoads loads) {
         this.settings = settings;
         this.keepRecent = keepRecent;
         this.loads = loads;
@@ -43,7 +43,7 @@ final class Simulation {
         get(key, Outcome.UNKNOWN, 1);
     }
 
-    void apply(Operation operation) {
+    void apply(CacheAction operation) {
         if (operation instanceof Get get) {
             get(get.key(), get.outcome(), get.weight());
         } else if (operation instanceof Put put) {

@@ -42,7 +42,8 @@ class LruHibernateAutoConfigurationTest {
 
     private static final String ASKED = "spring.jpa.properties.hibernate.cache.use_second_level_cache=true";
     private static final String OUTRIGHT = "lru.hibernate.enabled=true";
-    private static final String OTHER_NAMED = SwitchingReport.REGION_FACTORY + "=" + OtherProvider.class.getName();
+    private static final String OTHER_NAMED =
+            "spring.jpa.properties.hibernate.cache.region.factory_class=" + OtherProvider.class.getName();
 
     private static final ApplicationContextRunner JPA = new ApplicationContextRunner()
             .withConfiguration(AutoConfigurations.of(

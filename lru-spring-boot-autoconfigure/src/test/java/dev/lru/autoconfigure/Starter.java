@@ -17,9 +17,9 @@ import org.springframework.context.ApplicationContext;
 import org.springframework.core.NestedExceptionUtils;
 
 /** An application with the starter, Boot's own cache auto-configuration and one cached method. */
-final class Starter {
+public final class Starter {
 
-    static final ApplicationContextRunner RUNNER = new ApplicationContextRunner()
+    public static final ApplicationContextRunner RUNNER = new ApplicationContextRunner()
             .withConfiguration(AutoConfigurations.of(
                     AopAutoConfiguration.class, CacheAutoConfiguration.class, LruAutoConfiguration.class))
             .withBean(CountingTickets.class);
@@ -43,19 +43,19 @@ final class Starter {
 
     /** With it, Boot had chosen a provider before the starter came. */
     @EnableCaching
-    static class OwnCaching {}
+    public static class OwnCaching {}
 
-    static boolean caches(ApplicationContext context) {
+    public static boolean caches(ApplicationContext context) {
         Tickets tickets = context.getBean(Tickets.class);
         return tickets.of("a") == tickets.of("a");
     }
 
-    static Lru<Object, Object> lru(ApplicationContext context, String name) {
+    public static Lru<Object, Object> lru(ApplicationContext context, String name) {
         return context.getBean(LruCacheManager.class).getCache(name).getNativeCache();
     }
 
     /** The lines that the report says to add. */
-    static List<String> linesToAdd(AssertableApplicationContext context) {
+    public static List<String> linesToAdd(AssertableApplicationContext context) {
         assertStopped(context, "Add to application.properties:");
         String report = NestedExceptionUtils.getMostSpecificCause(context.getStartupFailure())
                 .getMessage();
@@ -66,7 +66,7 @@ final class Starter {
                 .toList();
     }
 
-    static void assertStopped(AssertableApplicationContext context, String... words) {
+    public static void assertStopped(AssertableApplicationContext context, String... words) {
         assertThat(context).hasFailed();
         assertThat(NestedExceptionUtils.getMostSpecificCause(context.getStartupFailure()))
                 .isInstanceOf(LruSettingsException.class)

@@ -5,12 +5,12 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.lru.contract.Operation.Advance;
-import dev.lru.contract.Operation.Clear;
-import dev.lru.contract.Operation.Get;
-import dev.lru.contract.Operation.Outcome;
-import dev.lru.contract.Operation.Put;
-import dev.lru.contract.Operation.Remove;
+import dev.lru.contract.CacheAction.Advance;
+import dev.lru.contract.CacheAction.Clear;
+import dev.lru.contract.CacheAction.Get;
+import dev.lru.contract.CacheAction.Outcome;
+import dev.lru.contract.CacheAction.Put;
+import dev.lru.contract.CacheAction.Remove;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
@@ -32,7 +32,7 @@ class OperationListTest {
 
         Sequence read = Texts.sequence(Files.readString(frozen));
 
-        assertThat(read.settings()).isEqualTo(new Settings(3, 100, 60_000_000_000L, 30_000_000_000L, Settings.ALL));
+        assertThat(read.settings()).isEqualTo(new Bounds(3, 100, 60_000_000_000L, 30_000_000_000L, Bounds.ALL));
         assertThat(read.operations())
                 .containsExactly(
                         new Get(1, Outcome.MISS, 1),
@@ -67,7 +67,7 @@ class OperationListTest {
         Sequence read = Texts.sequence(Files.readString(frozen));
 
         assertThat(read.settings())
-                .isEqualTo(Settings.ofCapacity(2).withMaxWeight(100).withKeepRecent(1));
+                .isEqualTo(Bounds.ofCapacity(2).withMaxWeight(100).withKeepRecent(1));
         assertThat(read.operations())
                 .containsExactly(
                         new Get(1, Outcome.MISS, 1),

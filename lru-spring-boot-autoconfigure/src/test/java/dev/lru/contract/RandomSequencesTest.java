@@ -2,11 +2,11 @@ package dev.lru.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.lru.contract.Operation.Advance;
-import dev.lru.contract.Operation.Clear;
-import dev.lru.contract.Operation.Get;
-import dev.lru.contract.Operation.Put;
-import dev.lru.contract.Operation.Remove;
+import dev.lru.contract.CacheAction.Advance;
+import dev.lru.contract.CacheAction.Clear;
+import dev.lru.contract.CacheAction.Get;
+import dev.lru.contract.CacheAction.Put;
+import dev.lru.contract.CacheAction.Remove;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -83,7 +83,7 @@ class RandomSequencesTest {
         return sequence.operations().stream().filter(Put.class::isInstance).map(Put.class::cast);
     }
 
-    private static double share(List<Sequence> sequences, Class<? extends Operation> kind) {
+    private static double share(List<Sequence> sequences, Class<? extends CacheAction> kind) {
         return sequences.stream()
                 .flatMap(sequence -> sequence.operations().stream())
                 .mapToInt(operation -> kind.isInstance(operation) ? 1 : 0)

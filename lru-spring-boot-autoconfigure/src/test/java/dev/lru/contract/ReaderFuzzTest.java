@@ -50,7 +50,7 @@ class ReaderFuzzTest {
                 bytes[random.nextInt(bytes.length)] ^= (byte) random.nextInt(3);
             }
             try {
-                ReplayResult result = Texts.replay(bytes, 2, Settings.NONE);
+                ReplayResult result = Texts.replay(bytes, 2, Bounds.NONE);
                 assertThat(result.hitRate()).as("seed %d", seed).isBetween(0.0, 1.0);
             } catch (MalformedListException e) {
                 refused++;

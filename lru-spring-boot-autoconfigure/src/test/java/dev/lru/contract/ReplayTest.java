@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class ReplayTest {
 
-    private static final long NONE = Settings.NONE;
+    private static final long NONE = Bounds.NONE;
 
     @ParameterizedTest
     @CsvSource({
@@ -54,8 +54,8 @@ class ReplayTest {
     void aRecordingPredictsWhatTheApplicationGetsAtAnotherBound(int capacity, long weight) throws IOException {
         long maxWeight = weight == 0 ? NONE : weight;
         long lifetime = Duration.ofSeconds(30).toNanos();
-        Settings plain = Settings.ofCapacity(20).withMaxWeight(100);
-        for (Settings recorded : new Settings[] {
+        Bounds plain = Bounds.ofCapacity(20).withMaxWeight(100);
+        for (Bounds recorded : new Bounds[] {
             plain,
             plain.withAfterWrite(lifetime),
             plain.withAfterAccess(lifetime),
@@ -104,7 +104,7 @@ class ReplayTest {
     void showsWhatKeepRecentWouldSave(@TempDir Path directory) throws IOException {
         StringBuilder recording = new StringBuilder();
         OperationWriter writer = new OperationWriter(recording).capacity(50).maxWeight(500);
-        ReferenceModel cache = new ReferenceModel(Settings.ofCapacity(50));
+        ReferenceModel cache = new ReferenceModel(Bounds.ofCapacity(50));
         Random random = new Random(1);
         long loadNanos = 0;
         for (int step = 0; step < 10_000; step++) {
@@ -161,7 +161,7 @@ class ReplayTest {
     }
 
     /** Always the same reads, updates and evictions. Every tenth key has a result that is never stored. */
-    private static ReplayResult runApplication(Settings settings, StringBuilder recording) {
+    private static ReplayResult runApplication(Bounds settings, StringBuilder recording) {
         ReferenceModel cache = new ReferenceModel(settings);
         OperationWriter writer = new OperationWriter(recording).settings(settings);
         Random random = new Random(5);

@@ -35,8 +35,8 @@ final class Texts {
 
     static Sequence sequence(String text) throws IOException {
         OperationReader reader = new OperationReader(rows(text.getBytes(UTF_8)));
-        List<Operation> operations = new ArrayList<>();
-        for (Operation operation = reader.next(); operation != null; operation = reader.next()) {
+        List<CacheAction> operations = new ArrayList<>();
+        for (CacheAction operation = reader.next(); operation != null; operation = reader.next()) {
             operations.add(operation);
         }
         return new Sequence("list", reader.settings(), operations);

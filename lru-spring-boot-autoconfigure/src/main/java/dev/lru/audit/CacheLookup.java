@@ -1,0 +1,136 @@
+package dev.lru.audit;
+
+import dev.lru.cache.LruCacheManager;
+import dev.lru.core.Lru;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.annotation.BeanFactoryAnnotationUtils;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.cache.Cache;
+import org.springframework.cache.CacheManager;
+import org.springframework.cache.interceptor.CacheAspectSupport;
+import org.springframework.cache.interceptor.CacheOperation;
+import org.springframework.cache.interceptor.CacheResolver;
+import org.springframework.cache.interceptor.SimpleCacheResolver;
+import org.springframework.cache.support.NoOpCache;
+import org.springframework.cache.support.NoOpCacheManager;
+import org.springframework.util.StringUtils;
+
+/** Finds the manager and the caches that an annotation will use, as Spring's interceptor will. */
+final class CacheLookup {
+
+    private static final Log LOG = LogFactory.getLog(CacheLookup.class);
+
+    /** Their managers cannot hold a cache of ours. They are not asked, as that could create a cache or call a server. */
+    private static final List<String> OTHER_PROVIDERS = List.of(
+            "org.springframework.cache.caffeine.",
+            "org.springframework.cache.concurrent.",
+            "org.springframework.cache.jcache.",
+            "org.springframework.data.",
+            "com.hazelcast.",
+            "org.cache2k.",
+            "org.infinispan.",
+            "org.redisson.");
+
+    /** @param lru present if the provider is ours */
+    record Found(
+            Owner owner, @Nullable Cache cache, @Nullable Lru<?, ?> lru) {
+
+        Found(Owner owner) {
+            this(owner, null, null);
+        }
+    }
+
+    private record Request(CacheManager manager, String name) {}
+
+    private final ConfigurableListableBeanFactory beanFactory;
+    private final @Nullable CacheManager defaultManager;
+    private final Map<Request, Found> known = new HashMap<>();
+
+    CacheLookup(ConfigurableListableBeanFactory beanFactory, CacheAspectSupport aspect) {
+        this.beanFactory = beanFactory;
+        CacheResolver resolver = aspect.getCacheResolver();
+        if (resolver == null) {
+            defaultManager = beanFactory.getBeanProvider(CacheManager.class).getIfUnique();
+        } else {
+            defaultManager = resolver.getClass() == SimpleCacheResolver.class
+                    ? ((SimpleCacheResolver) resolver).getCacheManager()
+                    : null;
+        }
+    }
+
+    /** Null when the application's own resolver chooses the caches. */
+    @Nullable
+    CacheManager defaultManager() {
+        return defaultManager;
+    }
+
+    /** Null when a resolver chooses the caches, or the manager cannot be had yet. */
+    @Nullable
+    CacheManager managerOf(CacheOperation operation) {
+        if (StringUtils.hasText(operation.getCacheResolver())) {
+            return null;
+        }
+        if (!StringUtils.hasText(operation.getCacheManager())) {
+            return defaultManager;
+        }
+        try {
+            return BeanFactoryAnnotationUtils.qualifiedBeanOfType(
+                    beanFactory, CacheManager.class, operation.getCacheManager());
+        } catch (RuntimeException e) {
+            LOG.debug("Cannot get the cache manager " + operation.getCacheManager(), e);
+            return null;
+        }
+    }
+
+    Found find(CacheOperation operation, String name) {
+        return find(managerOf(operation), name);
+    }
+
+    /** Asks the manager, which creates the cache if it is ours and may. */
+    Found find(@Nullable CacheManager manager, String name) {
+        Owner owner = ownerOf(manager);
+        if (manager == null || owner == Owner.OTHER || owner == Owner.NONE) {
+            return new Found(owner);
+        }
+        return known.computeIfAbsent(new Request(manager, name), CacheLookup::ask);
+    }
+
+    /** What the manager's class alone tells. One that wraps others is unknown. */
+    static Owner ownerOf(@Nullable CacheManager manager) {
+        if (manager instanceof LruCacheManager) {
+            return Owner.OURS;
+        }
+        if (manager instanceof NoOpCacheManager) {
+            return Owner.NONE;
+        }
+        for (Class<?> type = manager == null ? null : manager.getClass(); type != null; type = type.getSuperclass()) {
+            if (OTHER_PROVIDERS.stream().anyMatch(type.getName()::startsWith)) {
+                return Owner.OTHER;
+            }
+        }
+        return Owner.UNKNOWN;
+    }
+
+    private static Found ask(Request request) {
+        try {
+            Cache cache = request.manager().getCache(request.name());
+            if (cache == null) {
+                return new Found(Owner.MISSING);
+            }
+            Object store = cache.getNativeCache();
+            if (store instanceof Lru<?, ?> lru) {
+                return new Found(Owner.OURS, cache, lru);
+            }
+            return new Found(store instanceof NoOpCache ? Owner.NONE : Owner.OTHER);
+        } catch (RuntimeException e) {
+            // Such as a manager that needs a request's tenant. If it always fails, the first call will say so.
+            LOG.debug("Cannot get the cache " + request.name(), e);
+            return new Found(Owner.UNKNOWN);
+        }
+    }
+}

@@ -1,0 +1,13 @@
+package dev.lru.audit;
+
+/** Whose a cache or a cache manager is. */
+enum Owner {
+    OURS,
+    OTHER,
+    /** Caching is off. */
+    NONE,
+    /** The manager has no cache of that name. */
+    MISSING,
+    /** The application's code chooses at each call. */
+    UNKNOWN
+}

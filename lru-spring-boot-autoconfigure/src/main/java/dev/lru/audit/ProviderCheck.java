@@ -1,0 +1,73 @@
+package dev.lru.audit;
+
+import dev.lru.intercept.LruCacheInterceptor;
+import java.util.ArrayList;
+import java.util.List;
+import org.springframework.cache.interceptor.CacheAspectSupport;
+
+/** Finds this library's annotations where nothing would obey them, which would leave stale values. */
+final class ProviderCheck {
+
+    private final CacheLookup lookup;
+    private final CacheAspectSupport aspect;
+    private final boolean anyIsOurs;
+
+    /** @param anyIsOurs whether the application has any manager or cache of ours */
+    ProviderCheck(CacheLookup lookup, CacheAspectSupport aspect, boolean anyIsOurs) {
+        this.lookup = lookup;
+        this.aspect = aspect;
+        this.anyIsOurs = anyIsOurs;
+    }
+
+    List<Finding> check(List<CachedMethod> methods) {
+        // A manager that wraps others shows what it holds only through its caches.
+        boolean anyIsOther = CacheLookup.ownerOf(lookup.defaultManager()) == Owner.OTHER
+                || methods.stream()
+                        .anyMatch(cached -> !cachesOf(cached, Owner.OTHER).isEmpty());
+        List<Finding> findings = new ArrayList<>();
+        for (CachedMethod cached : methods) {
+            if (cached.ownAnnotations().isEmpty()) {
+                continue;
+            }
+            // Tags are evicted in our caches, whichever ones the method's other annotations name.
+            List<String> ofEntries = new ArrayList<>(cached.ownAnnotations());
+            ofEntries.remove("@EvictTags");
+            List<String> others = ofEntries.isEmpty() ? List.of() : cachesOf(cached, Owner.OTHER);
+            if (!others.isEmpty()) {
+                findings.add(onOtherProvider(cached, ofEntries, "the cache \"" + others.get(0) + "\" belongs to"));
+            } else if (cached.evictsTags() && anyIsOther && !anyIsOurs) {
+                findings.add(onOtherProvider(cached, List.of("@EvictTags"), "every cache belongs to"));
+            } else if (!(aspect instanceof LruCacheInterceptor)
+                    && anyIsOurs
+                    && CacheLookup.ownerOf(lookup.defaultManager()) != Owner.NONE) {
+                findings.add(Finding.Kind.OTHER_PROVIDER.at(
+                        cached,
+                        ignored(cached.ownAnnotations()) + aspect.getClass().getName()
+                                + " applies the cache annotations, in place of the starter's interceptor.",
+                        "Use @EnableCaching with proxies and no CacheInterceptor of your own, or remove the annotation.",
+                        true));
+            }
+        }
+        return findings;
+    }
+
+    private List<String> cachesOf(CachedMethod cached, Owner owner) {
+        return cached.operations().stream()
+                .flatMap(operation -> operation.getCacheNames().stream()
+                        .filter(name -> lookup.find(operation, name).owner() == owner))
+                .toList();
+    }
+
+    private static Finding onOtherProvider(CachedMethod cached, List<String> annotations, String where) {
+        return Finding.Kind.OTHER_PROVIDER.at(
+                cached,
+                ignored(annotations) + where + " another provider.",
+                "Use a cache of an LruCacheManager, or remove the annotation. To run without caching, set"
+                        + " spring.cache.type=none.",
+                true);
+    }
+
+    private static String ignored(List<String> annotations) {
+        return String.join(" and ", annotations) + " would be ignored, because ";
+    }
+}
