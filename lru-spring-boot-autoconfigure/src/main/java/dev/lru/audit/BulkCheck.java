@@ -35,6 +35,12 @@ final class BulkCheck {
                     "the cache cannot make a " + parameter.getSimpleName() + " of the missing elements.",
                     BulkTypes.PARAMETER_FIX);
         }
+        String arranging = reads(cached)
+                ? BulkTypes.arrangingProblem(cached.method(), position, Types.contentOf(cached.returnType()))
+                : null;
+        if (arranging != null) {
+            return wrong(cached, arranging, BulkTypes.ARRANGING_FIX);
+        }
         String resultKey = cached.eachKeys().values().iterator().next().value();
         return cached.stores()
                 ? checkResult(cached, KeyType.of(cached.parameterTypes().get(position)), resultKey)

@@ -79,6 +79,8 @@ final class BulkShape {
         require(
                 !reads || returnsMap || keyOfResult != null,
                 "does not say which key each value has. Name the property, as in @EachKey(\"id\"), or return a Map.");
+        String arranging = reads ? BulkTypes.arrangingProblem(implemented, position, result) : null;
+        require(arranging == null, arranging + " " + BulkTypes.ARRANGING_FIX);
     }
 
     /**

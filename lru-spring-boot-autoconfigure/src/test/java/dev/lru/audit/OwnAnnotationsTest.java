@@ -1,14 +1,17 @@
 package dev.lru.audit;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import dev.lru.annotation.CacheLifetime;
 import dev.lru.annotation.CacheTags;
 import dev.lru.annotation.EachKey;
 import dev.lru.annotation.EvictTags;
 import dev.lru.cache.LruCacheManager;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -27,7 +30,12 @@ import org.springframework.cache.support.NoOpCacheManager;
 import org.springframework.cache.transaction.TransactionAwareCacheManagerProxy;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Primary;
+import org.springframework.data.domain.Limit;
 import org.springframework.data.domain.Page;
+import org.springframework.data.domain.PageRequest;
+import org.springframework.data.domain.Pageable;
+import org.springframework.data.domain.ScrollPosition;
+import org.springframework.data.domain.Sort;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
@@ -224,6 +232,87 @@ class OwnAnnotationsTest extends AuditTestBase {
                         "otherKeys(List): its elements are of type Long, and the keys of the returned Map of type String",
                         "alone(List): @EachKey has no effect");
         assertThat(output).contains("byIdentity(List): the default key holds a");
+    }
+
+    static class Arranged {
+        @Cacheable("a")
+        public List<Book> paged(@EachKey("id") List<Long> ids, PageRequest page) {
+            return null;
+        }
+
+        @Cacheable("b")
+        public Map<Long, Book> sorted(Sort sort, @EachKey List<Long> ids) {
+            return null;
+        }
+
+        @Cacheable("c")
+        public Map<Long, List<Book>> limited(@EachKey List<Long> authors, Limit limit) {
+            return null;
+        }
+
+        @Cacheable("d")
+        public Flux<Book> scrolled(@EachKey("id") List<Long> ids, Optional<ScrollPosition> position) {
+            return null;
+        }
+
+        @Cacheable("e")
+        public List<Book> ordered(@EachKey("id") List<Long> ids, Sort.Order... orders) {
+            return null;
+        }
+
+        @Cacheable("f")
+        public List<Book> compared(@EachKey("id") List<Long> ids, Comparator<Book> order) {
+            return null;
+        }
+    }
+
+    @Test
+    void pagingOrSortingTheElementsStopsStartUp() {
+        assertThat(failureOf(runner.withBean(Arranged.class)))
+                .contains(
+                        "paged(List, PageRequest): its PageRequest would apply only to the elements that are missing",
+                        "sorted(Sort, List): its Sort would",
+                        "limited(List, Limit): its Limit would",
+                        "scrolled(List, Optional): its ScrollPosition would",
+                        "ordered(List, Order[]): its Order would",
+                        "compared(List, Comparator): its Comparator would",
+                        "Fix: Remove @EachKey to cache the whole result");
+    }
+
+    @Test
+    void withTheAuditOffSuchAMethodFailsItsCalls() {
+        runner.withBean(Arranged.class)
+                .withPropertyValues("lru.audit.enabled=false")
+                .run(context -> assertThatIllegalStateException()
+                        .isThrownBy(() -> context.getBean(Arranged.class).paged(List.of(1L), PageRequest.of(0, 2)))
+                        .withMessageContainingAll("its PageRequest would apply only", "Remove @EachKey"));
+    }
+
+    static class ArrangedWithinEachValue {
+        @Cacheable("a")
+        public Map<Long, List<Book>> sorted(@EachKey List<Long> authors, Sort sort) {
+            return Map.of(1L, List.of());
+        }
+
+        @Cacheable("b")
+        public Map<Long, Page<Book>> paged(@EachKey List<Long> authors, Pageable page) {
+            return Map.of(1L, Page.empty());
+        }
+
+        @CacheEvict(cacheNames = "c", key = "#ids")
+        public void delete(@EachKey List<Long> ids, Limit limit) {}
+    }
+
+    @Test
+    void pagingOrSortingWithinEachValueIsAccepted() {
+        ApplicationContextRunner application = runner.withBean(ArrangedWithinEachValue.class);
+
+        assertSilent(application);
+        application.run(context -> {
+            ArrangedWithinEachValue books = context.getBean(ArrangedWithinEachValue.class);
+            assertThat(books.sorted(List.of(1L), Sort.by("title"))).containsOnlyKeys(1L);
+            assertThat(books.paged(List.of(1L), PageRequest.of(0, 2))).containsOnlyKeys(1L);
+        });
     }
 
     static class Hidden {
