@@ -27,7 +27,12 @@ final class Author implements Writer {
 
     long[] labels = Entry.NO_LABELS;
     long deadline = Lifetimes.NEVER;
-    long valueDigest = Peers.NO_DIGEST;
+
+    /** The write is a put after a miss, of {@link #value}. */
+    boolean putsValue;
+
+    @Nullable
+    Object value;
 
     /** The value may come from work that was rolled back, or is otherwise unfit for anybody else. */
     boolean doubtful;
@@ -74,10 +79,5 @@ final class Author implements Writer {
     @Override
     public long deadline() {
         return deadline;
-    }
-
-    @Override
-    public long valueDigest() {
-        return valueDigest;
     }
 }

@@ -80,7 +80,8 @@ public final class DirectCalls {
             author.keySince = Math.min(missedAt, freshness.readingSince(transaction, missedAt));
             // Callers that miss together would otherwise void each other for ever. In a plain store the last put wins.
             author.losesTo = cache.isPlainStore() ? Change.EVICT : Change.PUT;
-            author.valueDigest = freshness.digestOfValue(value);
+            author.putsValue = true;
+            author.value = value;
         } else if (transaction != null && asOldAsTransaction) {
             author.keySince = freshness.readingSince(transaction, Moments.NEVER);
         }

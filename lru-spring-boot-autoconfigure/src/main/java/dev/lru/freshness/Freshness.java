@@ -189,9 +189,4 @@ public final class Freshness {
         caches.forEach(shared::add);
         return shared;
     }
-
-    long digestOfValue(@Nullable Object value) {
-        Sharing shared = sharing;
-        return shared == null ? Peers.NO_DIGEST : shared.peers.digestOfValue(value);
-    }
 }

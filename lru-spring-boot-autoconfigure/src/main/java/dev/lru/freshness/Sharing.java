@@ -33,10 +33,16 @@ final class Sharing implements Replica {
     }
 
     void announce(Invalidation invalidation, Author author) {
-        if (invalidation instanceof Invalidation.OfKey one) {
-            peers.written(author.cache.nameDigest, one.key().digest(), author.valueDigest);
+        if (invalidation instanceof Invalidation.OfKey one
+                && author.change == Change.PUT_AFTER_MISS
+                && author.putsValue) {
+            peers.loaded(author.cache.nameDigest, one.key().digest(), author.value);
+        } else if (invalidation instanceof Invalidation.OfKey one) {
+            peers.written(author.cache.nameDigest, one.key().digest());
         } else if (invalidation instanceof Invalidation.OfChangedKey changed) {
-            peers.written(author.cache.nameDigest, changed.key().digest(), Peers.NO_DIGEST);
+            peers.written(author.cache.nameDigest, changed.key().digest());
+        } else if (invalidation instanceof Invalidation.Matching) {
+            peers.evictedByPredicate(author.cache.nameDigest);
         } else {
             peers.cleared(author.cache.nameDigest);
         }
@@ -47,11 +53,19 @@ final class Sharing implements Replica {
     }
 
     @Override
-    public void evict(long cache, long key, long unlessValue) {
-        apply(
-                byName.get(cache),
-                new Invalidation.OfDigest(key, unlessValue),
-                unlessValue == Peers.NO_DIGEST ? Change.EVICT : Change.PUT_AFTER_MISS);
+    public void evict(long cache, long key) {
+        apply(byName.get(cache), new Invalidation.OfDigest(key), Change.EVICT);
+    }
+
+    @Override
+    public boolean holds(long cache, long key, @Nullable Object value) {
+        GuardedCache named = byName.get(cache);
+        return named != null && named.entries.holds(key, value);
+    }
+
+    @Override
+    public void distrust(long cache) {
+        clear(cache);
     }
 
     @Override

@@ -79,7 +79,7 @@ final class UpdateTimestamps implements StorageAccess, Replica {
     public void evictData(Object name) {
         advance(table(idOf(name)).changed);
         if (peers != null) {
-            peers.written(nameDigest, peers.digest(name), Peers.NO_DIGEST);
+            peers.written(nameDigest, peers.digest(name));
         }
     }
 
@@ -97,7 +97,7 @@ final class UpdateTimestamps implements StorageAccess, Replica {
     // What the other instances wrote
 
     @Override
-    public void evict(long cache, long key, long unlessValue) {
+    public void evict(long cache, long key) {
         if (cache == nameDigest) {
             advance(table(key).changed);
         }
@@ -108,6 +108,16 @@ final class UpdateTimestamps implements StorageAccess, Replica {
         if (cache == nameDigest) {
             clearAll();
         }
+    }
+
+    @Override
+    public boolean holds(long cache, long key, @Nullable Object value) {
+        return false;
+    }
+
+    @Override
+    public void distrust(long cache) {
+        clear(cache);
     }
 
     @Override

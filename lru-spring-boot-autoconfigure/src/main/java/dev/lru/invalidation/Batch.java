@@ -1,6 +1,5 @@
 package dev.lru.invalidation;
 
-import dev.lru.freshness.Replica;
 import java.util.List;
 
 /**
@@ -36,7 +35,7 @@ record Batch(List<Eviction> evictions, long[] tags) {
                 + (int) evictions.stream().filter(Eviction::isClear).count();
     }
 
-    void applyTo(Replica replica) {
+    void applyTo(Replicas replica) {
         evictions.forEach(eviction -> eviction.applyTo(replica));
         for (long tag : tags) {
             replica.evictTag(tag);

@@ -1,7 +1,6 @@
 package dev.lru.invalidation;
 
 import dev.lru.freshness.Peers;
-import dev.lru.freshness.Replica;
 import java.util.Arrays;
 
 /**
@@ -35,7 +34,7 @@ record Eviction(long cache, long[] keys, long[] values) {
                 cache, Arrays.copyOfRange(keys, from, to), hasValues() ? Arrays.copyOfRange(values, from, to) : values);
     }
 
-    void applyTo(Replica replica) {
+    void applyTo(Replicas replica) {
         if (isClear()) {
             replica.clear(cache);
         }

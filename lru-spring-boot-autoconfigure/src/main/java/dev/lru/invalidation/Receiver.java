@@ -1,7 +1,6 @@
 package dev.lru.invalidation;
 
 import dev.lru.core.LruClock;
-import dev.lru.freshness.Replica;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -25,7 +24,7 @@ final class Receiver {
     private record Peer(long sequence, long heardAtNanos, long publishedAfterNanos) {}
 
     private final long self;
-    private final Replica caches;
+    private final Replicas caches;
     private final StalenessDeadline deadline;
     private final Timing timing;
     private final Counts counts;

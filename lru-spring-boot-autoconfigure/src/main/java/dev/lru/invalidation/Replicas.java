@@ -5,31 +5,44 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /** The caches of all of this instance's managers, as one. */
-final class Replicas implements Replica {
+final class Replicas {
 
     private final List<Replica> replicas = new CopyOnWriteArrayList<>();
+    private final LoadedValues loaded;
+
+    Replicas(LoadedValues loaded) {
+        this.loaded = loaded;
+    }
 
     void add(Replica replica) {
         replicas.add(replica);
     }
 
-    @Override
-    public void evict(long cache, long key, long unlessValue) {
-        replicas.forEach(replica -> replica.evict(cache, key, unlessValue));
+    void evict(long cache, long key, long unlessValue) {
+        boolean spared = false;
+        for (Replica replica : replicas) {
+            if (loaded.isHeldBy(replica, cache, key, unlessValue)) {
+                spared = true;
+            } else {
+                replica.evict(cache, key);
+            }
+        }
+        if (!spared) {
+            loaded.forget(cache, key);
+        }
     }
 
-    @Override
-    public void clear(long cache) {
+    void clear(long cache) {
+        loaded.forget(cache);
         replicas.forEach(replica -> replica.clear(cache));
     }
 
-    @Override
-    public void evictTag(long tag) {
+    void evictTag(long tag) {
         replicas.forEach(replica -> replica.evictTag(tag));
     }
 
-    @Override
-    public void clearAll() {
+    void clearAll() {
+        loaded.forgetAll();
         replicas.forEach(Replica::clearAll);
     }
 }

@@ -17,7 +17,8 @@ public final class SharedCaches implements ManagerAttachment, Peers {
 
     private final Counts counts = new Counts();
     private final Outbox outbox = new Outbox(counts);
-    private final Replicas replicas = new Replicas();
+    private final LoadedValues loadedValues = new LoadedValues();
+    private final Replicas replicas = new Replicas(loadedValues);
     private final Timing timing;
     private final StalenessDeadline deadline;
 
@@ -46,22 +47,35 @@ public final class SharedCaches implements ManagerAttachment, Peers {
     }
 
     @Override
-    public long digestOfValue(@Nullable Object value) {
-        return ValueDigest.of(value);
-    }
-
-    @Override
-    public void written(long cache, long key, long value) {
+    public void written(long cache, long key) {
         if (key == NO_DIGEST) {
             counts.add(LinkEvent.UNSTABLE_KEY);
             outbox.clear(cache);
         } else {
-            outbox.evict(cache, key, value);
+            loadedValues.forget(cache, key);
+            outbox.evict(cache, key, NO_DIGEST);
         }
     }
 
     @Override
+    public void loaded(long cache, long key, @Nullable Object value) {
+        long digest = key == NO_DIGEST ? NO_DIGEST : ValueDigest.of(value);
+        if (digest == NO_DIGEST) {
+            written(cache, key);
+        } else {
+            loadedValues.remember(cache, key, value, digest);
+            outbox.evict(cache, key, digest);
+        }
+    }
+
+    @Override
+    public void evictedByPredicate(long cache) {
+        cleared(cache);
+    }
+
+    @Override
     public void cleared(long cache) {
+        loadedValues.forget(cache);
         outbox.clear(cache);
     }
 
@@ -80,7 +94,7 @@ public final class SharedCaches implements ManagerAttachment, Peers {
         deadline.beforeLookup();
     }
 
-    Replica replicas() {
+    Replicas replicas() {
         return replicas;
     }
 

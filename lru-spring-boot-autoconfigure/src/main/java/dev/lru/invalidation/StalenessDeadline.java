@@ -1,7 +1,6 @@
 package dev.lru.invalidation;
 
 import dev.lru.core.LruClock;
-import dev.lru.freshness.Replica;
 import java.util.concurrent.locks.ReentrantLock;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
@@ -14,7 +13,7 @@ final class StalenessDeadline {
 
     private static final Log logger = LogFactory.getLog(StalenessDeadline.class);
 
-    private final Replica caches;
+    private final Replicas caches;
     private final Timing timing;
     private final Counts counts;
     private final LruClock clock;
@@ -22,7 +21,7 @@ final class StalenessDeadline {
     private volatile long clearedAtNanos;
     private volatile long deadlineNanos;
 
-    StalenessDeadline(Replica caches, Timing timing, Counts counts, LruClock clock) {
+    StalenessDeadline(Replicas caches, Timing timing, Counts counts, LruClock clock) {
         this.caches = caches;
         this.timing = timing;
         this.counts = counts;

@@ -44,16 +44,21 @@ final class Wire implements Peers {
     }
 
     @Override
-    public long digestOfValue(Object value) {
-        return DIGESTS.digestOfValue(value);
+    public void loaded(long cache, long key, Object value) {
+        written(cache, key);
     }
 
     @Override
-    public void written(long cache, long key, long value) {
+    public void evictedByPredicate(long cache) {
+        underWay.add(new Message(cache, replica -> replica.distrust(cache)));
+    }
+
+    @Override
+    public void written(long cache, long key) {
         if (key == NO_DIGEST) {
-            cleared(cache);
+            evictedByPredicate(cache);
         } else {
-            underWay.add(new Message(cache, replica -> replica.evict(cache, key, value)));
+            underWay.add(new Message(cache, replica -> replica.evict(cache, key)));
         }
     }
 

@@ -7,10 +7,10 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
-/** One cache, named {@code books}, that knows the tags and value digests of its entries. */
+/** One cache, named {@code books}, that knows the tags of its entries. */
 public class MemoryReplica implements Replica {
 
-    private record Entry(String key, long value, List<Long> tags) {}
+    private record Entry(String key, Object value, List<Long> tags) {}
 
     private final Peers peers;
     private final long name;
@@ -24,7 +24,7 @@ public class MemoryReplica implements Replica {
     /** Stores an entry, and tells the others nothing. */
     public void fill(String key, Object value, String... tags) {
         List<Long> digests = Stream.of(tags).map(peers::digest).toList();
-        entries.put(peers.digest(key), new Entry(key, peers.digestOfValue(value), digests));
+        entries.put(peers.digest(key), new Entry(key, value, digests));
     }
 
     public void fillAll(String... keys) {
@@ -34,12 +34,12 @@ public class MemoryReplica implements Replica {
     /** A put that follows its caller's own miss. */
     public void putAfterMiss(String key, Object value) {
         fill(key, value);
-        peers.written(name, peers.digest(key), peers.digestOfValue(value));
+        peers.loaded(name, peers.digest(key), value);
     }
 
     public void evictEverywhere(String key) {
         entries.remove(peers.digest(key));
-        peers.written(name, peers.digest(key), Peers.NO_DIGEST);
+        peers.written(name, peers.digest(key));
     }
 
     public boolean lookUp(String key) {
@@ -53,12 +53,21 @@ public class MemoryReplica implements Replica {
     }
 
     @Override
-    public void evict(long cache, long key, long unlessValue) {
+    public void evict(long cache, long key) {
         if (cache == name) {
-            entries.computeIfPresent(
-                    key,
-                    (unused, entry) -> unlessValue != Peers.NO_DIGEST && entry.value() == unlessValue ? entry : null);
+            entries.remove(key);
         }
+    }
+
+    @Override
+    public boolean holds(long cache, long key, Object value) {
+        Entry entry = entries.get(key);
+        return cache == name && entry != null && entry.value() == value;
+    }
+
+    @Override
+    public void distrust(long cache) {
+        clear(cache);
     }
 
     @Override

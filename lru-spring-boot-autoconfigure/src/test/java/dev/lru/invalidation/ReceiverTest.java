@@ -42,7 +42,7 @@ class ReceiverTest {
             private boolean holdsTheOldRow = true;
 
             @Override
-            public void evict(long cache, long key, long unlessValue) {
+            public void evict(long cache, long key) {
                 if (cache == KeyDigest.of("rows") && holdsTheOldRow) {
                     books.fillAll("b");
                     holdsTheOldRow = false;

@@ -1,42 +1,32 @@
 package dev.lru.invalidation;
 
 import dev.lru.freshness.Peers;
-import dev.lru.freshness.Replica;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /** Describes what batches do. */
-final class RecordingReplica implements Replica {
+final class RecordingReplica {
 
-    private final List<String> calls = new ArrayList<>();
+    private RecordingReplica() {}
 
     static List<String> callsFor(List<Batch> batches) {
-        RecordingReplica replica = new RecordingReplica();
-        batches.forEach(batch -> batch.applyTo(replica));
-        return replica.calls;
+        List<String> calls = new ArrayList<>();
+        for (Batch batch : batches) {
+            for (Eviction each : batch.evictions()) {
+                if (each.isClear()) {
+                    calls.add("clear " + each.cache());
+                }
+                for (int i = 0; i < each.keys().length; i++) {
+                    calls.add(describe(each.cache(), each.keys()[i], each.hasValues() ? each.values()[i] : 0));
+                }
+            }
+            Arrays.stream(batch.tags()).forEach(tag -> calls.add("tag " + tag));
+        }
+        return calls;
     }
 
     static String describe(long cache, long key, long unlessValue) {
         return cache + "/" + key + (unlessValue == Peers.NO_DIGEST ? "" : " unless " + unlessValue);
-    }
-
-    @Override
-    public void evict(long cache, long key, long unlessValue) {
-        calls.add(describe(cache, key, unlessValue));
-    }
-
-    @Override
-    public void clear(long cache) {
-        calls.add("clear " + cache);
-    }
-
-    @Override
-    public void evictTag(long tag) {
-        calls.add("tag " + tag);
-    }
-
-    @Override
-    public void clearAll() {
-        calls.add("clear all");
     }
 }

@@ -7,26 +7,22 @@ final class DigestIndex {
 
     private final HashIndex index = new HashIndex();
     private final LongColumn keys = new LongColumn();
-    private final LongColumn values = new LongColumn();
 
-    /** A slot with this digest whose value's digest is not the given one, or 0. */
-    int find(long digest, long unlessValue) {
-        return index.find(
-                Long.hashCode(digest),
-                this,
-                (slot, unused) -> keys.get(slot) == digest && (unlessValue == 0 || values.get(slot) != unlessValue));
+    /** A slot with this digest, or 0. */
+    int find(long digest) {
+        return index.find(Long.hashCode(digest), this, (slot, unused) -> keys.get(slot) == digest);
+    }
+
+    boolean isShared(int slot) {
+        long digest = keys.get(slot);
+        return index.find(Long.hashCode(digest), this, (other, unused) -> other != slot && keys.get(other) == digest)
+                != 0;
     }
 
     void add(int slot, long digest) {
         keys.set(slot, digest);
         if (digest != 0) {
             index.add(Long.hashCode(digest), slot);
-        }
-    }
-
-    void setValue(int slot, long digest) {
-        if (values.get(slot) != digest) {
-            values.set(slot, digest);
         }
     }
 
@@ -39,12 +35,10 @@ final class DigestIndex {
 
     void move(int from, int to) {
         add(to, keys.get(from));
-        setValue(to, values.get(from));
         remove(from);
     }
 
     void truncate(int slots) {
         keys.truncate(slots);
-        values.truncate(slots);
     }
 }

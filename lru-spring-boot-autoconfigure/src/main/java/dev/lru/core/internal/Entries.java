@@ -46,6 +46,9 @@ public interface Entries {
     @Nullable
     Object peek(Key key);
 
+    /** Whether one key alone has that digest, with that very object as its value. Changes neither order nor counts. */
+    boolean holds(long digest, @Nullable Object value);
+
     /** Counts a lookup that was answered without this cache's entries. */
     void count(Key key, boolean hit);
 

@@ -12,8 +12,8 @@ public sealed interface Invalidation {
     /** The application has changed the key object, so every key that has its former hash goes. */
     record OfChangedKey(Key key) implements Invalidation {}
 
-    /** A key as another instance names it. A copy whose value has the given digest, unless that is 0, stays. */
-    record OfDigest(long digest, long unlessValue) implements Invalidation {}
+    /** A key as another instance names it. */
+    record OfDigest(long digest) implements Invalidation {}
 
     /** The entries that have either label. A label stands for a tag, or for keys that an entry depends on. */
     record OfLabels(long first, long second) implements Invalidation {}

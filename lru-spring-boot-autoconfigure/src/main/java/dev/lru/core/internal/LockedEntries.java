@@ -81,6 +81,15 @@ final class LockedEntries implements Entries {
         return lock.turn(key, slot -> store.isLive(slot) ? store.slots.table.value(slot) : ABSENT);
     }
 
+    @Override
+    public boolean holds(long digest, @Nullable Object value) {
+        return lock.turn(null, unused -> {
+            DigestIndex digests = store.slots.digests;
+            int slot = digests == null ? 0 : digests.find(digest);
+            return digests != null && slot != 0 && !digests.isShared(slot) && store.slots.table.value(slot) == value;
+        });
+    }
+
     private void makeUpForLostWrites() {
         int count = LostWrites.count;
         if (lostWrites != count) {
@@ -212,7 +221,7 @@ final class LockedEntries implements Entries {
         if (entries instanceof OfDigest remote) {
             return invalidateAll(
                     load -> load.key.digest == remote.digest(),
-                    slots -> slots.digests == null ? 0 : slots.digests.find(remote.digest(), remote.unlessValue()),
+                    slots -> slots.digests == null ? 0 : slots.digests.find(remote.digest()),
                     entries,
                     reason,
                     writer);

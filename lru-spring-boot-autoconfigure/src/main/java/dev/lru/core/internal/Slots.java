@@ -127,9 +127,6 @@ final class Slots {
                     slot,
                     labels.hasRoomFor(written.length) ? written : write.writer().coarseLabels());
         }
-        if (digests != null) {
-            digests.setValue(slot, write.writer().valueDigest());
-        }
         setWeight(slot, write.weight());
     }
 

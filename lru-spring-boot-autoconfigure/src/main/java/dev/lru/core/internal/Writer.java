@@ -41,9 +41,4 @@ public interface Writer {
     default long deadline() {
         return Lifetimes.NEVER;
     }
-
-    /** A digest of the written value, or 0. */
-    default long valueDigest() {
-        return 0;
-    }
 }

@@ -26,8 +26,7 @@ class SlotsModelTest {
 
     /** A value, which is also its own writer. */
     @SuppressWarnings("ArrayRecordComponent")
-    private record Value(long weight, long[] labels, long deadline, long valueDigest, long writtenAt)
-            implements Writer {
+    private record Value(long weight, long[] labels, long deadline, long writtenAt) implements Writer {
 
         long expiresAt() {
             return Math.min(deadline, writtenAt + LIFETIME);
@@ -88,12 +87,7 @@ class SlotsModelTest {
                 invalidate(new Invalidation.OfKey(entries.key(key)), (held, value) -> held == key);
             } else if (choice < (growing ? 100 : 80)) {
                 long digest = digestOf(key);
-                long spared = random.nextInt(3);
-                invalidate(
-                        new Invalidation.OfDigest(digest, spared),
-                        (held, value) -> digest != 0
-                                && digestOf(held) == digest
-                                && (spared == 0 || value.valueDigest() != spared));
+                invalidate(new Invalidation.OfDigest(digest), (held, value) -> digest != 0 && digestOf(held) == digest);
             } else if (choice < 90) {
                 long first = label(random.nextInt(LABELS));
                 long second = label(random.nextInt(4 * LABELS));
@@ -117,7 +111,6 @@ class SlotsModelTest {
                             .mapToLong(Run::label)
                             .toArray(),
                     random.nextBoolean() ? Lifetimes.NEVER : now + 1 + random.nextLong(2 * LIFETIME),
-                    random.nextInt(3),
                     now);
             entries.write(entries.prepare(Write.Kind.PUT, entries.key(key), value, null, value));
             model.remove(key);

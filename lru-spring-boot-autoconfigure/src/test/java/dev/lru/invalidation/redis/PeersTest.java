@@ -74,15 +74,19 @@ class PeersTest {
     void aPutAfterAMissSparesOnlyACopyThatIsProvablyTheSame() {
         Node writer = join();
         Object opaque = new Object();
-        patient.books().fill("same", user("word"));
-        patient.books().fill("changed", user("old word"));
-        patient.books().fill("opaque", opaque);
+        patient.books().putAfterMiss("same", user("word"));
+        patient.books().putAfterMiss("changed", user("old word"));
+        patient.books().putAfterMiss("opaque", opaque);
+        patient.books().putAfterMiss("refilled", user("word"));
+        patient.books().fill("refilled", user("old word"));
+        awaitReceived(writer, 4);
 
         writer.books().putAfterMiss("same", user("word"));
         writer.books().putAfterMiss("changed", user("new word"));
         writer.books().putAfterMiss("opaque", opaque);
+        writer.books().putAfterMiss("refilled", user("word"));
 
-        awaitReceived(patient, 3);
+        awaitReceived(patient, 4);
         assertThat(patient.books().keys()).containsExactly("same");
     }
 
@@ -111,7 +115,7 @@ class PeersTest {
         CompletableFuture<Void> released = new CompletableFuture<>();
         Node reader = start(HASTY, peers -> new MemoryReplica(peers) {
             @Override
-            public void evict(long cache, long key, long unlessValue) {
+            public void evict(long cache, long key) {
                 stuck.complete(null);
                 released.join();
             }
@@ -156,11 +160,11 @@ class PeersTest {
         AtomicBoolean failing = new AtomicBoolean(true);
         Node reader = start(PATIENT, peers -> new MemoryReplica(peers) {
             @Override
-            public void evict(long cache, long key, long unlessValue) {
+            public void evict(long cache, long key) {
                 if (failing.getAndSet(false)) {
                     throw new OutOfMemoryError("thrown by the test");
                 }
-                super.evict(cache, key, unlessValue);
+                super.evict(cache, key);
             }
         });
         reader.fill("a");
