@@ -1,6 +1,7 @@
 package dev.lru.invalidation;
 
 import java.util.ArrayDeque;
+import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
@@ -8,8 +9,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Turns the outbox's writes into numbered messages, and keeps each until Redis confirms it.
  *
- * <p>The numbers make every other loss good: an instance that sees one skipped clears all its caches. That covers
- * messages which the wrong server confirmed, and it is how this instance asks for such a clear in every format.
+ * <p>An instance that sees a number skipped clears its caches. That makes up for messages which the wrong server
+ * confirmed, and for evictions that this instance gave up.
  *
  * <p>One thread drives a backlog; any may read its counts.
  */
@@ -32,17 +33,19 @@ final class Backlog {
     boolean fill(long waitNanos) throws InterruptedException {
         try {
             Outbox.Taken taken = outbox.take(waitNanos);
-            if (taken.clearAll()) {
+            if (taken.incomplete()) {
                 skipNumber();
             }
-            for (Batch part : MessageFormat.split(taken.batch())) {
+            List<Eviction> all = taken.evictions();
+            for (int from = 0; from < all.size(); from += MessageFormat.MAX_EVICTIONS) {
+                List<Eviction> part = all.subList(from, Math.min(all.size(), from + MessageFormat.MAX_EVICTIONS));
                 Message message = message(part, false);
                 unsent.add(message);
                 unsentWrites.addAndGet(part.size());
                 sequence = message.sequence();
                 sequenceAtNanos = message.madeAtNanos();
             }
-            return !taken.batch().isEmpty();
+            return !all.isEmpty();
         } catch (RuntimeException | Error takenButNotQueued) {
             skipNumber();
             throw takenButNotQueued;
@@ -62,15 +65,15 @@ final class Backlog {
 
     /** Redis has accepted the {@link #oldest} message. */
     void confirmOldest() {
-        int writes = unsent.element().batch().size();
+        int writes = unsent.element().evictions().size();
         unsent.remove();
-        unverifiedWrites.updateAndGet(before -> Math.min(before + writes, Outbox.MAX_DIGESTS));
+        unverifiedWrites.updateAndGet(before -> Math.min(before + writes, Outbox.CAPACITY));
         unsentWrites.addAndGet(-writes);
     }
 
-    /** Must follow every message made so far, or the others would take those for lost. */
+    /** A heartbeat must be sent after every message made so far, or the other instances would see a gap. */
     Message heartbeat(boolean leaving) {
-        return message(Batch.EMPTY, leaving);
+        return message(List.of(), leaving);
     }
 
     /** The right server has accepted a heartbeat, whose number tells the others of anything that they missed. */
@@ -78,8 +81,8 @@ final class Backlog {
         unverifiedWrites.set(0);
     }
 
-    private Message message(Batch batch, boolean leaving) {
-        return new Message(self, sequence, System.nanoTime(), sequenceAtNanos, leaving, batch);
+    private Message message(List<Eviction> evictions, boolean leaving) {
+        return new Message(self, sequence, System.nanoTime(), sequenceAtNanos, leaving, evictions);
     }
 
     /** The writes taken from the outbox that no server has accepted. */

@@ -20,7 +20,7 @@ public interface Connector {
         /**
          * Returns if the server is the one on which every instance meets.
          *
-         * @throws WrongServerException if it is not, or may not be; the connection can still publish
+         * @throws WrongServerException if it is not, or may not be
          */
         void verifyServer(Duration timeout);
 

@@ -29,7 +29,7 @@ public final class InvalidationLink implements SmartLifecycle {
     private volatile @Nullable Run run;
 
     /**
-     * @param phase one in which the connector can connect
+     * @param phase a lifecycle phase in which the connector can connect
      * @param closing whether the application is closing, so that {@link #finish} will follow a {@link #stop}
      */
     public InvalidationLink(SharedCaches caches, Connector connector, int phase, BooleanSupplier closing) {
@@ -45,12 +45,12 @@ public final class InvalidationLink implements SmartLifecycle {
             return;
         }
         // Nothing has been heard so far, and the receiver counts its patience from the last clear.
-        caches.deadline().clear();
+        caches.deadline.clear();
         UUID random = UUID.randomUUID();
         long self = random.getMostSignificantBits() ^ random.getLeastSignificantBits();
         CountDownLatch settled = new CountDownLatch(1);
         LinkThreads threads = new LinkThreads();
-        Inbox inbox = new Inbox(caches.outbox()::wake);
+        Inbox inbox = new Inbox(caches.outbox::wake);
         Receiver receiver = new Receiver(self, caches, LruClock.SYSTEM, settled::countDown);
         Sender sender = new Sender(self, connector, caches, inbox, receiver::hasConfirmed, settled::countDown);
         threads.repeat("receiver", () -> {
@@ -98,8 +98,8 @@ public final class InvalidationLink implements SmartLifecycle {
             logger.warn("Stopping with " + unconfirmed + " cache evictions that Redis has not confirmed");
         }
         if (ending.sender().hasTakenUnconfirmed()) {
-            // They end with their sender, so a later start must make them good.
-            caches.outbox().clearAll();
+            // The unconfirmed evictions end with their sender, so a later start must have the others clear.
+            caches.outbox.markIncomplete();
         }
     }
 
@@ -140,10 +140,10 @@ public final class InvalidationLink implements SmartLifecycle {
     /** The number of evictions that Redis has not yet confirmed. */
     public int waiting() {
         Run current = run;
-        return current == null ? caches.outbox().size() : current.sender().waiting();
+        return current == null ? caches.outbox.size() : current.sender().waiting();
     }
 
     public long count(LinkEvent event) {
-        return caches.counts().get(event);
+        return caches.counts.get(event);
     }
 }

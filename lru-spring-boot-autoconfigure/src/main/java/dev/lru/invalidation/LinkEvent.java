@@ -18,9 +18,9 @@ public enum LinkEvent {
     TAG_RECEIVED,
     /** Messages went missing. */
     GAP,
-    /** A written key or an evicted tag had no stable form, so the others were told to clear. */
+    /** A written key had no stable form, so the others were told to distrust its cache. */
     UNSTABLE_KEY,
-    /** The outbound queue was full, so one cache's keys, or the tags, became a clear. */
+    /** The outbound queue was full, so the keys of the busiest caches, or the tags, became clears. */
     COLLAPSE,
     /** Every local cache was cleared, because an eviction may have been missed. */
     SAFETY_CLEAR

@@ -13,7 +13,7 @@ final class LinkThreads {
     private static final Log logger = LogFactory.getLog(LinkThreads.class);
 
     /** One round of a thread's work. */
-    interface Step {
+    interface Round {
 
         /** Returns whether to go on. */
         boolean run() throws InterruptedException;
@@ -22,28 +22,28 @@ final class LinkThreads {
     private final List<Thread> threads = new ArrayList<>();
     private volatile boolean ended;
 
-    /** Repeats the step on a new daemon thread. */
-    void repeat(String role, Step step) {
-        Thread thread = new Thread(() -> repeat(step), "lru-redis-" + role);
+    /** Repeats the round on a new daemon thread. */
+    void repeat(String role, Round round) {
+        Thread thread = new Thread(() -> repeat(round), "lru-redis-" + role);
         thread.setDaemon(true);
         threads.add(thread);
         thread.start();
     }
 
-    private void repeat(Step step) {
+    private void repeat(Round round) {
         boolean goOn = true;
         while (goOn && !ended) {
             try {
-                goOn = runAndLog(step);
+                goOn = runAndLog(round);
             } catch (InterruptedException | RuntimeException | Error unlogged) {
                 // The staleness bound rests on these threads, so they outlive a lack of memory even in the log.
             }
         }
     }
 
-    private static boolean runAndLog(Step step) throws InterruptedException {
+    private static boolean runAndLog(Round round) throws InterruptedException {
         try {
-            return step.run();
+            return round.run();
         } catch (RuntimeException | Error failure) {
             logger.error("Cache invalidation met a failure, and goes on", failure);
             return true;

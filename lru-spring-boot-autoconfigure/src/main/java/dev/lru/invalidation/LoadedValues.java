@@ -1,8 +1,8 @@
 package dev.lru.invalidation;
 
 import dev.lru.core.Lru;
-import dev.lru.freshness.Peers;
 import dev.lru.freshness.Replica;
+import dev.lru.invalidation.Eviction.Reach;
 import java.lang.ref.WeakReference;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class LoadedValues {
 
-    static final int CAPACITY = 1 << 16;
+    private static final int CAPACITY = 1 << 16;
 
     /** A weak reference cannot tell null from a collected value. */
     private static final Object NULL = new Object();
@@ -22,37 +22,34 @@ final class LoadedValues {
     /** @param generation stands for one cache between two clears */
     private record Address(Object generation, long key) {}
 
-    private record Loaded(long digest, WeakReference<Object> value) {}
+    private record Copy(long digest, WeakReference<Object> value) {}
 
     private final Map<Long, Object> generations = new ConcurrentHashMap<>();
-    private final Lru<Address, Loaded> values =
-            Lru.<Address, Loaded>builder().capacity(CAPACITY).build();
+    private final Lru<Address, Copy> copies =
+            Lru.<Address, Copy>builder().capacity(CAPACITY).build();
 
     void remember(long cache, long key, @Nullable Object value, long digest) {
         Address address = new Address(generations.computeIfAbsent(cache, unused -> new Object()), key);
-        values.put(address, new Loaded(digest, new WeakReference<>(value == null ? NULL : value)));
+        copies.put(address, new Copy(digest, new WeakReference<>(value == null ? NULL : value)));
     }
 
     /** Whether the replica's copy has that digest. Fills are not reported, so the copy's identity is checked too. */
     boolean isHeldBy(Replica replica, long cache, long key, long digest) {
-        Object generation = digest == Peers.NO_DIGEST ? null : generations.get(cache);
-        Loaded loaded = generation == null ? null : values.get(new Address(generation, key));
-        Object value = loaded == null || loaded.digest() != digest
-                ? null
-                : loaded.value().get();
+        Object generation = generations.get(cache);
+        Copy copy = generation == null ? null : copies.get(new Address(generation, key));
+        Object value =
+                copy == null || copy.digest() != digest ? null : copy.value().get();
         return value != null && replica.holds(cache, key, value == NULL ? null : value);
     }
 
-    /** A write may mean that the application has changed the remembered object in place. */
-    void forget(long cache, long key) {
+    /** After a write, the remembered object may be cached again, though the application has changed it in place. */
+    void forget(Reach reach, long cache, long key) {
         Object generation = generations.get(cache);
-        if (generation != null) {
-            values.remove(new Address(generation, key));
+        if (reach == Reach.CACHE || reach == Reach.UNNAMED_KEYS) {
+            generations.remove(cache);
+        } else if (generation != null) {
+            copies.remove(new Address(generation, key));
         }
-    }
-
-    void forget(long cache) {
-        generations.remove(cache);
     }
 
     void forgetAll() {

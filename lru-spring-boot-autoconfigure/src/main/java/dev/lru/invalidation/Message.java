@@ -1,7 +1,9 @@
 package dev.lru.invalidation;
 
+import java.util.List;
+
 /**
- * What one instance tells the others. With an empty batch it is a heartbeat.
+ * What one instance tells the others. With no evictions it is a heartbeat.
  *
  * <p>Both times are on the sender's own monotonic clock. Others use only their difference, so clocks need not agree.
  *
@@ -11,10 +13,11 @@ package dev.lru.invalidation;
  * @param earlierAtNanos when it made the last of the earlier ones
  * @param leaving whether the sender has sent all of its writes and is stopping
  */
-record Message(long sender, long earlier, long madeAtNanos, long earlierAtNanos, boolean leaving, Batch batch) {
+record Message(
+        long sender, long earlier, long madeAtNanos, long earlierAtNanos, boolean leaving, List<Eviction> evictions) {
 
     boolean isHeartbeat() {
-        return batch.isEmpty();
+        return evictions.isEmpty();
     }
 
     /** The {@link #earlier} that the sender's next message will carry. */

@@ -27,7 +27,7 @@ final class Receiver {
     private final Replicas caches;
     private final StalenessDeadline deadline;
     private final Timing timing;
-    private final Counts counts;
+    private final LinkCounts counts;
     private final LruClock clock;
     private final Runnable onEcho;
     private final Map<Long, Peer> peers = new HashMap<>();
@@ -40,10 +40,10 @@ final class Receiver {
 
     Receiver(long self, SharedCaches shared, LruClock clock, Runnable onEcho) {
         this.self = self;
-        this.caches = shared.replicas();
-        this.deadline = shared.deadline();
-        this.timing = shared.timing();
-        this.counts = shared.counts();
+        this.caches = shared.replicas;
+        this.deadline = shared.deadline;
+        this.timing = shared.timing;
+        this.counts = shared.counts;
         this.clock = clock;
         this.onEcho = onEcho;
         this.checkedAtNanos = clock.nanoTime();
@@ -77,20 +77,8 @@ final class Receiver {
         } else {
             counts.add(LinkEvent.MESSAGE_RECEIVED);
             follow(message, arrivedAtNanos);
-            apply(message.batch());
-            counts.add(LinkEvent.KEY_RECEIVED, message.batch().keyCount());
-            counts.add(LinkEvent.TAG_RECEIVED, message.batch().tags().length);
-        }
-    }
-
-    /**
-     * One cache's load may read through another that tracks nothing, such as a Hibernate region. If it began between the
-     * evictions of the two, only a second pass removes what it stored.
-     */
-    private void apply(Batch batch) {
-        batch.applyTo(caches);
-        if (batch.evictions().size() + Math.min(1, batch.tags().length) > 1) {
-            batch.applyTo(caches);
+            message.evictions().forEach(caches::apply);
+            counts.add(message.evictions(), LinkEvent.KEY_RECEIVED, LinkEvent.TAG_RECEIVED);
         }
     }
 
@@ -152,7 +140,7 @@ final class Receiver {
         if (now - confirmedAtNanos >= patience) {
             deadline.clearForSafety("this instance is out of touch");
         } else if (peers.values().removeIf(peer -> now - peer.heardAtNanos() >= patience)) {
-            // It may have died with writes unsent. If it is only cut off, it sends its later ones when it returns.
+            // The peer may have died with writes unsent. A peer that is only cut off sends them when it returns.
             peerCount = peers.size();
             deadline.clearForSafety("another instance fell silent");
         }

@@ -1,6 +1,7 @@
 package dev.lru.invalidation;
 
 import dev.lru.freshness.Replica;
+import dev.lru.invalidation.Eviction.Reach;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 
@@ -18,31 +19,31 @@ final class Replicas {
         replicas.add(replica);
     }
 
-    void evict(long cache, long key, long unlessValue) {
+    void apply(Eviction eviction) {
+        long cache = eviction.cache();
+        long key = eviction.key();
         boolean spared = false;
         for (Replica replica : replicas) {
-            if (loaded.isHeldBy(replica, cache, key, unlessValue)) {
+            if (eviction.reach() == Reach.LOADED_KEY && loaded.isHeldBy(replica, cache, key, eviction.value())) {
                 spared = true;
-            } else {
-                replica.evict(cache, key);
+                continue;
+            }
+            switch (eviction.reach()) {
+                case KEY, LOADED_KEY -> replica.evict(cache, key);
+                case TAG -> replica.evictTag(key);
+                case CACHE -> replica.clear(cache);
+                case UNNAMED_KEYS -> replica.distrust(cache);
             }
         }
         if (!spared) {
-            loaded.forget(cache, key);
+            loaded.forget(eviction.reach(), cache, key);
         }
     }
 
-    void clear(long cache) {
-        loaded.forget(cache);
-        replicas.forEach(replica -> replica.clear(cache));
-    }
-
-    void evictTag(long tag) {
-        replicas.forEach(replica -> replica.evictTag(tag));
-    }
-
+    /** Twice, since a load may refill a cleared cache through another that still has the old row. */
     void clearAll() {
         loaded.forgetAll();
+        replicas.forEach(Replica::clearAll);
         replicas.forEach(Replica::clearAll);
     }
 }

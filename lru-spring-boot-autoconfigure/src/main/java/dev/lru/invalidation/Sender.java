@@ -14,9 +14,9 @@ import org.springframework.core.NestedExceptionUtils;
 /**
  * Keeps a connection to the right server open, and empties the backlog into it.
  *
- * <p>A write goes out at once when no message is in flight. Those that come meanwhile share the next message, so
+ * <p>A write goes out at once when no message is in flight. Writes that come meanwhile share the next message, so
  * batches grow with the load and no timer delays them. Heartbeats go out whether or not there are writes, and the
- * server is verified between the making of each and its sending. So its echo proves touch as of its making.
+ * server is verified after a heartbeat is made and before it is sent. So its echo proves touch as of its making.
  */
 final class Sender {
 
@@ -29,7 +29,7 @@ final class Sender {
     private final Outbox outbox;
     private final Inbox inbox;
     private final Timing timing;
-    private final Counts counts;
+    private final LinkCounts counts;
     private final LongPredicate echoed;
     private final Runnable onFailure;
     private final Duration timeout;
@@ -43,11 +43,11 @@ final class Sender {
     /** {@code echoed} tells whether the heartbeat made at a given moment has come back. */
     Sender(long self, Connector connector, SharedCaches shared, Inbox inbox, LongPredicate echoed, Runnable onFailure) {
         this.connector = connector;
-        this.outbox = shared.outbox();
+        this.outbox = shared.outbox;
         this.backlog = new Backlog(self, outbox);
         this.inbox = inbox;
-        this.timing = shared.timing();
-        this.counts = shared.counts();
+        this.timing = shared.timing;
+        this.counts = shared.counts;
         this.echoed = echoed;
         this.onFailure = onFailure;
         this.timeout = Duration.ofNanos(timing.patienceNanos());
@@ -73,7 +73,7 @@ final class Sender {
     /** Returns true once this instance has left, and false when the connection fails. */
     private boolean connectAndSend() throws InterruptedException {
         try (Connection connection = connector.connect()) {
-            verifyBeforeSubscribing(connection);
+            connection.verifyServer(timeout);
             connection.subscribe(inbox, timeout);
             connected = true;
             sendUntilLeaving(connection);
@@ -86,17 +86,6 @@ final class Sender {
             return false;
         } finally {
             connected = false;
-        }
-    }
-
-    private void verifyBeforeSubscribing(Connection connection) throws InterruptedException {
-        try {
-            connection.verifyServer(timeout);
-        } catch (WrongServerException wrong) {
-            // An instance of an older release may be listening there, and believes that it is in touch.
-            sendWrites(connection, 0);
-            publish(connection, backlog.heartbeat(false));
-            throw wrong;
         }
     }
 
@@ -155,8 +144,7 @@ final class Sender {
     private void publish(Connection connection, Message message) {
         connection.publish(MessageFormat.write(message), timeout);
         counts.add(LinkEvent.MESSAGE_SENT);
-        counts.add(LinkEvent.KEY_SENT, message.batch().keyCount());
-        counts.add(LinkEvent.TAG_SENT, message.batch().tags().length);
+        counts.add(message.evictions(), LinkEvent.KEY_SENT, LinkEvent.TAG_SENT);
     }
 
     private void report(Throwable failure) {
@@ -196,7 +184,7 @@ final class Sender {
         return outbox.size() + backlog.unsent() + (connected ? 0 : backlog.unverified());
     }
 
-    /** Whether any such write has left the outbox. */
+    /** Whether a write has left the outbox without reaching a verified server. */
     boolean hasTakenUnconfirmed() {
         return backlog.unsent() + backlog.unverified() > 0;
     }

@@ -6,6 +6,7 @@ import dev.lru.cache.internal.ManagerAttachment;
 import dev.lru.core.LruClock;
 import dev.lru.freshness.Peers;
 import dev.lru.freshness.Replica;
+import dev.lru.invalidation.Eviction.Reach;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -15,12 +16,12 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SharedCaches implements ManagerAttachment, Peers {
 
-    private final Counts counts = new Counts();
-    private final Outbox outbox = new Outbox(counts);
+    final LinkCounts counts = new LinkCounts();
+    final Outbox outbox = new Outbox(counts);
     private final LoadedValues loadedValues = new LoadedValues();
-    private final Replicas replicas = new Replicas(loadedValues);
-    private final Timing timing;
-    private final StalenessDeadline deadline;
+    final Replicas replicas = new Replicas(loadedValues);
+    final Timing timing;
+    final StalenessDeadline deadline;
 
     public SharedCaches(Duration maxStaleness) {
         this(maxStaleness, LruClock.SYSTEM);
@@ -50,11 +51,8 @@ public final class SharedCaches implements ManagerAttachment, Peers {
     public void written(long cache, long key) {
         if (key == NO_DIGEST) {
             counts.add(LinkEvent.UNSTABLE_KEY);
-            outbox.clear(cache);
-        } else {
-            loadedValues.forget(cache, key);
-            outbox.evict(cache, key, NO_DIGEST);
         }
+        send(key == NO_DIGEST ? Reach.UNNAMED_KEYS : Reach.KEY, cache, key);
     }
 
     @Override
@@ -63,54 +61,34 @@ public final class SharedCaches implements ManagerAttachment, Peers {
         if (digest == NO_DIGEST) {
             written(cache, key);
         } else {
+            // Queued first, so that a lack of memory cannot keep the write from the other instances.
+            outbox.add(Reach.LOADED_KEY, cache, key, digest);
             loadedValues.remember(cache, key, value, digest);
-            outbox.evict(cache, key, digest);
         }
     }
 
     @Override
     public void evictedByPredicate(long cache) {
-        cleared(cache);
+        send(Reach.UNNAMED_KEYS, cache, NO_DIGEST);
     }
 
     @Override
     public void cleared(long cache) {
-        loadedValues.forget(cache);
-        outbox.clear(cache);
+        send(Reach.CACHE, cache, NO_DIGEST);
     }
 
     @Override
     public void tagEvicted(long tag) {
-        if (tag == NO_DIGEST) {
-            counts.add(LinkEvent.UNSTABLE_KEY);
-            outbox.clearAll();
-        } else {
-            outbox.evictTag(tag);
-        }
+        send(Reach.TAG, NO_DIGEST, tag);
+    }
+
+    private void send(Reach reach, long cache, long key) {
+        outbox.add(reach, cache, key, NO_DIGEST);
+        loadedValues.forget(reach, cache, key);
     }
 
     @Override
     public void beforeLookup() {
         deadline.beforeLookup();
-    }
-
-    Replicas replicas() {
-        return replicas;
-    }
-
-    StalenessDeadline deadline() {
-        return deadline;
-    }
-
-    Timing timing() {
-        return timing;
-    }
-
-    Outbox outbox() {
-        return outbox;
-    }
-
-    Counts counts() {
-        return counts;
     }
 }

@@ -15,13 +15,13 @@ final class StalenessDeadline {
 
     private final Replicas caches;
     private final Timing timing;
-    private final Counts counts;
+    private final LinkCounts counts;
     private final LruClock clock;
     private final ReentrantLock lock = new ReentrantLock();
     private volatile long clearedAtNanos;
     private volatile long deadlineNanos;
 
-    StalenessDeadline(Replicas caches, Timing timing, Counts counts, LruClock clock) {
+    StalenessDeadline(Replicas caches, Timing timing, LinkCounts counts, LruClock clock) {
         this.caches = caches;
         this.timing = timing;
         this.counts = counts;

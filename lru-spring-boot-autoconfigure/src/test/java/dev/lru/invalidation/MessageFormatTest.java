@@ -1,11 +1,11 @@
 package dev.lru.invalidation;
 
-import static dev.lru.invalidation.RecordingReplica.callsFor;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.lru.invalidation.Eviction.Reach;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
@@ -24,95 +24,39 @@ class MessageFormatTest {
         for (int round = 0; round < 100; round++) {
             Message message = randomMessage();
 
-            assertThat(MessageFormat.read(MessageFormat.write(message)))
-                    .usingRecursiveComparison()
-                    .isEqualTo(message);
+            assertThat(MessageFormat.read(MessageFormat.write(message))).isEqualTo(message);
         }
     }
 
     @Test
-    void aLargeBatchIsCutIntoReadableMessagesThatLoseNothing() {
-        List<Eviction> evictions = new ArrayList<>();
-        evictions.add(Eviction.of(-1, digests(30_000)));
-        evictions.add(new Eviction(-1, digests(30_000), digests(30_000)));
-        for (int cache = 0; cache < 10_000; cache++) {
-            evictions.add(randomEviction());
-        }
-        Batch batch = new Batch(evictions, digests(20_000));
-
-        List<Batch> read = MessageFormat.split(batch).stream()
-                .map(part ->
-                        MessageFormat.read(MessageFormat.write(message(part))).batch())
+    void theLayoutChangesOnlyWithTheFormatsNumber() {
+        List<Eviction> evictions = Stream.of(Reach.KEY, Reach.LOADED_KEY, Reach.TAG, Reach.CACHE, Reach.UNNAMED_KEYS)
+                .map(reach -> new Eviction(reach, 1, 2, 4))
                 .toList();
+        String cacheAndKey = "0000000000000001" + "0000000000000002";
 
-        assertThat(callsFor(read)).isEqualTo(callsFor(List.of(batch)));
-    }
-
-    /** The first release's own encoder wrote these bytes. */
-    @Test
-    void allButTagsIsInTheFormatOfTheFirstRelease() {
-        String header = "0000000000000007" + "0000000000000003" + "0000000000000064" + "000000000000005a";
-        String keys = "0000000000000001" + "00000002" + "000000000000000a" + "000000000000000b";
-
-        assertBytes(true, Batch.EMPTY, "0101" + header + "08892190");
-        assertBytes(
-                false,
-                Batch.of(List.of(Eviction.of(1, 10, 11), Eviction.clear(2))),
-                "0100" + header + keys + "0000000000000002" + "00000000" + "9d9a0684");
-        // To that release this evicts keys 10 and 11 of cache 1, and keys 20 and 21 of a cache 0 that cannot exist.
-        assertBytes(
-                false,
-                Batch.of(List.of(new Eviction(1, new long[] {10, 11}, new long[] {20, 21}))),
-                "0100" + header + keys + "0000000000000000" + "00000002" + "0000000000000014" + "0000000000000015"
-                        + "ea2a62c7");
-    }
-
-    private static void assertBytes(boolean leaving, Batch batch, String hex) {
-        Message message = new Message(7, 3, 100, 90, leaving, batch);
-
-        assertThat(HexFormat.of().formatHex(MessageFormat.write(message))).isEqualTo(hex);
-        assertThat(MessageFormat.read(HexFormat.of().parseHex(hex)))
-                .usingRecursiveComparison()
-                .isEqualTo(message);
-    }
-
-    @Test
-    void onlyTagsTravelInAFormatForWhichTheFirstReleaseClears() {
-        Batch both = new Batch(List.of(Eviction.of(1, 10)), new long[] {5});
-
-        assertThat(MessageFormat.split(both))
-                .map(part -> (int) MessageFormat.write(message(part))[0])
-                .containsExactly(1, 2);
+        assertThat(HexFormat.of().formatHex(MessageFormat.write(new Message(7, 3, 100, 90, true, evictions))))
+                .matches("0301" + "0000000000000007" + "0000000000000003" + "0000000000000064" + "000000000000005a"
+                        + ("00" + cacheAndKey) + ("01" + cacheAndKey + "0000000000000004") + ("02" + cacheAndKey)
+                        + ("03" + cacheAndKey) + ("04" + cacheAndKey) + ".{8}");
     }
 
     @Test
     void anUnknownFormatIsRejected() {
         byte[] bytes = MessageFormat.write(randomMessage());
-        bytes[0] = 3;
+        bytes[0] = MessageFormat.FORMAT + 1;
 
         assertThat(MessageFormat.read(withFreshChecksum(bytes))).isNull();
     }
 
     @Test
-    void valuesThatMatchNoKeysAreRejected() {
-        Eviction values = Eviction.of(0, 20);
+    void theFullestMessageIsReadAndALargerOneIsRejected() {
+        Eviction longest = new Eviction(Reach.LOADED_KEY, 1, 2, 3);
+        Message fullest = message(Collections.nCopies(MessageFormat.MAX_EVICTIONS, longest));
+        Message larger = message(Collections.nCopies(MessageFormat.MAX_EVICTIONS + 1, longest));
 
-        for (List<Eviction> sections : List.of(
-                List.of(values),
-                List.of(Eviction.of(1, 10, 11), values),
-                List.of(Eviction.of(1, 10), values, values),
-                List.of(Eviction.clear(1), Eviction.clear(0)))) {
-            assertThat(MessageFormat.read(MessageFormat.write(message(Batch.of(sections)))))
-                    .isNull();
-        }
-    }
-
-    @Test
-    void anOversizedMessageIsRejected() {
-        Eviction huge = Eviction.of(1, new long[MessageFormat.MAX_BYTES / Long.BYTES]);
-
-        assertThat(MessageFormat.read(MessageFormat.write(message(Batch.of(List.of(huge))))))
-                .isNull();
+        assertThat(MessageFormat.read(MessageFormat.write(fullest))).isEqualTo(fullest);
+        assertThat(MessageFormat.read(MessageFormat.write(larger))).isNull();
     }
 
     @Test
@@ -156,7 +100,7 @@ class MessageFormatTest {
             case 3 -> ByteBuffer.wrap(bytes).putInt(random.nextInt(bytes.length - 3), awkward[random.nextInt(6)]);
             default -> {
                 random.nextBytes(bytes);
-                bytes[0] = random.nextBoolean() ? MessageFormat.KEYS : MessageFormat.TAGS;
+                bytes[0] = MessageFormat.FORMAT;
             }
         }
         return bytes;
@@ -173,23 +117,16 @@ class MessageFormatTest {
 
     private Message randomMessage() {
         return message(
-                random.nextInt(4) == 0
-                        ? Batch.ofTags(digests(1 + random.nextInt(4)))
-                        : Batch.of(Stream.generate(this::randomEviction)
-                                .limit(random.nextInt(4))
-                                .toList()));
+                Stream.generate(this::randomEviction).limit(random.nextInt(4)).toList());
     }
 
     private Eviction randomEviction() {
-        int keys = random.nextInt(4);
-        return new Eviction(random.nextLong(), digests(keys), digests(random.nextBoolean() ? keys : 0));
+        Reach reach = Reach.values()[random.nextInt(Reach.values().length)];
+        return new Eviction(
+                reach, random.nextLong(), random.nextLong(), reach == Reach.LOADED_KEY ? random.nextLong() : 0);
     }
 
-    private long[] digests(int count) {
-        return random.longs(count).toArray();
-    }
-
-    private Message message(Batch batch) {
+    private Message message(List<Eviction> batch) {
         long now = random.nextLong();
         return new Message(
                 random.nextLong(), random.nextInt(99), now, now - random.nextInt(99), random.nextBoolean(), batch);

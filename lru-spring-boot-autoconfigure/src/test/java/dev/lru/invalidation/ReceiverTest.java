@@ -2,16 +2,19 @@ package dev.lru.invalidation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.lru.invalidation.Eviction.Reach;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** The receiver's rules, on a clock that the test moves. The staleness bound is 5 seconds. */
 class ReceiverTest {
 
+    private static final long BOOKS = KeyDigest.of("books");
     private static final long SELF = 1;
     private static final long SECOND = 1_000_000_000;
 
@@ -37,25 +40,55 @@ class ReceiverTest {
     }
 
     @Test
-    void whatIsReadThroughOneCacheBeforeItsEvictionDoesNotStayInAnother() {
+    void whatIsReadThroughOneCacheDuringASafetyClearDoesNotStayInAnother() {
         caches.add(new MemoryReplica(caches) {
             private boolean holdsTheOldRow = true;
 
             @Override
-            public void evict(long cache, long key) {
-                if (cache == KeyDigest.of("rows") && holdsTheOldRow) {
+            public void clearAll() {
+                if (holdsTheOldRow) {
                     books.fillAll("b");
                     holdsTheOldRow = false;
                 }
             }
         });
-        List<Eviction> both = Stream.of("books", "rows")
-                .map(cache -> Eviction.of(KeyDigest.of(cache), KeyDigest.of("b")))
-                .toList();
 
-        deliver(new Message(2, 0, now, now, false, Batch.of(both)));
+        receiver.lost();
 
-        assertThat(keys()).containsExactly("a", "c");
+        assertThat(keys()).isEmpty();
+    }
+
+    @Test
+    void aPeersEqualValueSparesOnlyTheObjectThatWasLoadedAndNotWrittenSince() {
+        List<Runnable> writes = List.of(
+                () -> caches.written(BOOKS, KeyDigest.of("a")),
+                () -> caches.cleared(BOOKS),
+                () -> caches.evictedByPredicate(BOOKS),
+                () -> deliver(new Peer().evict("a")),
+                () -> deliver(loadOf(new ArrayList<>(List.of("other")))),
+                () -> receiver.lost());
+        for (Runnable write : writes) {
+            List<String> row = new ArrayList<>(List.of("first"));
+            books.putAfterMiss("a", row);
+            deliver(loadOf(new ArrayList<>(row)));
+            assertThat(keys()).contains("a");
+
+            row.set(0, "changed in place");
+            write.run();
+            books.fill("a", row);
+            deliver(loadOf(new ArrayList<>(List.of("first"))));
+
+            assertThat(keys()).doesNotContain("a");
+        }
+    }
+
+    @Test
+    void aPeersNullSparesALoadedNull() {
+        books.putAfterMiss("a", null);
+
+        deliver(loadOf(null));
+
+        assertThat(keys()).contains("a");
     }
 
     @Test
@@ -96,7 +129,7 @@ class ReceiverTest {
 
     @Test
     void whatWaitedInTheSocketDuringAPauseLetsNoLookupPass() {
-        Message beforeThePause = new Message(SELF, 0, now, now, false, Batch.EMPTY);
+        Message beforeThePause = new Message(SELF, 0, now, now, false, List.of());
         now += 5 * SECOND;
 
         deliver(beforeThePause);
@@ -125,7 +158,7 @@ class ReceiverTest {
         deliver(peer.heartbeat());
 
         assertThat(keys()).containsExactly("c");
-        assertThat(caches.counts().get(LinkEvent.GAP)).isZero();
+        assertThat(caches.counts.get(LinkEvent.GAP)).isZero();
     }
 
     @Test
@@ -141,7 +174,7 @@ class ReceiverTest {
         fill();
         deliver(peer.heartbeat());
         assertThat(keys()).hasSize(3);
-        assertThat(caches.counts().get(LinkEvent.GAP)).isOne();
+        assertThat(caches.counts.get(LinkEvent.GAP)).isOne();
     }
 
     @Test
@@ -181,7 +214,7 @@ class ReceiverTest {
     void aPeerThatLeavesClearsNothing() {
         Peer peer = new Peer();
         deliver(peer.heartbeat());
-        deliver(peer.next(true, Batch.EMPTY));
+        deliver(peer.next(true, List.of()));
         passInTouch(60);
 
         assertThat(keys()).hasSize(3);
@@ -231,7 +264,7 @@ class ReceiverTest {
         for (int beat = 1; beat <= 8; beat++) {
             now += SECOND;
             long madeAt = first + beat * SECOND / 2;
-            deliver(new Message(SELF, 0, madeAt, madeAt, false, Batch.EMPTY));
+            deliver(new Message(SELF, 0, madeAt, madeAt, false, List.of()));
             receiver.check();
         }
 
@@ -249,7 +282,7 @@ class ReceiverTest {
             receiver.receive(noise, ++now);
 
             assertThat(keys()).isEmpty();
-            assertThat(caches.counts().get(LinkEvent.MESSAGE_REJECTED)).isEqualTo(round);
+            assertThat(caches.counts.get(LinkEvent.MESSAGE_REJECTED)).isEqualTo(round);
         }
     }
 
@@ -257,7 +290,7 @@ class ReceiverTest {
     void anOverflowingInboxClears() throws InterruptedException {
         Inbox inbox = new Inbox(() -> {});
         byte[] full = MessageFormat.write(
-                new Message(2, 0, now, now, false, Batch.of(List.of(Eviction.of(1, new long[8000])))));
+                new Message(2, 0, now, now, false, Collections.nCopies(2000, new Eviction(Reach.KEY, 1, 1, 0))));
         for (int held = 0; held <= Inbox.MAX_BYTES; held += full.length) {
             inbox.received(full);
         }
@@ -265,7 +298,7 @@ class ReceiverTest {
         inbox.deliverTo(receiver);
 
         assertThat(keys()).isEmpty();
-        assertThat(caches.counts().get(LinkEvent.GAP)).isOne();
+        assertThat(caches.counts.get(LinkEvent.GAP)).isOne();
     }
 
     private void fill() {
@@ -283,13 +316,18 @@ class ReceiverTest {
     private void passInTouch(int seconds) {
         for (int second = 0; second < seconds; second++) {
             now += SECOND;
-            deliver(new Message(SELF, 0, now, now, false, Batch.EMPTY));
+            deliver(new Message(SELF, 0, now, now, false, List.of()));
             receiver.check();
         }
     }
 
-    private static Batch evictionOf(String cache, String key) {
-        return Batch.of(List.of(Eviction.of(KeyDigest.of(cache), KeyDigest.of(key))));
+    private Message loadOf(Object value) {
+        Eviction loaded = new Eviction(Reach.LOADED_KEY, BOOKS, KeyDigest.of("a"), ValueDigest.of(value));
+        return new Peer().next(false, List.of(loaded));
+    }
+
+    private static List<Eviction> evictionOf(String cache, String key) {
+        return List.of(new Eviction(Reach.KEY, KeyDigest.of(cache), KeyDigest.of(key), 0));
     }
 
     /** Another instance, whose clock has a different origin. */
@@ -301,7 +339,7 @@ class ReceiverTest {
         private long sequenceAt = now + OFFSET;
 
         Message heartbeat() {
-            return next(false, Batch.EMPTY);
+            return next(false, List.of());
         }
 
         Message evict(String key) {
@@ -311,8 +349,8 @@ class ReceiverTest {
             return message;
         }
 
-        Message next(boolean leaving, Batch batch) {
-            return new Message(2, sequence, now + OFFSET, sequenceAt, leaving, batch);
+        Message next(boolean leaving, List<Eviction> evictions) {
+            return new Message(2, sequence, now + OFFSET, sequenceAt, leaving, evictions);
         }
     }
 }

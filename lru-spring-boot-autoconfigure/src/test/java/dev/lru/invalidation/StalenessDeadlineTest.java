@@ -44,7 +44,7 @@ class StalenessDeadlineTest {
         books.fillAll("a");
         now += 3 * SECOND;
         assertThat(books.lookUp("a")).isTrue();
-        assertThat(caches.counts().get(LinkEvent.SAFETY_CLEAR)).isOne();
+        assertThat(caches.counts.get(LinkEvent.SAFETY_CLEAR)).isOne();
     }
 
     @Test
@@ -70,7 +70,7 @@ class StalenessDeadlineTest {
 
         assertThat(first.get()).isFalse();
         assertThat(second.get()).isFalse();
-        assertThat(caches.counts().get(LinkEvent.SAFETY_CLEAR)).isOne();
+        assertThat(caches.counts.get(LinkEvent.SAFETY_CLEAR)).isOne();
     }
 
     @Test

@@ -14,17 +14,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.apache.commons.logging.Log;
-import org.apache.commons.logging.LogFactory;
 
 /**
  * The instances meet on the master that owns the channel's hash slot, so no message depends on the cluster bus. Sharded
- * pub/sub would do the same, but older releases and servers do not know it. Everything is read from {@code CLUSTER
+ * pub/sub would do the same, but needs Redis 7. Everything is read from {@code CLUSTER
  * NODES}, which every user of a cluster client is allowed.
  */
 final class Cluster implements Topology {
-
-    private static final Log logger = LogFactory.getLog(Cluster.class);
 
     private static final Duration ANSWER_TIMEOUT = Duration.ofSeconds(3);
 
@@ -44,11 +40,11 @@ final class Cluster implements Topology {
     @Override
     public Server open() {
         for (int untried = addresses.size() - 1; ; untried--) {
-            // Each attempt starts at another node, since one that is cut from its peers may name the wrong owner.
+            // Each attempt starts at another node, since a node that is cut from its peers may name the wrong owner.
             RedisURI address = addresses.get(next % addresses.size());
             next = (next + 1) % addresses.size();
             try {
-                return ownerNamedBy(client.open(address));
+                return client.open(ownerNamedBy(address));
             } catch (RedisException failure) {
                 if (untried == 0 || Thread.currentThread().isInterrupted()) {
                     throw failure;
@@ -57,30 +53,15 @@ final class Cluster implements Topology {
         }
     }
 
-    private Server ownerNamedBy(Server asked) {
-        Server chosen = null;
-        try {
+    private RedisURI ownerNamedBy(RedisURI address) {
+        try (Server asked = client.open(address)) {
             List<RedisClusterNode> nodes = nodesSeenBy(asked, ANSWER_TIMEOUT);
             remember(nodes);
-            chosen = ownerAmong(nodes)
+            // A node may not know the address under which it is reached.
+            return ownerAmong(nodes)
                     .filter(owner -> !owner.is(NodeFlag.MYSELF))
                     .flatMap(this::addressOf)
-                    .flatMap(this::tryToOpen)
-                    .orElse(asked);
-            return chosen;
-        } finally {
-            if (chosen != asked) {
-                asked.close();
-            }
-        }
-    }
-
-    private Optional<Server> tryToOpen(RedisURI owner) {
-        try {
-            return Optional.of(client.open(owner));
-        } catch (RedisException failure) {
-            logger.debug("The owner of the channel's slot cannot be reached", failure);
-            return Optional.empty();
+                    .orElse(address);
         }
     }
 

@@ -13,7 +13,7 @@ import org.springframework.core.NestedExceptionUtils;
 
 /**
  * The instances meet on the master that the Sentinels name. A former master calls itself master until a Sentinel
- * reaches it, and a Sentinel that is cut off with it goes on naming it. So only one that sees a majority is believed.
+ * reaches it, and a Sentinel that is cut off with it goes on naming it. So a Sentinel needs a majority to be believed.
  */
 final class Sentinels implements Topology {
 
@@ -25,7 +25,6 @@ final class Sentinels implements Topology {
     private final MasterRole role = new MasterRole();
     private int next;
     private @Nullable Server sentinel;
-    private @Nullable RedisURI lastNamed;
 
     Sentinels(LinkClient client, RedisURI settings) {
         this.client = client;
@@ -34,14 +33,7 @@ final class Sentinels implements Topology {
 
     @Override
     public Server open() {
-        try {
-            lastNamed = askAny(this::masterNamedBy);
-        } catch (WrongServerException noSentinel) {
-            if (lastNamed == null) {
-                throw noSentinel;
-            }
-        }
-        return client.open(lastNamed);
+        return client.open(askAny(this::masterNamedBy));
     }
 
     @Override

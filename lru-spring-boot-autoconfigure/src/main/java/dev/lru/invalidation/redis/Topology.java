@@ -9,9 +9,9 @@ import java.time.Duration;
  */
 interface Topology {
 
-    /** Connects to that server or, failing that, to one on which some instances may still be listening. */
+    /** Connects to what seems to be the meeting server. */
     Server open();
 
-    /** Throws {@link WrongServerException} unless this is that server now. */
+    /** Throws {@link WrongServerException} unless this is the meeting server now. */
     void verify(Server server, Duration timeout);
 }

@@ -6,14 +6,9 @@ import static dev.lru.invalidation.redis.Node.PATIENT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lru.invalidation.LinkEvent;
-import io.lettuce.core.RedisClient;
-import io.lettuce.core.codec.ByteArrayCodec;
-import io.lettuce.core.pubsub.RedisPubSubAdapter;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -43,7 +38,6 @@ class FailoverTest {
         writer.awaitDown();
         Node reader = deployment.node(promoted.port(), PATIENT).awaitUp().fill("a");
         writer.books().evictEverywhere("a");
-        eventually(() -> assertThat(writer.link().count(LinkEvent.KEY_SENT)).isOne());
         writer.fill("b").awaitKeys();
         assertThat(writer.link().isUp()).isFalse();
         assertThat(writer.link().waiting()).isOne();
@@ -73,27 +67,6 @@ class FailoverTest {
         writer.link().stop();
 
         reader.awaitKeys();
-    }
-
-    @Test
-    void anOlderReleaseThatListensOnTheSameReplicaStillHearsEvictions() throws IOException {
-        RedisServer replica = deployment.replicaOf(deployment.master());
-        RedisClient older = deployment.own(RedisClient.create("redis://" + replica.address()));
-        var subscription = older.connectPubSub(ByteArrayCodec.INSTANCE);
-        AtomicInteger longest = new AtomicInteger();
-        subscription.addListener(new RedisPubSubAdapter<>() {
-            @Override
-            public void message(byte[] channel, byte[] message) {
-                longest.accumulateAndGet(message.length, Math::max);
-            }
-        });
-        subscription.sync().subscribe(Node.CHANNEL.getBytes(StandardCharsets.UTF_8));
-        Node writer = deployment.node(replica.port(), HASTY);
-
-        writer.books().evictEverywhere("a");
-
-        eventually(() -> assertThat(longest).as("a message with one key").hasValue(58));
-        assertThat(writer.link().isUp()).isFalse();
     }
 
     @Test

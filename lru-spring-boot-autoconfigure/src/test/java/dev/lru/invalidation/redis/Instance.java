@@ -82,14 +82,11 @@ record Instance(ConfigurableApplicationContext context) implements AutoCloseable
     void awaitDeliveryTo(Instance... others) {
         List<LruCache> markers =
                 Stream.of(others).map(other -> other.cache("marker")).toList();
-        // Twice, since the first marker may overtake writes to other caches that share its batch.
-        for (int round = 0; round < 2; round++) {
-            Object mark = MARKS.incrementAndGet();
-            markers.forEach(marker -> marker.get(mark, () -> "set"));
-            cache("marker").evict(mark);
-            eventually(() -> assertThat(markers)
-                    .allMatch(marker -> marker.getNativeCache().peek(mark) == null));
-        }
+        Object mark = MARKS.incrementAndGet();
+        markers.forEach(marker -> marker.get(mark, () -> "set"));
+        cache("marker").evict(mark);
+        eventually(() ->
+                assertThat(markers).allMatch(marker -> marker.getNativeCache().peek(mark) == null));
     }
 
     @Override

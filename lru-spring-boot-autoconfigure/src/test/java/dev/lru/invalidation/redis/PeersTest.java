@@ -11,15 +11,21 @@ import dev.lru.invalidation.LinkEvent;
 import dev.lru.invalidation.MemoryReplica;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.LongStream;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.aop.framework.ProxyFactory;
 import org.springframework.aop.support.AopUtils;
@@ -59,15 +65,47 @@ class PeersTest {
         assertThat(patient.link().count(LinkEvent.SAFETY_CLEAR)).isZero();
     }
 
-    @Test
-    void aTagWithNoStableFormClearsEveryCache() {
-        Node writer = join();
-        patient.fill("a");
+    @ParameterizedTest
+    @CsvSource({"1, 2", "2, 1"})
+    void aReadBetweenTheMessagesOfOneCommitLeavesNoOldRowInAnOuterCache(long inner, long outer) {
+        int rows = 9_000;
+        Set<Long> oldInInner = ConcurrentHashMap.newKeySet();
+        Set<Long> oldInOuter = ConcurrentHashMap.newKeySet();
+        LongStream.rangeClosed(1, rows).forEach(oldInInner::add);
+        Node reader = start(PATIENT, peers -> new MemoryReplica(peers) {
+            @Override
+            public void evict(long cache, long key) {
+                (cache == inner ? oldInInner : oldInOuter).remove(key);
+                // A reader comes at the worst moment, and loads through the inner cache.
+                if (oldInInner.contains(key)) {
+                    oldInOuter.add(key);
+                }
+            }
+        });
+        CompletableFuture<Void> stalled = new CompletableFuture<>();
+        CompletableFuture<Void> committed = new CompletableFuture<>();
+        AtomicBoolean stalling = new AtomicBoolean();
+        Node writer = start(redis.port(), PATIENT, method -> {
+            if (stalling.get()) {
+                stalled.complete(null);
+                committed.join();
+            }
+        });
+        stalling.set(true);
+        writer.peers().cleared(3);
+        stalled.join();
 
-        writer.peers().tagEvicted(writer.peers().digest(new Object()));
+        // An evict in a transaction travels at once, and again after Hibernate has evicted at the commit.
+        for (long cache : List.of(outer, inner, outer)) {
+            LongStream.rangeClosed(1, rows).forEach(row -> writer.peers().written(cache, row));
+        }
+        writer.peers().tagEvicted(1);
+        committed.complete(null);
 
-        patient.awaitKeys();
-        assertThat(writer.link().count(LinkEvent.UNSTABLE_KEY)).isOne();
+        eventually(() -> assertThat(reader.link().count(LinkEvent.TAG_RECEIVED)).isOne());
+        assertThat(oldInInner).isEmpty();
+        assertThat(oldInOuter.size()).isZero();
+        assertThat(reader.link().count(LinkEvent.SAFETY_CLEAR)).isZero();
     }
 
     @Test
@@ -137,13 +175,12 @@ class PeersTest {
     void anErrorEndsNoSenderAndLosesNoEviction(String method) throws IOException {
         AtomicReference<String> failing = new AtomicReference<>();
         Cable cable = deployment.cableTo(redis);
-        Node writer = deployment
-                .own(Node.start(
-                        new RedisStandaloneConfiguration(ReservedPort.HOST, cable.port()),
-                        HASTY,
-                        MemoryReplica::new,
-                        connector -> failingOnce(Connector.class, connector, failing)))
-                .awaitUp();
+        Node writer = start(cable.port(), HASTY, called -> {
+            if (called.equals(failing.get())) {
+                failing.set(null);
+                throw new OutOfMemoryError("thrown by the test");
+            }
+        });
         patient.fill("a", "b");
 
         failing.set(method);
@@ -175,16 +212,25 @@ class PeersTest {
         patient.assertReaches(reader);
     }
 
-    private static <T> T failingOnce(Class<T> type, T target, AtomicReference<String> method) {
+    /** @param beforeCall is given the name of each method that the node calls on its connector or a connection */
+    private Node start(int port, Duration maxStaleness, Consumer<String> beforeCall) {
+        var settings = new RedisStandaloneConfiguration(ReservedPort.HOST, port);
+        return deployment
+                .own(Node.start(
+                        settings,
+                        maxStaleness,
+                        MemoryReplica::new,
+                        connector -> watched(Connector.class, connector, beforeCall)))
+                .awaitUp();
+    }
+
+    private static <T> T watched(Class<T> type, T target, Consumer<String> beforeCall) {
         return type.cast(new ProxyFactory(type, (MethodInterceptor) call -> {
-                    if (call.getMethod().getName().equals(method.get())) {
-                        method.set(null);
-                        throw new OutOfMemoryError("thrown by the test");
-                    }
+                    beforeCall.accept(call.getMethod().getName());
                     Object result =
                             AopUtils.invokeJoinpointUsingReflection(target, call.getMethod(), call.getArguments());
                     return result instanceof Connector.Connection connection
-                            ? failingOnce(Connector.Connection.class, connection, method)
+                            ? watched(Connector.Connection.class, connection, beforeCall)
                             : result;
                 })
                 .getProxy());
