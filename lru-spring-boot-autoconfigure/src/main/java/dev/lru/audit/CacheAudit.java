@@ -5,6 +5,7 @@ import dev.lru.core.Lru;
 import dev.lru.freshness.GuardedCache;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -12,6 +13,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.cache.interceptor.CacheAspectSupport;
@@ -34,10 +36,12 @@ public final class CacheAudit implements SmartInitializingSingleton {
      * @param enabled false to check only that this library's annotations are on its own caches
      * @param ignored the ids of findings to leave out
      * @param unusedNames given the caches in use, returns the configured names that match none of them, each with the
-     *     cache that it seems to misspell, or else the empty string
+     *     cache that it seems to misspell, or else the empty string. Null if no cache has settings of its own.
      */
     public record Options(
-            boolean enabled, Collection<String> ignored, Function<Set<String>, Map<String, String>> unusedNames) {}
+            boolean enabled,
+            Supplier<Collection<String>> ignored,
+            @Nullable Function<Set<String>, Map<String, String>> unusedNames) {}
 
     private final ConfigurableListableBeanFactory beanFactory;
     private final Options options;
@@ -63,10 +67,8 @@ public final class CacheAudit implements SmartInitializingSingleton {
         }
         BeanScan scan = new BeanScan(beanFactory, source);
         CacheLookup lookup = new CacheLookup(beanFactory, aspect);
-        Set<GuardedCache> annotated = AnnotatedCaches.create(scan, lookup);
-        annotated.forEach(GuardedCache::markAnnotated);
 
-        boolean anyIsOurs = !annotated.isEmpty()
+        boolean anyIsOurs = !createCaches(scan, lookup).isEmpty()
                 || !managers.get().isEmpty()
                 || beanFactory.getBeanNamesForType(LruCacheManager.class, true, false).length > 0;
         List<Finding> findings = new ArrayList<>(new ProviderCheck(lookup, aspect, anyIsOurs).check(scan.methods()));
@@ -74,12 +76,34 @@ public final class CacheAudit implements SmartInitializingSingleton {
         if (options.enabled() && aspect instanceof CacheInterceptor) {
             boolean simpleKeys = aspect.getKeyGenerator().getClass() == SimpleKeyGenerator.class;
             findings.addAll(checkAnnotations(scan, lookup, simpleKeys));
-            if (anyIsOurs) {
+            if (anyIsOurs && options.unusedNames() != null) {
                 findings.addAll(SettingsCheck.check(scan, lookup, managers.get(), options.unusedNames()));
             }
         }
-        findings.removeIf(finding -> finding.isIgnoredBy(options.ignored()));
-        report(findings);
+        if (!findings.isEmpty()) {
+            findings.removeIf(finding -> finding.isIgnoredBy(options.ignored().get()));
+            report(findings);
+        }
+    }
+
+    /** Creates each cache of ours that an annotation names, so that it can be seen before its first use. */
+    static Set<GuardedCache> createCaches(BeanScan scan, CacheLookup lookup) {
+        List<CacheLookup.Found> named = new ArrayList<>();
+        for (CachedMethod cached : scan.methods()) {
+            named.addAll(lookup.cachesOf(cached));
+        }
+        for (String name : scan.jcacheNames()) {
+            named.add(lookup.find(lookup.defaultManager(), name));
+        }
+        Set<GuardedCache> ours = new HashSet<>();
+        for (CacheLookup.Found found : named) {
+            GuardedCache cache = found.lru() == null ? null : GuardedCache.of(found.lru());
+            if (cache != null) {
+                cache.markAnnotated();
+                ours.add(cache);
+            }
+        }
+        return ours;
     }
 
     private List<Finding> checkAnnotations(BeanScan scan, CacheLookup lookup, boolean simpleKeys) {
@@ -116,9 +140,11 @@ public final class CacheAudit implements SmartInitializingSingleton {
 
     private List<Finding> checkMethod(CachedMethod cached, List<CacheUse> uses, CacheLookup lookup) {
         List<Finding> findings = new ArrayList<>(NameCheck.check(cached, lookup));
-        findings.addAll(OwnAnnotationCheck.check(cached));
-        findings.addAll(LifetimeCheck.check(cached, beanFactory));
-        findings.addAll(BulkCheck.check(cached));
+        if (!cached.ownAnnotations().isEmpty()) {
+            findings.addAll(OwnAnnotationCheck.check(cached));
+            findings.addAll(LifetimeCheck.check(cached, beanFactory));
+            findings.addAll(BulkCheck.check(cached));
+        }
         for (CacheUse use : uses) {
             findings.addAll(ExpressionCheck.check(cached, use.operation()));
             findings.addAll(KeyEqualityCheck.check(use));
@@ -155,10 +181,12 @@ public final class CacheAudit implements SmartInitializingSingleton {
         if (!cached.ownAnnotations().isEmpty() && CacheLookup.ownerOf(lookup.defaultManager()) != Owner.NONE) {
             return true;
         }
-        return cached.operations().stream()
-                .anyMatch(operation -> CacheLookup.ownerOf(lookup.managerOf(operation)) == Owner.OURS
-                        || operation.getCacheNames().stream()
-                                .anyMatch(name -> lookup.find(operation, name).owner() == Owner.OURS));
+        for (CacheOperation operation : cached.operations()) {
+            if (CacheLookup.ownerOf(lookup.managerOf(operation)) == Owner.OURS) {
+                return true;
+            }
+        }
+        return lookup.firstCacheOf(cached, Owner.OURS) != null;
     }
 
     private static void report(List<Finding> findings) {

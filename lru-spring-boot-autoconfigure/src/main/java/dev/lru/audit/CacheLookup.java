@@ -2,7 +2,9 @@ package dev.lru.audit;
 
 import dev.lru.cache.LruCacheManager;
 import dev.lru.core.Lru;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.commons.logging.Log;
@@ -36,20 +38,12 @@ final class CacheLookup {
             "org.infinispan.",
             "org.redisson.");
 
-    /** @param lru present if the provider is ours */
-    record Found(
-            Owner owner, @Nullable Cache cache, @Nullable Lru<?, ?> lru) {
-
-        Found(Owner owner) {
-            this(owner, null, null);
-        }
-    }
-
-    private record Request(CacheManager manager, String name) {}
+    /** @param lru present if the cache is ours */
+    record Found(String name, Owner owner, @Nullable Lru<?, ?> lru) {}
 
     private final ConfigurableListableBeanFactory beanFactory;
     private final @Nullable CacheManager defaultManager;
-    private final Map<Request, Found> known = new HashMap<>();
+    private final IdentityHashMap<CacheManager, Map<String, Found>> known = new IdentityHashMap<>();
 
     CacheLookup(ConfigurableListableBeanFactory beanFactory, CacheAspectSupport aspect) {
         this.beanFactory = beanFactory;
@@ -87,6 +81,26 @@ final class CacheLookup {
         }
     }
 
+    List<Found> cachesOf(CachedMethod cached) {
+        List<Found> caches = new ArrayList<>();
+        for (CacheOperation operation : cached.operations()) {
+            for (String name : operation.getCacheNames()) {
+                caches.add(find(operation, name));
+            }
+        }
+        return caches;
+    }
+
+    @Nullable
+    String firstCacheOf(CachedMethod cached, Owner owner) {
+        for (Found cache : cachesOf(cached)) {
+            if (cache.owner() == owner) {
+                return cache.name();
+            }
+        }
+        return null;
+    }
+
     Found find(CacheOperation operation, String name) {
         return find(managerOf(operation), name);
     }
@@ -95,12 +109,13 @@ final class CacheLookup {
     Found find(@Nullable CacheManager manager, String name) {
         Owner owner = ownerOf(manager);
         if (manager == null || owner == Owner.OTHER || owner == Owner.NONE) {
-            return new Found(owner);
+            return new Found(name, owner, null);
         }
-        return known.computeIfAbsent(new Request(manager, name), CacheLookup::ask);
+        return known.computeIfAbsent(manager, first -> new HashMap<>())
+                .computeIfAbsent(name, unknown -> ask(manager, name));
     }
 
-    /** What the manager's class alone tells. One that wraps others is unknown. */
+    /** What the manager's class alone tells. A manager that wraps others is unknown. */
     static Owner ownerOf(@Nullable CacheManager manager) {
         if (manager instanceof LruCacheManager) {
             return Owner.OURS;
@@ -116,21 +131,19 @@ final class CacheLookup {
         return Owner.UNKNOWN;
     }
 
-    private static Found ask(Request request) {
+    private static Found ask(CacheManager manager, String name) {
         try {
-            Cache cache = request.manager().getCache(request.name());
-            if (cache == null) {
-                return new Found(Owner.MISSING);
-            }
-            Object store = cache.getNativeCache();
+            Cache cache = manager.getCache(name);
+            Object store = cache == null ? null : cache.getNativeCache();
             if (store instanceof Lru<?, ?> lru) {
-                return new Found(Owner.OURS, cache, lru);
+                return new Found(name, Owner.OURS, lru);
             }
-            return new Found(store instanceof NoOpCache ? Owner.NONE : Owner.OTHER);
+            return new Found(
+                    name, cache == null ? Owner.MISSING : store instanceof NoOpCache ? Owner.NONE : Owner.OTHER, null);
         } catch (RuntimeException e) {
             // Such as a manager that needs a request's tenant. If it always fails, the first call will say so.
-            LOG.debug("Cannot get the cache " + request.name(), e);
-            return new Found(Owner.UNKNOWN);
+            LOG.debug("Cannot get the cache " + name, e);
+            return new Found(name, Owner.UNKNOWN, null);
         }
     }
 }

@@ -11,8 +11,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.springframework.beans.BeanUtils;
 import org.springframework.core.ResolvableType;
 import org.springframework.core.annotation.MergedAnnotations;
 import org.springframework.util.ReflectionUtils;
@@ -26,21 +26,22 @@ final class LazyAssociations {
     private static final List<String> ASSOCIATIONS =
             List.of("OneToMany", "ManyToMany", "ElementCollection", "ManyToOne", "OneToOne");
 
-    private static final Pattern FETCH_JOIN = Pattern.compile("\\bjoin\\s+fetch\\b", Pattern.CASE_INSENSITIVE);
-
     private final Set<Type> seen = new HashSet<>();
 
     private LazyAssociations() {}
 
     /** As in {@code Owner.pets}. Empty also for a query that says what it loads. */
     static Optional<String> firstIn(CachedMethod cached) {
-        boolean choosesWhatToLoad = cached.annotations().isPresent(SPRING_DATA + "EntityGraph")
-                || cached.annotations()
-                        .get(SPRING_DATA + "Query")
-                        .getValue("value", String.class)
-                        .filter(query -> FETCH_JOIN.matcher(query).find())
-                        .isPresent();
-        return choosesWhatToLoad ? Optional.empty() : new LazyAssociations().in(cached.valueType());
+        return new LazyAssociations().in(cached.valueType()).filter(association -> !choosesWhatToLoad(cached));
+    }
+
+    private static boolean choosesWhatToLoad(CachedMethod cached) {
+        String query = cached.annotations()
+                .get(SPRING_DATA + "Query")
+                .getValue("value", String.class)
+                .orElse("");
+        return cached.annotations().isPresent(SPRING_DATA + "EntityGraph")
+                || query.matches("(?is).*\\bjoin\\s+fetch\\b.*");
     }
 
     private Optional<String> in(ResolvableType type) {
@@ -48,7 +49,7 @@ final class LazyAssociations {
         if (type.isArray()) {
             return in(type.getComponentType());
         }
-        if (!seen.add(type.getType())) {
+        if (BeanUtils.isSimpleValueType(raw) || !seen.add(type.getType())) {
             return Optional.empty();
         }
         if (BeanScan.isFramework(raw)) {

@@ -20,10 +20,6 @@ final class ProviderCheck {
     }
 
     List<Finding> check(List<CachedMethod> methods) {
-        // A manager that wraps others shows what it holds only through its caches.
-        boolean anyIsOther = CacheLookup.ownerOf(lookup.defaultManager()) == Owner.OTHER
-                || methods.stream()
-                        .anyMatch(cached -> !cachesOf(cached, Owner.OTHER).isEmpty());
         List<Finding> findings = new ArrayList<>();
         for (CachedMethod cached : methods) {
             if (cached.ownAnnotations().isEmpty()) {
@@ -32,10 +28,10 @@ final class ProviderCheck {
             // Tags are evicted in our caches, whichever ones the method's other annotations name.
             List<String> ofEntries = new ArrayList<>(cached.ownAnnotations());
             ofEntries.remove("@EvictTags");
-            List<String> others = ofEntries.isEmpty() ? List.of() : cachesOf(cached, Owner.OTHER);
-            if (!others.isEmpty()) {
-                findings.add(onOtherProvider(cached, ofEntries, "the cache \"" + others.get(0) + "\" belongs to"));
-            } else if (cached.evictsTags() && anyIsOther && !anyIsOurs) {
+            String other = ofEntries.isEmpty() ? null : lookup.firstCacheOf(cached, Owner.OTHER);
+            if (other != null) {
+                findings.add(onOtherProvider(cached, ofEntries, "the cache \"" + other + "\" belongs to"));
+            } else if (cached.evictsTags() && !anyIsOurs && anyIsOther(methods)) {
                 findings.add(onOtherProvider(cached, List.of("@EvictTags"), "every cache belongs to"));
             } else if (!(aspect instanceof LruCacheInterceptor)
                     && anyIsOurs
@@ -51,11 +47,10 @@ final class ProviderCheck {
         return findings;
     }
 
-    private List<String> cachesOf(CachedMethod cached, Owner owner) {
-        return cached.operations().stream()
-                .flatMap(operation -> operation.getCacheNames().stream()
-                        .filter(name -> lookup.find(operation, name).owner() == owner))
-                .toList();
+    /** A manager that wraps others shows what it holds only through its caches. */
+    private boolean anyIsOther(List<CachedMethod> methods) {
+        return CacheLookup.ownerOf(lookup.defaultManager()) == Owner.OTHER
+                || methods.stream().anyMatch(cached -> lookup.firstCacheOf(cached, Owner.OTHER) != null);
     }
 
     private static Finding onOtherProvider(CachedMethod cached, List<String> annotations, String where) {

@@ -1,7 +1,6 @@
 /**
- * Reads the application's cache annotations at start-up. {@code BeanScan} lists the annotated methods,
- * {@code AnnotatedCaches} creates the caches that they name, each {@code ...Check} looks for one kind of mistake, and
- * {@code CacheAudit} reports them together.
+ * Reads the application's cache annotations at start-up. {@code BeanScan} lists the annotated methods, each
+ * {@code ...Check} looks for one kind of mistake, and {@code CacheAudit} reports the mistakes together.
  */
 @NullMarked
 package dev.lru.audit;

@@ -35,10 +35,6 @@ public record CacheSettings(
         @Nullable Duration maxLoadWait,
         @Nullable ShareOrAmount keepRecent) {
 
-    boolean hasLifetime() {
-        return expireAfterWrite != null || expireAfterAccess != null || expireNullsAfter != null;
-    }
-
     void applyTo(LruBuilder<Object, Object> builder) {
         Optional.ofNullable(capacity).ifPresent(builder::capacity);
         Optional.ofNullable(maxWeight).map(DataSize::toBytes).ifPresent(builder::maxWeight);
@@ -54,7 +50,7 @@ public record CacheSettings(
                 .map(ShareOrAmount::amount)
                 .map(Math::toIntExact)
                 .ifPresent(builder::keepRecent);
-        if (staleIfError != null && !hasLifetime()) {
+        if (staleIfError != null && expireAfterWrite == null && expireAfterAccess == null && expireNullsAfter == null) {
             // Inherited for other caches' sake, or meant for a lifetime that code gives: either way no contradiction.
             builder.lifetime((key, value) -> null);
         }

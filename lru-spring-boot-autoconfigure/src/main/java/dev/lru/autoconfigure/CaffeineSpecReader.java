@@ -16,23 +16,22 @@ final class CaffeineSpecReader {
 
     private CaffeineSpecReader() {}
 
-    static Map<String, SettingValue> read(SettingValue spec) {
+    static Map<String, SettingValue> read(String spec, String source) {
         Map<String, SettingValue> settings = new HashMap<>();
-        for (String untrimmed : spec.text().split(",", -1)) {
+        for (String untrimmed : spec.split(",", -1)) {
             String option = untrimmed.strip();
             if (!option.isEmpty() && !HARMLESS.matcher(option).matches()) {
-                add(settings, option, spec);
+                add(settings, option, source);
             }
         }
         return settings;
     }
 
-    private static void add(Map<String, SettingValue> settings, String option, SettingValue spec) {
+    private static void add(Map<String, SettingValue> settings, String option, String source) {
         String[] parts = option.split("=", 2);
         // Caffeine allows underscores between digits.
         String text = parts.length == 1 ? "" : parts[1].strip().replaceAll("(?<=\\d)_+(?=\\d)|=+$", "");
-        SettingValue value =
-                new SettingValue(parts[0].strip(), text.strip(), new SettingValue.Place("in " + spec.name()));
+        SettingValue value = new SettingValue(parts[0].strip(), text.strip(), new SettingValue.Place("in " + source));
         switch (value.name()) {
             case "maximumSize" -> put(settings, "capacity", asCapacity(value));
             case "expireAfterWrite" -> put(settings, "expire-after-write", value);
@@ -40,7 +39,7 @@ final class CaffeineSpecReader {
             case "refreshAfterWrite" -> put(settings, "refresh-after-write", value);
             default ->
                 throw new LruSettingsException(
-                        "'" + option + "' in " + spec.name() + " cannot be honoured.", replacementFor(value.name()));
+                        "'" + option + "' in " + source + " cannot be honoured.", replacementFor(value.name()));
         }
     }
 

@@ -1,48 +1,35 @@
 package dev.lru.autoconfigure;
 
 import dev.lru.switching.FormerProvider;
-import dev.lru.switching.FormerSetting;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What a former provider was told, by key. Any {@code lru} setting outranks it. */
-record InheritedSettings(Map<String, SettingValue> defaults, Map<String, Map<String, SettingValue>> caches) {
+final class InheritedSettings implements FormerProvider.Heir {
 
-    static final InheritedSettings NONE = new InheritedSettings(Map.of(), Map.of());
+    private final Map<String, SettingValue> defaults = new HashMap<>();
+    private final Map<String, Map<String, SettingValue>> caches = new HashMap<>();
 
-    static InheritedSettings from(FormerProvider former) {
-        InheritedSettings inherited = new InheritedSettings(valuesOf(former.defaults()), new HashMap<>());
-        former.caffeineSpec().ifPresent(spec -> inherited.defaults.putAll(CaffeineSpecReader.read(valueOf(spec))));
-        former.readCustomizers((cache, settings) -> {
-            if (cache == null) {
-                inherited.defaults.putAll(valuesOf(settings));
-            } else {
-                inherited.caches.put(cache, valuesOf(settings));
-            }
-        });
-        return inherited;
+    @Override
+    public void inherit(@Nullable String cache, String key, String text, String source) {
+        (cache == null ? defaults : caches.computeIfAbsent(cache, name -> new HashMap<>()))
+                .put(key, new SettingValue(key, text, new SettingValue.Place("from " + source)));
+    }
+
+    @Override
+    public void inheritCaffeineSpec(String spec, String source) {
+        defaults.putAll(CaffeineSpecReader.read(spec, source));
+    }
+
+    Set<String> cacheNames() {
+        return caches.keySet();
     }
 
     Map<String, SettingValue> of(@Nullable String cache) {
         Map<String, SettingValue> values = new HashMap<>(defaults);
-        if (cache != null) {
-            values.putAll(caches.getOrDefault(cache, Map.of()));
-        }
+        values.putAll(caches.getOrDefault(cache, Map.of()));
         return values;
-    }
-
-    private static Map<String, SettingValue> valuesOf(Map<String, FormerSetting> settings) {
-        Map<String, SettingValue> values = new HashMap<>();
-        settings.forEach((key, setting) -> values.put(key, valueOf(setting)));
-        return values;
-    }
-
-    private static SettingValue valueOf(FormerSetting setting) {
-        String bean = setting.bean();
-        return new SettingValue(
-                setting.name(),
-                setting.text(),
-                bean == null ? null : new SettingValue.Place("in the bean '" + bean + "'"));
     }
 }

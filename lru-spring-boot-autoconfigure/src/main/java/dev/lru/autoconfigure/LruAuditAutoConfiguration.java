@@ -4,11 +4,12 @@ import dev.lru.audit.CacheAudit;
 import dev.lru.core.internal.size.Singletons;
 import dev.lru.switching.SwitchingReport;
 import java.util.Comparator;
-import java.util.Objects;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.springframework.beans.factory.DisposableBean;
 import org.springframework.beans.factory.FactoryBean;
+import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
@@ -34,20 +35,14 @@ public final class LruAuditAutoConfiguration {
     @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
     static CacheAudit lruCacheAudit(
             ConfigurableListableBeanFactory beans,
-            LruProperties properties,
+            ObjectProvider<LruProperties> properties,
             WrittenSettings written,
             ManagerRegistry managers,
             Environment environment) {
-        // Hibernate may start in the background, and makes a query's region on its first use.
-        boolean regionsMayFollow = Objects.requireNonNullElse(
-                properties.hibernate().enabled(), SwitchingReport.hibernateCaches(environment));
         CacheAudit.Options settings = new CacheAudit.Options(
-                properties.audit().enabled(),
-                properties.audit().ignore(),
-                used -> written.unusedCacheNames(used).stream()
-                        .filter(name ->
-                                !regionsMayFollow || !nearest(name, used).isEmpty())
-                        .collect(Collectors.toMap(name -> name, name -> nearest(name, used))));
+                WrittenSettings.flag("audit.enabled", environment).orElse(true),
+                () -> properties.getObject().audit().ignore(),
+                written.cacheNames().isEmpty() ? null : used -> unusedNames(written, used, environment));
         return new CacheAudit(beans, settings, () -> managers.byName().values());
     }
 
@@ -55,6 +50,15 @@ public final class LruAuditAutoConfiguration {
     @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
     static SingletonRecorder lruSingletonRecorder(ConfigurableListableBeanFactory beans) {
         return new SingletonRecorder(beans);
+    }
+
+    private static Map<String, String> unusedNames(WrittenSettings written, Set<String> used, Environment environment) {
+        // Hibernate may start in the background, and makes a query's region on its first use.
+        boolean regionsMayFollow = WrittenSettings.flag("hibernate.enabled", environment)
+                .orElse(SwitchingReport.hibernateCaches(environment));
+        return written.unusedCacheNames(used).stream()
+                .filter(name -> !regionsMayFollow || !nearest(name, used).isEmpty())
+                .collect(Collectors.toMap(name -> name, name -> nearest(name, used)));
     }
 
     private static String nearest(String written, Set<String> used) {

@@ -14,11 +14,9 @@ import dev.lru.intercept.ProxyShortcutInstaller;
 import dev.lru.switching.BootCacheClasses;
 import dev.lru.switching.Choices;
 import dev.lru.switching.FormerProvider;
-import dev.lru.switching.FormerProviderCheck;
 import java.util.List;
 import java.util.Objects;
 import org.springframework.beans.factory.ObjectProvider;
-import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
@@ -56,6 +54,8 @@ import org.springframework.core.env.ConfigurableEnvironment;
 @ImportRuntimeHints(LruRuntimeHints.class)
 public final class LruAutoConfiguration {
 
+    private static final int CEILINGS_IN_HEAP = 4;
+
     @Bean
     @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
     static WrittenSettings lruWrittenSettings(ConfigurableEnvironment environment) {
@@ -84,7 +84,12 @@ public final class LruAutoConfiguration {
     @Bean
     @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
     static MemoryBudget lruMemoryBudget(WrittenSettings settings, ObjectProvider<Diagnostics> diagnostics) {
-        return MemorySetting.budget(settings, diagnostics.getIfAvailable(() -> new Diagnostics(false)));
+        Diagnostics watcher = diagnostics.getIfAvailable(() -> new Diagnostics(false));
+        long heap = Runtime.getRuntime().maxMemory();
+        WrittenSettings.Line memory = settings.starterLine("memory").orElse(null);
+        return memory == null
+                ? MemoryBudget.ceiling(heap / CEILINGS_IN_HEAP, watcher)
+                : MemoryBudget.shared(memory.value().asPartOfHeap(heap), watcher);
     }
 
     @Bean
@@ -106,11 +111,10 @@ public final class LruAutoConfiguration {
 
         @Bean
         static LruCacheManager cacheManager(
-                LruCacheManagerFactory factory,
-                ConfigurableListableBeanFactory beans,
-                ConfigurableEnvironment environment) {
-            FormerProvider former = new FormerProvider(beans, environment, choices(beans, environment));
-            LruCacheManager manager = factory.create(InheritedSettings.from(former));
+                LruCacheManagerFactory factory, FormerProvider former, ConfigurableListableBeanFactory beans) {
+            InheritedSettings inherited = new InheritedSettings();
+            former.bequeath(inherited);
+            LruCacheManager manager = factory.create(inherited);
             List<String> names = former.cacheNames();
             if (names.isEmpty() || former.allowedOtherNames()) {
                 names.forEach(manager::getCache);
@@ -122,18 +126,15 @@ public final class LruAutoConfiguration {
         }
 
         @Bean
-        static SmartInitializingSingleton lruFormerProviderCheck(
-                ConfigurableListableBeanFactory beans, ConfigurableEnvironment environment) {
-            return () -> new FormerProviderCheck(beans, environment, choices(beans, environment))
-                    .run(LruSettingsException::new);
-        }
-
-        private static Choices choices(ConfigurableListableBeanFactory beans, ConfigurableEnvironment environment) {
-            return new Choices(
+        @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+        static FormerProvider lruFormerProvider(
+                ConfigurableListableBeanFactory beans, ConfigurableEnvironment environment, WrittenSettings settings) {
+            Choices choices = new Choices(
                     OnNoOtherProviderCondition.isLruChosen(environment),
                     beans.getBeanNamesForType(Caching.class, true, false).length == 0,
-                    WrittenSettings.flag("redis.enabled", environment).isPresent(),
-                    WrittenSettings.flag("hibernate.enabled", environment).isPresent());
+                    settings.starterLine("redis.enabled").isPresent(),
+                    settings.starterLine("hibernate.enabled").isPresent());
+            return new FormerProvider(beans, environment, choices, LruSettingsException::new);
         }
     }
 

@@ -7,12 +7,11 @@ import dev.lru.core.LruClock;
 import dev.lru.core.RemovalListener;
 import dev.lru.intercept.LruCacheInterceptor;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.stream.Stream;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.springframework.aop.support.AopUtils;
@@ -42,23 +41,29 @@ public final class LruCacheManagerFactory implements SmartInitializingSingleton 
 
     /** Returns a new manager with its meters and diagnostics. The application context keeps it, and closes it. */
     public LruCacheManager create() {
-        return create(InheritedSettings.NONE);
+        return create(new InheritedSettings());
     }
 
     LruCacheManager create(InheritedSettings inherited) {
         used = true;
         List<LruCacheCustomizer> customizers =
                 beans.getBeanProvider(LruCacheCustomizer.class).orderedStream().toList();
-        check(inherited, !customizers.isEmpty());
-        LruClock clock = beans.getBeanProvider(LruClock.class).getIfAvailable(() -> LruClock.SYSTEM);
-        List<RemovalListenerBean> ownListeners = Arrays.stream(
-                        beans.getBeanNamesForType(RemovalListener.class, true, false))
-                .map(name -> new RemovalListenerBean(beans, name))
-                .toList();
+        Contradictions.check(
+                settings.ofEveryCache(inherited),
+                () -> !customizers.isEmpty()
+                        || DeclaredBean.allIn(beans).anyMatch(bean -> bean.hasMethodWith(CacheLifetime.class)));
+        LruClock clock =
+                Objects.requireNonNullElse(beans.getBeanProvider(LruClock.class).getIfAvailable(), LruClock.SYSTEM);
+        List<RemovalListenerBean> ownListeners = new ArrayList<>();
+        for (String name : beans.getBeanNamesForType(RemovalListener.class, true, false)) {
+            ownListeners.add(new RemovalListenerBean(beans, name));
+        }
         listeners.addAll(ownListeners);
         LruCacheManager manager = new LruCacheManager((name, builder) -> {
-            bound.computeIfAbsent(settings.of(name, inherited.of(name)), SettingsBinder::bind)
-                    .applyTo(builder);
+            Map<String, SettingValue> values = settings.of(name, inherited.of(name));
+            if (!values.isEmpty()) {
+                bound.computeIfAbsent(values, SettingsBinder::bind).applyTo(builder);
+            }
             builder.clock(clock);
             ownListeners.forEach(builder::removalListener);
             customizers.forEach(customizer -> customizer.customize(name, builder));
@@ -69,8 +74,6 @@ public final class LruCacheManagerFactory implements SmartInitializingSingleton 
 
     @Override
     public void afterSingletonsInstantiated() {
-        // Binding checks every value, and lazy initialisation must not put that off.
-        beans.getBean(LruProperties.class);
         listeners.forEach(RemovalListenerBean::connect);
         Log log = LogFactory.getLog(getClass());
         if (managers.byName().isEmpty() && !settings.names().isEmpty()) {
@@ -79,7 +82,7 @@ public final class LruCacheManagerFactory implements SmartInitializingSingleton 
         if (managers.byName().isEmpty()) {
             return;
         }
-        if (!used && hasCacheSettings()) {
+        if (!used && settings.hasCacheSettings()) {
             log.warn("lru.defaults and lru.caches do not reach an LruCacheManager that is made with 'new'."
                     + " Make it with the LruCacheManagerFactory bean, or remove those settings.");
         }
@@ -90,7 +93,7 @@ public final class LruCacheManagerFactory implements SmartInitializingSingleton 
     }
 
     private void warnIfAnotherProviderIsActive(Log log) {
-        // This makes those that are lazy, and one of them may turn out to be ours.
+        // This makes the lazy managers, of which one may turn out to be ours.
         List<String> others = beans.getBeanProvider(CacheManager.class).stream()
                 .filter(manager -> !(manager instanceof NoOpCacheManager))
                 .map(manager -> AopUtils.getTargetClass(manager).getSimpleName())
@@ -104,22 +107,5 @@ public final class LruCacheManagerFactory implements SmartInitializingSingleton 
                     + ". To use them, remove spring.cache.type and any CacheManager or Cache"
                     + " bean of that provider. To stay with it, remove them.");
         }
-    }
-
-    private boolean hasCacheSettings() {
-        return !settings.cacheNames().isEmpty() || !settings.of(null, Map.of()).isEmpty();
-    }
-
-    /** Caches are made on first use, which is too late to learn that their settings are wrong. */
-    private void check(InheritedSettings inherited, boolean isCustomized) {
-        List<Map<String, SettingValue>> caches = new ArrayList<>();
-        caches.add(settings.of(null, inherited.defaults()));
-        Stream.concat(settings.cacheNames().stream(), inherited.caches().keySet().stream())
-                .forEach(name -> caches.add(settings.of(name, inherited.of(name))));
-        caches.forEach(Contradictions::checkLifetimes);
-        Contradictions.checkStaleIfError(
-                caches,
-                () -> isCustomized
-                        || DeclaredBean.allIn(beans).anyMatch(bean -> bean.hasMethodWith(CacheLifetime.class)));
     }
 }

@@ -9,6 +9,7 @@ import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.NestedConfigurationProperty;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.boot.convert.DataSizeUnit;
+import org.springframework.context.annotation.Lazy;
 import org.springframework.context.annotation.Role;
 import org.springframework.util.unit.DataUnit;
 
@@ -22,6 +23,7 @@ import org.springframework.util.unit.DataUnit;
  * @param memory Bytes, such as 256MB, or a share of the heap, such as 30%, for all caches that have no capacity or
  *     max-weight. When not set, a quarter of the heap is their ceiling.
  */
+@Lazy // The starter reads WrittenSettings, so this is bound only for Actuator and the Redis link.
 @ConfigurationProperties("lru")
 @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
 public record LruProperties(

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.bind.DataObjectPropertyName;
 
@@ -18,8 +19,14 @@ import org.springframework.boot.context.properties.bind.DataObjectPropertyName;
  */
 record SettingName(@Nullable String cache, String key) {
 
+    private static final Pattern NEITHER_LETTER_NOR_DIGIT = Pattern.compile("[^\\p{L}\\p{Nd}]+");
+
     static final Map<String, Parameter> OF_A_CACHE = settingsOf(CacheSettings.class, "");
     static final Map<String, Parameter> OF_THE_STARTER = settingsOf(LruProperties.class, "");
+
+    /** The full names of all settings but those under {@code lru.caches}. */
+    static final List<String> WITHOUT_CACHE =
+            candidates("").stream().map(SettingName::toString).toList();
 
     /** Understands what follows {@code lru.}, in any of Boot's relaxed spellings. */
     static @Nullable SettingName parse(String path) {
@@ -36,8 +43,9 @@ record SettingName(@Nullable String cache, String key) {
     /** The names that need no cache, and those of each cache that the path may speak of. */
     static List<SettingName> candidates(String path) {
         List<SettingName> names = new ArrayList<>();
-        OF_THE_STARTER.keySet().forEach(key -> names.add(new SettingName(null, key)));
-        OF_A_CACHE.keySet().forEach(key -> names.add(new SettingName(null, key)));
+        for (Map<String, Parameter> group : List.of(OF_THE_STARTER, OF_A_CACHE)) {
+            group.keySet().forEach(key -> names.add(new SettingName(null, key)));
+        }
         String rest = path.replaceFirst("^[^.\\[]*\\.?", "");
         // Both a cache's name and a variable's setting may hold dots, so any dot may be the one between them.
         int firstDot = Math.max(1, rest.lastIndexOf(']'));
@@ -48,19 +56,9 @@ record SettingName(@Nullable String cache, String key) {
         return names;
     }
 
-    /** How to write a cache's name: in brackets, unless Boot takes it as it is. */
-    static String spelling(String cache) {
-        return cache.matches("\\p{Alnum}[\\w-]*") ? cache : "[" + cache + "]";
-    }
-
     /** The form in which relaxed spellings are equal: letters and digits, in lower case. */
     static String uniform(String name) {
-        StringBuilder uniform = new StringBuilder();
-        name.toLowerCase(Locale.ROOT)
-                .codePoints()
-                .filter(Character::isLetterOrDigit)
-                .forEach(uniform::appendCodePoint);
-        return uniform.toString();
+        return NEITHER_LETTER_NOR_DIGIT.matcher(name.toLowerCase(Locale.ROOT)).replaceAll("");
     }
 
     boolean isOfACache() {

@@ -2,6 +2,7 @@ package dev.lru.autoconfigure;
 
 import java.time.Duration;
 import java.util.Locale;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.convert.DataSizeUnit;
 import org.springframework.boot.convert.DurationStyle;
@@ -37,13 +38,29 @@ record SettingValue(String name, String text, @Nullable Origin origin) {
         } else if (type == DataSize.class) {
             return asBytes("").toString();
         } else if (type == Duration.class) {
-            return (setting.key().equals("redis.max-staleness") ? asPositiveDuration() : asDuration()).toString();
+            if (asDuration().isZero() && setting.key().equals("redis.max-staleness")) {
+                throw rejected("is zero", "Write a positive duration, such as 5s.");
+            }
+            return asDuration().toString();
         } else if (type == Boolean.class || type == boolean.class) {
             return String.valueOf(asFlag());
         } else if (type == ShareOrAmount.class) {
             return asShareOrAmount(setting.parameter().isAnnotationPresent(DataSizeUnit.class));
         }
         return text;
+    }
+
+    long asPartOfHeap(long heap) {
+        ShareOrAmount memory = ShareOrAmount.valueOf(asShareOrAmount(true));
+        long bytes = memory.share() != null
+                ? (long) (memory.share() * (double) heap)
+                : Objects.requireNonNull(memory.amount());
+        if (bytes > heap) {
+            throw rejected(
+                    "is more than the whole heap of " + DataSize.ofBytes(heap).toMegabytes() + " MB",
+                    "Write less, or a share of the heap, such as 30%, or raise -Xmx.");
+        }
+        return bytes;
     }
 
     private int asCount(String fix) {
@@ -100,14 +117,6 @@ record SettingValue(String name, String text, @Nullable Origin origin) {
         }
         if (duration.isNegative()) {
             throw rejected("is negative", "Write a positive duration, such as 90s, or remove the setting.");
-        }
-        return duration;
-    }
-
-    private Duration asPositiveDuration() {
-        Duration duration = asDuration();
-        if (duration.isZero()) {
-            throw rejected("is zero", "Write a positive duration, such as 5s.");
         }
         return duration;
     }

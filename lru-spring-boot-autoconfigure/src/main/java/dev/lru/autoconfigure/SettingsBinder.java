@@ -60,7 +60,7 @@ final class SettingsBinder implements ConfigurationPropertiesBindHandlerAdvisor 
             for (String cache : alike) {
                 // Boot keeps similar names apart only in brackets, but Actuator finds an origin only without them.
                 String shown = cache.replace('[', '(').replace(']', ')');
-                String name = alike.size() > 1 ? "[" + shown + "]" : SettingName.spelling(shown);
+                String name = alike.size() == 1 && shown.matches("\\p{Alnum}[\\w-]*") ? shown : "[" + shown + "]";
                 settings.of(cache, Map.of())
                         .forEach((key, value) -> put(source, new SettingName(name, key), "", value));
             }

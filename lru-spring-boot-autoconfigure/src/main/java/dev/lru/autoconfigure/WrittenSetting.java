@@ -1,17 +1,17 @@
 package dev.lru.autoconfigure;
 
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.source.ConfigurationProperty;
 import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
 import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
 import org.springframework.boot.context.properties.source.IterableConfigurationPropertySource;
-import org.springframework.boot.origin.Origin;
 import org.springframework.boot.origin.PropertySourceOrigin;
 import org.springframework.core.env.CompositePropertySource;
 import org.springframework.core.env.ConfigurableEnvironment;
@@ -30,16 +30,16 @@ record WrittenSetting(String path, SettingValue value, String source, boolean is
 
     // An editor's byte order mark sticks to a file's first name, as three letters where Boot reads Latin-1.
     private static final Pattern PREFIX = Pattern.compile("(?i)^(\uFEFF|\u00EF\u00BB\u00BF)?lru\\.");
-    private static final ConfigurationPropertyName ROOT = ConfigurationPropertyName.of("lru");
 
-    /** All that have a value, those that take precedence first. */
+    /** The lines that have a value, those that take precedence first. */
     static List<WrittenSetting> allIn(Environment environment) {
-        return ((ConfigurableEnvironment) environment)
-                .getPropertySources().stream()
-                        .filter(source -> !ConfigurationPropertySources.isAttachedConfigurationPropertySource(source))
-                        .flatMap(source -> allIn(source, environment))
-                        .filter(written -> !written.value().text().isEmpty())
-                        .toList();
+        List<WrittenSetting> lines = new ArrayList<>();
+        for (PropertySource<?> source : ((ConfigurableEnvironment) environment).getPropertySources()) {
+            if (!ConfigurationPropertySources.isAttachedConfigurationPropertySource(source)) {
+                read(source, environment, lines);
+            }
+        }
+        return lines;
     }
 
     /** A property's name as an environment variable. */
@@ -47,46 +47,46 @@ record WrittenSetting(String path, SettingValue value, String source, boolean is
         return name.replaceAll("[.-]", "_").toUpperCase(Locale.ROOT);
     }
 
-    private static Stream<WrittenSetting> allIn(PropertySource<?> source, Environment environment) {
+    private static void read(PropertySource<?> source, Environment environment, List<WrittenSetting> lines) {
         if (source instanceof CompositePropertySource composite) {
-            return composite.getPropertySources().stream().flatMap(part -> allIn(part, environment));
-        } else if (source instanceof SystemEnvironmentPropertySource variables) {
-            return variablesIn(variables, environment);
+            composite.getPropertySources().forEach(part -> read(part, environment, lines));
+            return;
         }
-        Stream<String> names = source instanceof EnumerablePropertySource<?> listed
-                ? Stream.of(listed.getPropertyNames())
-                : SettingName.candidates("").stream().map(SettingName::toString);
-        return names.filter(name -> PREFIX.matcher(name).lookingAt()).map(name -> {
-            String path = PREFIX.matcher(name).replaceFirst("");
-            String text = text(source.getProperty(name), environment);
-            Origin origin = PropertySourceOrigin.get(source, name);
-            return new WrittenSetting(path, new SettingValue("lru." + path, text, origin), source.getName(), false);
-        });
+        for (String name : source instanceof EnumerablePropertySource<?> listed
+                ? List.of(listed.getPropertyNames())
+                : SettingName.WITHOUT_CACHE) {
+            if (source instanceof SystemEnvironmentPropertySource
+                    && name.toLowerCase(Locale.ROOT).contains("lru")) {
+                readVariables(source, environment, lines);
+                return;
+            }
+            Matcher prefix = PREFIX.matcher(name);
+            String text = prefix.lookingAt() ? text(source.getProperty(name), environment) : "";
+            if (!text.isEmpty()) {
+                String path = name.substring(prefix.end());
+                SettingValue value = new SettingValue("lru." + path, text, PropertySourceOrigin.get(source, name));
+                lines.add(new WrittenSetting(path, value, source.getName(), false));
+            }
+        }
     }
 
     /** Boot maps the names, as it knows the application's environment prefix. */
-    private static Stream<WrittenSetting> variablesIn(SystemEnvironmentPropertySource source, Environment environment) {
-        if (Stream.of(source.getPropertyNames())
-                        .noneMatch(name -> name.toLowerCase(Locale.ROOT).contains("lru"))
-                || !(ConfigurationPropertySources.from(List.of(source))
-                                .iterator()
-                                .next()
-                        instanceof IterableConfigurationPropertySource mapped)) {
-            return Stream.empty();
-        }
-        return mapped.stream()
-                .filter(ROOT::isAncestorOf)
-                .map(mapped::getConfigurationProperty)
-                .filter(Objects::nonNull)
-                .map(property -> {
+    private static void readVariables(PropertySource<?> source, Environment environment, List<WrittenSetting> lines) {
+        if (ConfigurationPropertySources.from(List.of(source)).iterator().next()
+                instanceof IterableConfigurationPropertySource mapped) {
+            for (ConfigurationPropertyName mappedName :
+                    mapped.filter(ConfigurationPropertyName.of("lru")::isAncestorOf)) {
+                ConfigurationProperty property = mapped.getConfigurationProperty(mappedName);
+                String text = property == null ? "" : text(property.getValue(), environment);
+                if (!text.isEmpty()) {
                     // A number in the name comes back as an index.
-                    String name =
-                            property.getName().toString().replace('[', '.').replace("]", "");
-                    String text = text(property.getValue(), environment);
+                    String name = mappedName.toString().replace('[', '.').replace("]", "");
                     SettingValue value =
                             new SettingValue(variable(name), text, new SettingValue.Place("environment variable"));
-                    return new WrittenSetting(PREFIX.matcher(name).replaceFirst(""), value, source.getName(), true);
-                });
+                    lines.add(new WrittenSetting(name.substring("lru.".length()), value, source.getName(), true));
+                }
+            }
+        }
     }
 
     private static String text(@Nullable Object value, Environment environment) {
@@ -97,7 +97,7 @@ record WrittenSetting(String path, SettingValue value, String source, boolean is
         try {
             return environment.resolveRequiredPlaceholders(value.toString()).strip();
         } catch (IllegalArgumentException unresolved) {
-            // That matters only if no other line overrides this one.
+            // An unresolved placeholder is reported later, unless another line overrides this one.
             return value.toString();
         }
     }

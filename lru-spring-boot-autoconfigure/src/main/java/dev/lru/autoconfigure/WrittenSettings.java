@@ -4,14 +4,15 @@ import static dev.lru.autoconfigure.SettingName.uniform;
 
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.env.Environment;
 
@@ -21,76 +22,113 @@ import org.springframework.core.env.Environment;
  */
 final class WrittenSettings {
 
-    /** Here and below, those that take precedence come first. */
-    private final List<Line> unnamed = new ArrayList<>();
-
+    // In each list, the lines that take precedence come first.
+    private final List<Line> ofTheStarter = new ArrayList<>();
+    private final List<Line> defaults = new ArrayList<>();
     private final Map<String, List<Line>> byUniformCache = new LinkedHashMap<>();
+    private final Set<String> names = new LinkedHashSet<>();
 
-    /** Stops start-up at a misspelt name. */
+    /** Stops start-up at a misspelt name or a bad value. Caches are made on first use, which would be too late. */
     WrittenSettings(Environment environment) {
         for (WrittenSetting written : WrittenSetting.allIn(environment)) {
             SettingName name = SettingName.parse(written.path());
             if (name == null) {
                 new Misspelling(written).reportIfMeantForUs();
-            } else if (name.cache() == null) {
-                unnamed.add(new Line(name, written));
-            } else {
+                continue;
+            }
+            names.add(written.value().name());
+            Line line = new Line(name, written);
+            if (name.cache() != null) {
                 byUniformCache
                         .computeIfAbsent(uniform(name.cache()), cache -> new ArrayList<>())
-                        .add(new Line(name, written));
+                        .add(line);
+            } else if (name.isOfACache()) {
+                defaults.add(line);
+            } else if (starterLine(name.key())
+                    .map(first -> name.isList() && first.sharesItsSourceWith(line))
+                    .orElse(true)) {
+                // A list comes whole from one source.
+                line.value().checkedFor(name);
+                ofTheStarter.add(line);
             }
+        }
+        for (Map<String, SettingValue> values : ofEveryCache(new InheritedSettings())) {
+            values.forEach((key, value) -> value.checkedFor(new SettingName(null, key)));
         }
     }
 
     /** Reads one switch, such as {@code redis.enabled}, for a condition. It is empty unless it was written. */
     static Optional<Boolean> flag(String key, Environment environment) {
-        return WrittenSetting.allIn(environment).stream()
-                .filter(written -> uniform(written.path()).equals(uniform(key)))
-                .findFirst()
-                .map(written -> written.value().asFlag());
+        for (WrittenSetting written : WrittenSetting.allIn(environment)) {
+            if (uniform(written.path()).equals(uniform(key))) {
+                return Optional.of(written.value().asFlag());
+            }
+        }
+        return Optional.empty();
     }
 
     /** The name of each line, as it was written. */
-    List<String> names() {
-        return Stream.concat(unnamed.stream(), byUniformCache.values().stream().flatMap(List::stream))
-                .map(line -> line.value().name())
-                .distinct()
-                .toList();
+    Set<String> names() {
+        return names;
     }
 
-    /** The lines in force that are about no cache. A list comes whole from one source. */
+    /** The lines in force that are about no cache. */
     List<Line> ofTheStarter() {
-        Map<String, Line> first = new HashMap<>();
-        return unnamed.stream()
-                .filter(line -> !line.name().isOfACache())
-                .filter(line ->
-                        first.computeIfAbsent(line.name().key(), key -> line).sharesItsSourceWith(line))
-                .toList();
+        return ofTheStarter;
+    }
+
+    Optional<Line> starterLine(String key) {
+        for (Line line : ofTheStarter) {
+            if (line.name().key().equals(key)) {
+                return Optional.of(line);
+            }
+        }
+        return Optional.empty();
+    }
+
+    boolean hasCacheSettings() {
+        return !defaults.isEmpty() || !byUniformCache.isEmpty();
     }
 
     /** By key: a cache's own values, over the defaults, over those inherited from another provider's configuration. */
     Map<String, SettingValue> of(@Nullable String cache, Map<String, SettingValue> inherited) {
         List<Line> lines = new ArrayList<>(cache == null ? List.of() : linesFor(cache));
-        unnamed.stream().filter(line -> line.name().isOfACache()).forEach(lines::add);
-        Map<String, SettingValue> values = new HashMap<>();
-        lines.forEach(line -> values.putIfAbsent(line.name().key(), line.value()));
-        inherited.forEach(values::putIfAbsent);
-        values.values().removeIf(value -> value.text().equalsIgnoreCase("none"));
+        lines.addAll(defaults);
+        Collections.reverse(lines);
+        Map<String, SettingValue> values = new HashMap<>(inherited);
+        for (Line line : lines) {
+            if (line.value().text().equalsIgnoreCase("none")) {
+                values.remove(line.name().key());
+            } else {
+                values.put(line.name().key(), line.value());
+            }
+        }
+        return values;
+    }
+
+    /** The values of the defaults, and of each cache that has settings of its own. */
+    List<Map<String, SettingValue>> ofEveryCache(InheritedSettings inherited) {
+        List<String> caches = cacheNames();
+        caches.addAll(inherited.cacheNames());
+        List<Map<String, SettingValue>> values = new ArrayList<>(List.of(of(null, inherited.of(null))));
+        for (String cache : caches) {
+            values.add(of(cache, inherited.of(cache)));
+        }
         return values;
     }
 
     /** The caches that have settings. An environment variable's spelling is used only where there is no other. */
     List<String> cacheNames() {
-        List<String> names = new ArrayList<>();
+        List<String> caches = new ArrayList<>();
         for (List<Line> alike : byUniformCache.values()) {
             boolean onlyVariables = alike.stream().allMatch(Line::isVariable);
             alike.stream()
                     .filter(line -> onlyVariables || !line.isVariable())
                     .map(Line::cache)
                     .distinct()
-                    .forEach(names::add);
+                    .forEach(caches::add);
         }
-        return names;
+        return caches;
     }
 
     /** The names under {@code lru.caches} whose settings reach none of these caches. */
@@ -101,7 +139,10 @@ final class WrittenSettings {
     }
 
     private List<Line> linesFor(String cache) {
-        List<Line> alike = byUniformCache.getOrDefault(uniform(cache), List.of());
+        List<Line> alike = byUniformCache.get(uniform(cache));
+        if (alike == null) {
+            return List.of();
+        }
         List<Line> exact =
                 alike.stream().filter(line -> line.cache().equals(cache)).toList();
         // Names of nothing but symbols are all alike.
@@ -115,15 +156,19 @@ final class WrittenSettings {
     }
 
     /** A written setting whose name is understood. */
-    record Line(SettingName name, SettingValue value, String index, String source, boolean isVariable) {
+    record Line(SettingName name, WrittenSetting written) {
 
-        Line(SettingName name, WrittenSetting written) {
-            this(name, written.value(), indexOf(name, written), written.source(), written.isVariable());
+        SettingValue value() {
+            return written.value();
         }
 
-        private static String indexOf(SettingName name, WrittenSetting written) {
-            String digits = name.isList() ? written.path().replaceAll("\\D", "") : "";
-            return digits.isEmpty() ? "" : "[" + digits + "]";
+        boolean isVariable() {
+            return written.isVariable();
+        }
+
+        /** As in {@code [2]} for an element of a list, or else empty. */
+        String index() {
+            return name.isList() ? written.path().replaceAll("\\D", "").replaceFirst(".+", "[$0]") : "";
         }
 
         String cache() {
@@ -135,7 +180,7 @@ final class WrittenSettings {
         }
 
         boolean sharesItsSourceWith(Line other) {
-            return source.equals(other.source);
+            return written.source().equals(other.written.source());
         }
     }
 }

@@ -16,7 +16,6 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.binder.BaseUnits;
 import io.micrometer.core.instrument.binder.cache.CacheMeterBinder;
-import java.math.BigDecimal;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.ToDoubleFunction;
@@ -143,11 +142,10 @@ final class CacheMeters extends CacheMeterBinder<Lru<?, ?>> {
     }
 
     private void bindCurvePoint(MeterRegistry registry, int point) {
-        BigDecimal scale = BigDecimal.valueOf(Curve.SCALES.get(point)).stripTrailingZeros();
         Gauge.builder("cache.curve.hit.rate", diagnostics, cache -> hitRate(cache, point))
                 .description("The hit rate that a multiple of the bound would have given on recent traffic")
                 .tags(getTagsWithCacheName())
-                .tag("scale", scale.toPlainString())
+                .tag("scale", Curve.SCALES.get(point).toString().replace(".0", ""))
                 .register(registry);
     }
 

@@ -2,8 +2,9 @@ package dev.lru.switching;
 
 import java.lang.reflect.Method;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.BeanFactoryUtils;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.boot.util.LambdaSafe;
 import org.springframework.cache.CacheManager;
@@ -19,21 +20,25 @@ public final class BootCacheClasses {
 
     private BootCacheClasses() {}
 
-    static Optional<Class<?>> find(String simpleName, ClassLoader classLoader) {
-        return load(BOOT_4 + simpleName, classLoader).or(() -> load(BOOT_3 + simpleName, classLoader));
+    static @Nullable Class<?> find(String simpleName, ClassLoader classLoader) {
+        Class<?> moved = load(BOOT_4 + simpleName, classLoader);
+        return moved != null ? moved : load(BOOT_3 + simpleName, classLoader);
     }
 
-    static Optional<Class<?>> load(String className, ClassLoader classLoader) {
+    static @Nullable Class<?> load(String className, ClassLoader classLoader) {
         try {
-            return Optional.of(ClassUtils.forName(className, classLoader));
+            return ClassUtils.forName(className, classLoader);
         } catch (ClassNotFoundException | LinkageError absent) {
-            return Optional.empty();
+            return null;
         }
     }
 
     /** Applies the {@code CacheManagerCustomizer} beans whose type argument fits, as Boot does for its managers. */
     public static void customize(CacheManager manager, ListableBeanFactory beans, ClassLoader classLoader) {
-        find(CUSTOMIZER, classLoader).ifPresent(type -> customize(manager, beans, type));
+        Class<?> type = find(CUSTOMIZER, classLoader);
+        if (type != null && BeanFactoryUtils.beanNamesForTypeIncludingAncestors(beans, type).length > 0) {
+            customize(manager, beans, type);
+        }
     }
 
     private static <C> void customize(CacheManager manager, ListableBeanFactory beans, Class<C> type) {

@@ -10,16 +10,14 @@ import static dev.lru.switching.Provider.SIMPLE;
 import dev.lru.switching.SwitchingReport.Reader;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.ServiceLoader;
-import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.beans.factory.support.AbstractBeanDefinition;
 import org.springframework.boot.context.properties.bind.Bindable;
@@ -33,68 +31,95 @@ import org.springframework.util.StringUtils;
  * The provider that Boot would have chosen in our place, and those of its settings that we honour. Changing a dependency
  * must not drop a lifetime unnoticed, so {@link FormerProviderCheck} stops start-up at the others.
  */
-public final class FormerProvider {
+public final class FormerProvider implements SmartInitializingSingleton {
 
     public static final String CAFFEINE_SPEC = "com.github.benmanes.caffeine.cache.CaffeineSpec";
     static final String JCACHE_MANAGER = "javax.cache.CacheManager";
 
+    /** Takes over the settings that are honoured. A later value outranks an earlier one. */
+    public interface Heir {
+
+        /** Sets a value for one cache, or for the defaults if {@code cache} is null. */
+        void inherit(@Nullable String cache, String key, String text, String source);
+
+        void inheritCaffeineSpec(String spec, String source);
+    }
+
     /** A bean that only Boot would call, while it makes that provider's manager. */
     record Customizer(Provider provider, String bean, Reader reader) {}
 
-    private final ConfigurableListableBeanFactory beans;
-    private final ClassLoader classLoader;
-    private final Binder binder;
-    private final Choices choices;
+    private static final String SPEC_PROPERTY = "spring.cache.caffeine.spec";
 
-    public FormerProvider(ConfigurableListableBeanFactory beans, Environment environment, Choices choices) {
-        this.beans = beans;
-        this.classLoader = Objects.requireNonNull(beans.getBeanClassLoader());
-        this.binder = Binder.get(environment);
-        this.choices = choices;
-    }
+    final ConfigurableListableBeanFactory beans;
+    final ClassLoader classLoader;
+    final Choices choices;
 
     /** Whether Boot would choose a provider but for us: the application turns caching on itself, and names none. */
-    boolean wasAutoDetected() {
-        return choices.caching() && property("spring.cache.type").isEmpty();
+    final boolean wasAutoDetected;
+
+    private final Environment environment;
+    private final Binder binder;
+    private final BiFunction<String, String, RuntimeException> failure;
+    private @Nullable Provider detected;
+
+    /** @param failure makes the exception that stops start-up, from the problems and their fix */
+    public FormerProvider(
+            ConfigurableListableBeanFactory beans,
+            Environment environment,
+            Choices choices,
+            BiFunction<String, String, RuntimeException> failure) {
+        this.beans = beans;
+        this.classLoader = Objects.requireNonNull(beans.getBeanClassLoader());
+        this.environment = environment;
+        this.binder = Binder.get(environment);
+        this.choices = choices;
+        this.failure = failure;
+        wasAutoDetected = choices.caching() && property("spring.cache.type") == null;
     }
 
-    /** The one that Boot would choose, if it chose. */
+    /** Only once the singletons exist is it known which beans the application uses itself. */
+    @Override
+    public void afterSingletonsInstantiated() {
+        SwitchingReport report = new SwitchingReport(environment, choices);
+        new FormerProviderCheck(this, report).run();
+        report.stopIfNeeded(failure);
+    }
+
+    /** The provider that Boot would choose, if it chose. The last in the list is always available. */
     Provider detect() {
-        return Stream.of(Provider.values())
-                .filter(this::isAvailable)
-                .findFirst()
-                .orElseThrow();
+        for (Provider provider : Provider.values()) {
+            if (detected == null && isAvailable(provider)) {
+                detected = provider;
+            }
+        }
+        return Objects.requireNonNull(detected);
     }
 
-    /** The settings of all caches that a builder bean or a property gives, by key. */
-    public Map<String, FormerSetting> defaults() {
-        Map<String, FormerSetting> defaults = new HashMap<>();
-        for (String name : wasAutoDetected() ? caffeineBuilders() : List.<String>of()) {
-            Replacement builder = SwitchingReport.read(into -> FormerCaffeine.readBuilder(beans.getBean(name), into));
-            defaults.putAll(settingsIn(name, builder.defaults()));
+    public void bequeath(Heir heir) {
+        for (String name : wasAutoDetected ? caffeineBuilders() : List.<String>of()) {
+            bequeath(heir, name, into -> FormerCaffeine.readBuilder(beans.getBean(name), into));
         }
         for (String name : List.of("spring.cache.redis.time-to-live", "spring.cache.couchbase.expiration")) {
             Duration lifetime = binder.bind(name, Duration.class).orElse(Duration.ZERO);
             if (lifetime.compareTo(Duration.ZERO) > 0) {
-                defaults.put("expire-after-write", new FormerSetting(name, lifetime.toString(), null));
+                heir.inherit(null, "expire-after-write", lifetime.toString(), name);
             }
         }
-        return defaults;
+        String spec = caffeineSpec();
+        if (spec != null) {
+            heir.inheritCaffeineSpec(spec, property(SPEC_PROPERTY) != null ? SPEC_PROPERTY : "the CaffeineSpec bean");
+        }
+        // With lru.enabled=true nothing reports the customizers, and they can serve no other purpose.
+        if (choices.starter() && property("spring.cache.type") == null) {
+            customizers().forEach(customizer -> bequeath(heir, customizer.bean(), customizer.reader()));
+        }
     }
 
-    /**
-     * Hands over what each customizer bean sets, with a null name for the defaults. Only under {@code lru.enabled=true}:
-     * then nothing reports those beans, and they can serve no other purpose.
-     */
-    public void readCustomizers(BiConsumer<@Nullable String, Map<String, FormerSetting>> settingsOfCache) {
-        if (choices.starter() && property("spring.cache.type").isEmpty()) {
-            for (Customizer customizer : customizers()) {
-                Replacement found = SwitchingReport.read(customizer.reader());
-                settingsOfCache.accept(null, settingsIn(customizer.bean(), found.defaults()));
-                found.caches()
-                        .forEach((cache, own) -> settingsOfCache.accept(cache, settingsIn(customizer.bean(), own)));
-            }
-        }
+    private static void bequeath(Heir heir, String bean, Reader reader) {
+        Replacement found = SwitchingReport.read(reader);
+        String source = "the bean '" + bean + "'";
+        found.defaults().forEach((key, text) -> heir.inherit(null, key, text, source));
+        found.caches().forEach((cache, own) -> own.forEach((key, text) -> heir.inherit(cache, key, text, source)));
     }
 
     /** Readers are called from lambdas, so that none is linked unless its library is there. */
@@ -111,9 +136,12 @@ public final class FormerProvider {
             found.add(new Customizer(
                     CACHE2K, name, into -> FormerCache2k.readBuilderCustomizer(beans.getBean(name), into)));
         }
-        bootsBeans("JCachePropertiesCustomizer").forEach(name -> found.add(new Customizer(JCACHE, name, Reader.NONE)));
-        bootsBeans("CouchbaseCacheManagerBuilderCustomizer")
-                .forEach(name -> found.add(new Customizer(COUCHBASE, name, Reader.NONE)));
+        for (String name : bootsBeans("JCachePropertiesCustomizer")) {
+            found.add(new Customizer(JCACHE, name, Reader.NONE));
+        }
+        for (String name : bootsBeans("CouchbaseCacheManagerBuilderCustomizer")) {
+            found.add(new Customizer(COUCHBASE, name, Reader.NONE));
+        }
         for (String name : bootsBeans(BootCacheClasses.CUSTOMIZER)) {
             Reader caffeine = into -> FormerCaffeine.readManagerCustomizer(beans.getBean(name), into);
             providerCustomizedBy(name)
@@ -131,64 +159,69 @@ public final class FormerProvider {
 
     /** Whether the application could use caches beyond its {@link #cacheNames}. */
     public boolean allowedOtherNames() {
-        return wasAutoDetected() && (detect().isShared() || detect() == JCACHE);
+        return wasAutoDetected && (detect().isShared() || detect() == JCACHE);
     }
 
     /** The bean that Boot would build Caffeine's caches with, if any. A specification outranks it. */
     List<String> caffeineBuilders() {
         List<String> names = beansOfObjects(CAFFEINE.mainClass);
-        return caffeineSpec().isPresent()
-                ? List.of()
-                : names.stream()
-                        .filter(name -> names.size() == 1
-                                || beans.getMergedBeanDefinition(name).isPrimary())
-                        .toList();
+        if (names.size() > 1) {
+            names.removeIf(name -> !beans.getMergedBeanDefinition(name).isPrimary());
+        }
+        return names.isEmpty() || caffeineSpec() == null ? names : List.of();
     }
 
-    /** Boot takes only a {@code Caffeine<Object, Object>}; one with other type arguments serves something else. */
+    /** Boot takes only a {@code Caffeine<Object, Object>}. A builder with other type arguments serves something else. */
     List<String> beansOfObjects(String className) {
-        return find(className).stream()
-                .flatMap(type -> beansOf(type).stream()
-                        .filter(name -> Arrays.stream(
-                                        BeanTypes.of(beans, name, type).resolveGenerics(Object.class))
-                                .allMatch(Object.class::equals)))
-                .toList();
+        Class<?> type = find(className);
+        List<String> names = beansOf(type);
+        if (type != null && !names.isEmpty()) {
+            names.removeIf(name -> !Stream.of(BeanTypes.of(beans, name, type).resolveGenerics(Object.class))
+                    .allMatch(Object.class::equals));
+        }
+        return names;
     }
 
     List<String> beansOf(String className) {
-        return find(className).map(this::beansOf).orElseGet(List::of);
+        return beansOf(find(className));
     }
 
-    /** The names of those that Boot would inject. */
-    private List<String> beansOf(Class<?> type) {
-        return Stream.of(beans.getBeanNamesForType(type, true, false))
-                .filter(name -> !beans.containsBeanDefinition(name)
-                        || !(beans.getMergedBeanDefinition(name) instanceof AbstractBeanDefinition definition)
-                        || (definition.isAutowireCandidate() && definition.isDefaultCandidate()))
-                .toList();
+    /** The names of the beans that Boot would inject. */
+    private List<String> beansOf(@Nullable Class<?> type) {
+        List<String> names = new ArrayList<>();
+        for (String name : type == null ? new String[0] : beans.getBeanNamesForType(type, true, false)) {
+            if (!beans.containsBeanDefinition(name)
+                    || !(beans.getMergedBeanDefinition(name) instanceof AbstractBeanDefinition definition)
+                    || (definition.isAutowireCandidate() && definition.isDefaultCandidate())) {
+                names.add(name);
+            }
+        }
+        return names;
     }
 
     /** The class names of the JCache implementations. None is loaded further, as some connect to a server. */
     List<String> jcacheProviders() {
-        return find("javax.cache.spi.CachingProvider").stream()
-                .flatMap(type -> ServiceLoader.load(type, classLoader).stream())
-                .map(provider -> provider.type().getName())
-                .toList();
+        Class<?> type = find("javax.cache.spi.CachingProvider");
+        return type == null
+                ? List.of()
+                : ServiceLoader.load(type, classLoader).stream()
+                        .map(provider -> provider.type().getName())
+                        .toList();
     }
 
-    Optional<String> property(String name) {
-        return Optional.of(binder.bind(name, String.class).orElseGet(() -> "")).filter(StringUtils::hasText);
+    /** Null if the property is not set, or blank. */
+    @Nullable
+    String property(String name) {
+        String text = binder.bind(name, String.class).orElse("");
+        return StringUtils.hasText(text) ? text : null;
     }
 
     private List<String> bootsBeans(String simpleClassName) {
-        return BootCacheClasses.find(simpleClassName, classLoader)
-                .map(this::beansOf)
-                .orElseGet(List::of);
+        return beansOf(BootCacheClasses.find(simpleClassName, classLoader));
     }
 
     private Optional<Provider> providerCustomizedBy(String bean) {
-        Class<?> type =
-                BootCacheClasses.find(BootCacheClasses.CUSTOMIZER, classLoader).orElseThrow();
+        Class<?> type = Objects.requireNonNull(BootCacheClasses.find(BootCacheClasses.CUSTOMIZER, classLoader));
         String manager = BeanTypes.of(beans, bean, type).getGeneric(0).toClass().getName();
         return Stream.of(Provider.values())
                 .filter(provider -> provider.managerClass.equals(manager))
@@ -197,41 +230,31 @@ public final class FormerProvider {
                 .findFirst();
     }
 
-    private static Map<String, FormerSetting> settingsIn(String bean, Map<String, String> texts) {
-        Map<String, FormerSetting> settings = new HashMap<>();
-        texts.forEach((key, text) -> settings.put(key, new FormerSetting(key, text, bean)));
-        return settings;
-    }
-
     private boolean isAvailable(Provider provider) {
-        return find(provider.mainClass).isPresent()
-                && find(provider.managerClass).isPresent()
+        return find(provider.mainClass) != null
                 && switch (provider) {
                     case JCACHE ->
                         jcacheProviders().size() == 1
-                                || property("spring.cache.jcache.provider").isPresent()
+                                || property("spring.cache.jcache.provider") != null
                                 || !beansOf(JCACHE_MANAGER).isEmpty();
                     case HAZELCAST, COUCHBASE, REDIS ->
                         !beansOf(provider.mainClass).isEmpty();
                     case INFINISPAN, CACHE2K, CAFFEINE, SIMPLE -> true;
-                };
+                }
+                && find(provider.managerClass) != null;
     }
 
-    public Optional<FormerSetting> caffeineSpec() {
-        String name = "spring.cache.caffeine.spec";
-        return property(name)
-                .map(text -> new FormerSetting(name, text, null))
-                .or(() -> find(CAFFEINE_SPEC)
-                        .map(type -> beans.getBeanProvider(type).getIfUnique())
-                        .map(spec -> new FormerSetting("the CaffeineSpec bean", parsableString(spec), null)));
+    private @Nullable String caffeineSpec() {
+        String text = property(SPEC_PROPERTY);
+        Class<?> type = text == null ? find(CAFFEINE_SPEC) : null;
+        Object spec = type == null ? null : beans.getBeanProvider(type).getIfUnique();
+        return spec == null
+                ? text
+                : String.valueOf(
+                        ReflectionUtils.invokeMethod(ClassUtils.getMethod(spec.getClass(), "toParsableString"), spec));
     }
 
-    private Optional<Class<?>> find(String className) {
+    private @Nullable Class<?> find(String className) {
         return BootCacheClasses.load(className, classLoader);
-    }
-
-    private static String parsableString(Object spec) {
-        return String.valueOf(
-                ReflectionUtils.invokeMethod(ClassUtils.getMethod(spec.getClass(), "toParsableString"), spec));
     }
 }

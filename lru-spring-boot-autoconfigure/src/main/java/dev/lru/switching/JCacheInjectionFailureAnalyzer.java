@@ -30,7 +30,7 @@ final class JCacheInjectionFailureAnalyzer extends AbstractFailureAnalyzer<NoSuc
         if (type == null
                 || !type.getName().equals(FormerProvider.JCACHE_MANAGER)
                 || missing.getNumberOfBeansFound() > 0
-                || !beans.containsBean("lruFormerProviderCheck")) {
+                || !beans.containsBean("lruFormerProvider")) {
             return null;
         }
         String user = userOfTheManager(rootFailure);

@@ -152,7 +152,7 @@ class AnnotatedCachesTest extends AuditTestBase {
                     BeanScan scan = new BeanScan(context.getBeanFactory(), interceptor.getCacheOperationSource());
                     CacheLookup lookup = new CacheLookup(context.getBeanFactory(), interceptor);
 
-                    assertThat(AnnotatedCaches.create(scan, lookup))
+                    assertThat(CacheAudit.createCaches(scan, lookup))
                             .extracting(GuardedCache::name)
                             .containsExactlyInAnyOrder("books", "titles", "evicted");
                 });

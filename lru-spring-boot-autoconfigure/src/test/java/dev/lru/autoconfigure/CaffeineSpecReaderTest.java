@@ -135,6 +135,6 @@ class CaffeineSpecReaderTest {
     }
 
     private static CacheSettings read(String spec) {
-        return SettingsBinder.bind(CaffeineSpecReader.read(new SettingValue("spec", spec, null)));
+        return SettingsBinder.bind(CaffeineSpecReader.read(spec, "spec"));
     }
 }
