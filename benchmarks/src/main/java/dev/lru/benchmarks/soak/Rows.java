@@ -36,8 +36,12 @@ public class Rows {
     /** What a load throws now and then. */
     static class LoadFailure extends RuntimeException {}
 
-    /** By its name an answer, for which no old value may be returned. */
-    static final class RowNotFound extends LoadFailure {}
+    /** By its status an answer, for which no old value may be returned. */
+    static final class RowNotFound extends LoadFailure {
+        public int getStatus() {
+            return 404;
+        }
+    }
 
     @Cacheable("plain")
     public Row plain(int id) {

@@ -5,22 +5,42 @@ import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.NoSuchElementException;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletionException;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Tells what a load's failure means. Libraries' exceptions are known by name, as none of them need be present. */
+/** Tells what a load's failure means. Libraries' exceptions are known by their full names, as none of them need be present. */
 public final class Failures {
 
     private static final int MOST_CAUSES = 16;
 
-    private static final Pattern ANSWER = Pattern.compile("NotFound|NoSuch|NoResult|EmptyResult|ObjectRetrievalFailure"
-            + "|Denied|Forbidden|Unauthorized|NotAuthorized|^SecurityException|AuthenticationException");
+    /** These types and their subclasses say "not found" or "denied". */
+    private static final Set<String> ANSWERS = Set.of(
+            "java.io.FileNotFoundException",
+            "java.lang.SecurityException",
+            "java.nio.file.AccessDeniedException",
+            "java.nio.file.NoSuchFileException",
+            "jakarta.persistence.EntityNotFoundException",
+            "jakarta.persistence.NoResultException",
+            "org.hibernate.ObjectNotFoundException",
+            "org.springframework.dao.EmptyResultDataAccessException",
+            "org.springframework.orm.ObjectRetrievalFailureException",
+            "org.springframework.security.access.AccessDeniedException",
+            "org.springframework.security.core.AuthenticationException");
 
-    /** These say that something is broken, though their names or their superclasses' names say otherwise. */
-    private static final Pattern OUTAGE = Pattern.compile(
-            "AuthenticationService|AuthorizationService|ClassNotFound|NoSuch(Bean|Method|Field|Algorithm|Provider|Host)");
+    /** These types and their subclasses say that the source is broken, whatever their superclasses or causes say. */
+    private static final Set<String> OUTAGES = Set.of(
+            "java.sql.SQLException",
+            "org.springframework.beans.BeansException",
+            "org.springframework.dao.DataAccessResourceFailureException",
+            "org.springframework.security.access.AuthorizationServiceException",
+            "org.springframework.security.authentication.AuthenticationServiceException",
+            "org.springframework.web.client.ResourceAccessException",
+            "org.springframework.web.reactive.function.client.WebClientRequestException");
+
+    private static final String RESPONSE_STATUS = "org.springframework.web.bind.annotation.ResponseStatus";
 
     private static final Set<String> STATUS_METHODS =
             Set.of("getStatusCode", "statusCode", "status", "getStatus", "getResponse", "code", "value");
@@ -36,11 +56,14 @@ public final class Failures {
             if (status != 0) {
                 return status < 500 && !TRY_LATER.contains(status);
             }
+            if (cause instanceof NoSuchElementException) {
+                return isFromEmptyOptional(cause);
+            }
             for (Class<?> type = cause.getClass(); type != null; type = type.getSuperclass()) {
-                if (OUTAGE.matcher(type.getSimpleName()).find()) {
+                if (OUTAGES.contains(type.getName())) {
                     return false;
                 }
-                if (ANSWER.matcher(type.getSimpleName()).find()) {
+                if (ANSWERS.contains(type.getName())) {
                     return true;
                 }
             }
@@ -60,6 +83,14 @@ public final class Failures {
         return causes(failure).stream().anyMatch(InterruptedException.class::isInstance);
     }
 
+    /** An exhausted pool throws the same type. The second frame is the Optional's where a supplier made the exception. */
+    private static boolean isFromEmptyOptional(Throwable failure) {
+        return Arrays.stream(failure.getStackTrace())
+                .limit(2)
+                .anyMatch(frame -> frame.getClassName().equals(Optional.class.getName())
+                        && Set.of("get", "orElseThrow").contains(frame.getMethodName()));
+    }
+
     private static List<Throwable> causes(Throwable failure) {
         List<Throwable> causes = new ArrayList<>();
         for (Throwable cause = failure; cause != null && causes.size() < MOST_CAUSES; cause = cause.getCause()) {
@@ -73,7 +104,7 @@ public final class Failures {
         int status = statusIn(failure, 2);
         for (Class<?> type = failure.getClass(); status == 0 && type != null; type = type.getSuperclass()) {
             for (Annotation annotation : type.getAnnotations()) {
-                if (annotation.annotationType().getSimpleName().equals("ResponseStatus")) {
+                if (annotation.annotationType().getName().equals(RESPONSE_STATUS)) {
                     status = statusIn(annotation, 2);
                 }
             }

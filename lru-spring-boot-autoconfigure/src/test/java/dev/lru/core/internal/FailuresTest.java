@@ -1,6 +1,7 @@
 package dev.lru.core.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import jakarta.persistence.EntityNotFoundException;
 import jakarta.persistence.NoResultException;
@@ -9,9 +10,12 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.ConnectException;
 import java.net.UnknownHostException;
+import java.nio.file.NoSuchFileException;
 import java.sql.SQLException;
+import java.util.ArrayDeque;
 import java.util.List;
 import java.util.NoSuchElementException;
+import java.util.Optional;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeoutException;
 import org.junit.jupiter.api.Test;
@@ -45,6 +49,8 @@ class FailuresTest {
     @ResponseStatus(code = HttpStatus.SERVICE_UNAVAILABLE)
     static class ServerNotFound extends RuntimeException {}
 
+    static class LeaderNotFoundException extends RuntimeException {}
+
     static class Broken extends RuntimeException {
         public int status() {
             throw new IllegalStateException();
@@ -56,7 +62,10 @@ class FailuresTest {
             new DisabledException("ann"),
             new AccessDeniedException("no"),
             new SecurityException(),
-            new NoSuchElementException(),
+            catchThrowable(() -> Optional.empty().orElseThrow()),
+            catchThrowable(() -> Optional.empty().orElseThrow(() -> new NoSuchElementException("book 7"))),
+            new NoSuchFileException("cover"),
+            new EntityNotFoundException() {},
             new EntityNotFoundException(),
             new NoResultException(),
             new EmptyResultDataAccessException(1),
@@ -72,6 +81,12 @@ class FailuresTest {
     static final List<Throwable> OUTAGES = List.of(
             new IllegalStateException("not found"),
             new TimeoutException(),
+            new NoSuchElementException("Timeout waiting for idle object"),
+            catchThrowable(() -> Optional.of(1).map(id -> new ArrayDeque<>().remove())),
+            new IllegalStateException("No connection", new NoSuchElementException("Pool exhausted")),
+            new CannotGetJdbcConnectionException("", new SQLException(new FileNotFoundException("client.key"))),
+            new ResourceAccessException("", new FileNotFoundException("trust store")),
+            new LeaderNotFoundException(),
             new UnknownHostException(),
             new ResourceAccessException("", new ConnectException()),
             new CannotGetJdbcConnectionException("", new SQLException("", "08001", 404)),
