@@ -55,13 +55,17 @@ final class Caches implements AutoCloseable {
         return budget.shareOf(cache).orElseThrow();
     }
 
-    /** Puts so many new keys, all with one array, which each of them is charged for. */
+    /** Puts so many new keys, each with a value of its own. */
     static void fill(Lru<Object, Object> cache, int entries, int bytesEach) {
-        byte[] value = new byte[bytesEach];
         long first = cache.stats().puts();
         for (long key = first; key < first + entries; key++) {
-            cache.put(key, value);
+            cache.put(key, value(bytesEach));
         }
+    }
+
+    /** A large value comes in pieces, so that its weight is the same whatever the collector's region size. */
+    static Object value(int bytes) {
+        return bytes <= 100 * KB ? new byte[bytes] : new byte[16][bytes / 16];
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.lru.budget;
 import static dev.lru.budget.Caches.KB;
 import static dev.lru.budget.Caches.MB;
 import static dev.lru.budget.Caches.fill;
+import static dev.lru.budget.Caches.value;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
@@ -70,7 +71,7 @@ class CeilingTest {
         SplittableRandom random = new SplittableRandom(1);
         List<Lru<Object, Object>> three = List.of(caches.add(), caches.add(), caches.add());
         List<Set<Object>> orders = List.of(new LinkedHashSet<>(), new LinkedHashSet<>(), new LinkedHashSet<>());
-        List<byte[]> values = List.of(new byte[10], new byte[5 * KB], new byte[40 * KB], new byte[MB]);
+        int[] sizes = {10, 5 * KB, 40 * KB, MB};
         for (int step = 0; step < 10_000; step++) {
             int which = random.nextInt(3);
             Lru<Object, Object> cache = three.get(which);
@@ -85,7 +86,7 @@ class CeilingTest {
                 order.remove(key);
             } else if (action >= 500 || cache.get(key) != null) {
                 if (action >= 500) {
-                    cache.put(key, values.get(action > 995 ? 3 : action % 3));
+                    cache.put(key, value(sizes[action > 995 ? 3 : action % 3]));
                 }
                 order.remove(key);
                 order.add(key);
@@ -145,7 +146,7 @@ class CeilingTest {
         Lru<Object, Object> cache = caches.add();
         fill(cache, 2, 10);
 
-        cache.put(0L, new byte[3 * MB]);
+        cache.put(0L, value(3 * MB));
 
         assertThat(cache.oldestFirst()).containsExactly(1L);
         assertThat(cache.stats().refusals()).isOne();
@@ -235,11 +236,11 @@ class CeilingTest {
         List<Callable<Object>> writers = IntStream.range(0, 6)
                 .mapToObj(seed -> Executors.callable(() -> {
                     SplittableRandom random = new SplittableRandom(seed);
-                    List<byte[]> values = List.of(new byte[100], new byte[3 * KB], new byte[200 * KB]);
+                    int[] sizes = {100, 3 * KB, 200 * KB};
                     for (int i = 0; i < 20_000; i++) {
                         caches.all
                                 .get(random.nextInt(3))
-                                .put(random.nextInt(5_000), values.get(i % 100 == 0 ? 2 : i % 2));
+                                .put(random.nextInt(5_000), value(sizes[i % 100 == 0 ? 2 : i % 2]));
                     }
                 }))
                 .toList();

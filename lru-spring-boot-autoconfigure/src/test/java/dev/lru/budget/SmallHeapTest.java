@@ -4,17 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lru.autoconfigure.LruAutoConfiguration;
 import dev.lru.cache.LruCacheManager;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import dev.lru.testing.Jvm;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.concurrent.TimeUnit;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.springframework.cache.Cache;
 import org.springframework.cache.annotation.Cacheable;
 import org.springframework.context.annotation.AnnotationConfigApplicationContext;
@@ -40,32 +37,14 @@ class SmallHeapTest {
             "the end of a long list that grows", i -> folder(100, i < CALLS - 400 ? 20 : 4 * LARGE)));
 
     @Test
-    void noKindOfValueExhaustsIt(@TempDir Path folder) throws Exception {
-        Path output = folder.resolve("output");
-        Process application = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-Xmx48m",
-                        "-XX:+ExitOnOutOfMemoryError",
-                        "-XX:TieredStopAtLevel=1",
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        SmallHeapTest.class.getName())
-                .redirectErrorStream(true)
-                .redirectOutput(output.toFile())
-                .start();
-        try {
-            assertThat(application.waitFor(3, TimeUnit.MINUTES)).isTrue();
-        } finally {
-            application.destroyForcibly();
-        }
-
-        assertThat(Files.readAllLines(output))
+    void noKindOfValueExhaustsIt() throws Exception {
+        assertThat(Jvm.run(SmallHeapTest.class, "-Xmx48m", "-XX:+ExitOnOutOfMemoryError")
+                        .lines())
                 .containsAll(VALUES.keySet().stream()
                         .map(kind -> kind + ": the newest is cached")
                         .toList())
                 .filteredOn(line -> line.contains("set lru.memory"))
                 .hasSize(1);
-        assertThat(application.exitValue()).isZero();
     }
 
     public static void main(String[] arguments) {

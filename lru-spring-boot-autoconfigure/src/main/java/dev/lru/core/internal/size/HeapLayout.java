@@ -18,7 +18,12 @@ final class HeapLayout {
     private static final Class<?> WIDE_CHARACTERS = charactersOf("\u0100");
     private static final int HEADER = header();
     private static final int ALIGNMENT = Integer.parseInt(vmOption("ObjectAlignmentInBytes", "8"));
+    private static final long MB = 1 << 20;
+    private static final Regions REGIONS = regions();
     private static final long STRING = instance(String.class);
+
+    /** The collector gives an array of more than {@code largestPacked} bytes whole regions to itself. */
+    private record Regions(long largestPacked, long bytesEach) {}
 
     private HeapLayout() {}
 
@@ -39,7 +44,8 @@ final class HeapLayout {
     }
 
     static long array(long length, int bytesEach) {
-        return align(HEADER + Integer.BYTES + length * bytesEach);
+        long bytes = align(HEADER + Integer.BYTES + length * bytesEach);
+        return bytes > REGIONS.largestPacked ? roundUp(bytes, REGIONS.bytesEach) : bytes;
     }
 
     static long references(long length) {
@@ -97,7 +103,33 @@ final class HeapLayout {
     }
 
     private static long align(long bytes) {
-        return (bytes + ALIGNMENT - 1) & -ALIGNMENT;
+        return roundUp(bytes, ALIGNMENT);
+    }
+
+    private static long roundUp(long bytes, long powerOfTwo) {
+        return (bytes + powerOfTwo - 1) & -powerOfTwo;
+    }
+
+    /** Only G1 tells its region size. ZGC and Shenandoah derive theirs from the size of the heap. */
+    private static Regions regions() {
+        long heap = Runtime.getRuntime().maxMemory();
+        if (isOn("UseG1GC", false)) {
+            long region = Long.parseLong(vmOption("G1HeapRegionSize", "1"));
+            return new Regions(region / 2, region);
+        }
+        if (isOn("UseZGC", false)) {
+            long mediumPage = powerOfTwoWithin(heap / 32, 2 * MB, 32 * MB);
+            return new Regions(mediumPage / 8, 2 * MB);
+        }
+        if (isOn("UseShenandoahGC", false)) {
+            long region = powerOfTwoWithin(heap / 2048, MB / 4, 32 * MB);
+            return new Regions(region / 2, region);
+        }
+        return new Regions(Long.MAX_VALUE, 1);
+    }
+
+    private static long powerOfTwoWithin(long bytes, long least, long most) {
+        return Long.highestOneBit(Math.max(least, Math.min(bytes, most)));
     }
 
     private static int header() {
