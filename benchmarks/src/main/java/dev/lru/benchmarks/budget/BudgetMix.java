@@ -45,7 +45,7 @@ public final class BudgetMix {
     /** Of the logarithm of the load time, where that varies by key. */
     private static final double SIGMA = 1.5;
 
-    /** Values of one length are all the same array, which spares the replay their memory. */
+    /** Values of one length are all the same array. A load copies it, so that each entry owns its value. */
     private static final Map<Integer, byte[]> VALUES = new HashMap<>();
 
     private long nanos;
@@ -163,7 +163,7 @@ public final class BudgetMix {
                 if (done[i] < step * source.keys.length / MOST_REQUESTS) {
                     caches.get(i).apply(source.keys[done[i]++], key -> {
                         nanos += source.loadNanos(key, sigma);
-                        return source.value(key);
+                        return source.value(key).clone();
                     });
                 }
             }

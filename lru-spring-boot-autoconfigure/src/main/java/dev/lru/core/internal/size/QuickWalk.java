@@ -17,12 +17,14 @@ final class QuickWalk extends Walk {
     private static final int SERIAL_FORM_VISITS = 16;
     private static final int ELEMENTS_OF_A_LARGE_COLLECTION = 4;
 
+    private final CommonParts commonParts;
     private int visitsLeft = MOST_VISITS;
     private int depth;
     private double bytes;
     private boolean complete = true;
 
-    QuickWalk(Object key, @Nullable Object value) {
+    QuickWalk(Object key, @Nullable Object value, CommonParts commonParts) {
+        this.commonParts = commonParts;
         try {
             add(key);
             add(value);
@@ -47,8 +49,11 @@ final class QuickWalk extends Walk {
 
     @Override
     void add(@Nullable Object object) {
+        if (object == null || commonParts.includes(object)) {
+            return;
+        }
         long flat = FlatSize.roughly(object);
-        if (object == null || flat != FlatSize.NOT_FLAT) {
+        if (flat != FlatSize.NOT_FLAT) {
             addBytes(flat);
         } else if (depth == DEEPEST || --visitsLeft < 0) {
             complete = false;

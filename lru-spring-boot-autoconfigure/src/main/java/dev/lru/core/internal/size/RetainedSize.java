@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Estimates the bytes that a key and its value keep alive. Neither method throws, whatever it is given. */
+/** Estimates the bytes that a key and its value keep alive. It never throws, whatever it is given. */
 public final class RetainedSize {
 
     /** Most objects that {@link #of} weighs in one entry. */
@@ -27,20 +27,6 @@ public final class RetainedSize {
             return FullWalk.total(key, value);
         } catch (Throwable unreadable) {
             return Long.MAX_VALUE;
-        }
-    }
-
-    /**
-     * Visits a few thousand objects at most, and extrapolates over large arrays and collections from a sample of their
-     * elements. It never refuses an entry, and never waits for a lock: see {@link Intrusive} for what it leaves closed.
-     *
-     * @return at least zero, and at most the size of the heap
-     */
-    public static long estimate(Object key, @Nullable Object value) {
-        try {
-            return Math.min(SampledWalk.total(key, value), Runtime.getRuntime().maxMemory());
-        } catch (Throwable outOfStackOrMemory) {
-            return 0;
         }
     }
 }

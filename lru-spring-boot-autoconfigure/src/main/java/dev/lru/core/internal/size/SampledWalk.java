@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class SampledWalk extends Walk {
 
+    /** Up to here it matters little if an object is counted twice, within one entry or by several. */
+    static final long LARGE_BYTES = 16_384;
+
     /** The most elements read from one collection. Each is tried until a walk ends within its work. */
     private static final int[] SAMPLE_SIZES = {Integer.MAX_VALUE, 128, 16, 2};
 
@@ -25,6 +28,7 @@ final class SampledWalk extends Walk {
     private static final int CHARS_IN_A_STEP = 8;
 
     private static final int MOST_CHARS_READ = 1024;
+    private static final int MOST_LARGE_PARTS = 64;
 
     /** Without random access, a sample comes from the first elements: this many for each one that is taken. */
     private static final int WIDEST_STRIDE = 32;
@@ -34,14 +38,14 @@ final class SampledWalk extends Walk {
         final int order;
         final @Nullable Object object;
 
-        /** An earlier node, whose count this one shares. The root is its own. */
+        /** The earlier node that keeps this one alive. The root is its own owner. */
         Node owner = this;
 
         /** For a sample, the number of elements that each of its own represents. Zero for any other node. */
         double scale;
 
-        long bytes;
-        double count = 1;
+        /** The node's own bytes. Once the walk has ended, also those of the nodes that it owns. */
+        double bytes;
 
         Node(int order, @Nullable Object object) {
             this.order = order;
@@ -49,7 +53,11 @@ final class SampledWalk extends Walk {
         }
     }
 
+    /** @param largeParts the first objects that keep more than {@link #LARGE_BYTES} alive */
+    record Estimate(long bytes, List<Object> largeParts) {}
+
     private final int sampleSize;
+    private final CommonParts commonParts;
     private final List<Node> nodes = new ArrayList<>();
     private final IdentityHashMap<Object, Node> found = new IdentityHashMap<>();
 
@@ -60,17 +68,19 @@ final class SampledWalk extends Walk {
     private long workLeft = WORK;
     private boolean failed;
 
-    private SampledWalk(int sampleSize) {
+    private SampledWalk(int sampleSize, CommonParts commonParts) {
         this.sampleSize = sampleSize;
+        this.commonParts = commonParts;
         nodes.add(current);
     }
 
-    static long total(Object key, @Nullable Object value) {
-        long most = 0;
+    static Estimate estimate(Object key, @Nullable Object value, CommonParts commonParts) {
+        Estimate most = new Estimate(0, List.of());
         for (int sampleSize : SAMPLE_SIZES) {
-            SampledWalk walk = new SampledWalk(sampleSize);
+            SampledWalk walk = new SampledWalk(sampleSize, commonParts);
+            Estimate estimate = walk.run(key, value);
             // A walk that was cut short has missed something, and one with a small sample may have.
-            most = Math.max(most, walk.run(key, value));
+            most = estimate.bytes() > most.bytes() ? estimate : most;
             if (walk.workLeft > 0 && !walk.failed) {
                 break;
             }
@@ -78,13 +88,13 @@ final class SampledWalk extends Walk {
         return most;
     }
 
-    private long run(Object key, @Nullable Object value) {
+    private Estimate run(Object key, @Nullable Object value) {
         add(key);
         add(value);
         for (int next = 0; next < nodes.size() && workLeft > 0; next++) {
             current = nodes.get(next);
             try {
-                if (current.object != null) {
+                if (current.object != null && !commonParts.includes(current.object)) {
                     visit(current.object);
                 }
             } catch (Throwable unreadable) {
@@ -92,17 +102,23 @@ final class SampledWalk extends Walk {
                 workLeft -= FAILURE_COST;
             }
         }
-        double total = 0;
-        for (Node node : nodes) {
-            node.count = node.owner.count * Math.max(1, node.scale);
-            total += node.count * node.bytes;
+        for (int order = nodes.size() - 1; order > 0; order--) {
+            Node node = nodes.get(order);
+            node.owner.bytes += node.bytes * Math.max(1, node.scale);
         }
-        return Math.round(total);
+        List<Object> largeParts = new ArrayList<>();
+        for (Node node : nodes) {
+            if (node.object != null && node.bytes > LARGE_BYTES && largeParts.size() < MOST_LARGE_PARTS) {
+                largeParts.add(node.object);
+            }
+        }
+        long bytes = Math.round(nodes.get(0).bytes);
+        return new Estimate(Math.min(bytes, Runtime.getRuntime().maxMemory()), largeParts);
     }
 
     @Override
     void addBytes(long more) {
-        current.bytes += more;
+        current.bytes += (double) more;
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.lru.core.internal.size;
 
 import static dev.lru.core.internal.size.FlatSize.NOT_FLAT;
+import static dev.lru.core.internal.size.SampledWalk.LARGE_BYTES;
 
 import dev.lru.core.internal.Classes;
 import java.lang.reflect.Field;
@@ -12,9 +13,6 @@ import org.jspecify.annotations.Nullable;
  * scaled by how the two compared. Threads may race on the fields: that only moves the next sample.
  */
 public final class SampledWeigher {
-
-    /** Up to here it does not matter if a quick walk has counted some object twice. */
-    private static final long SMALL_BYTES = 16_384;
 
     private static final int WIDEST_GAP = 16;
 
@@ -40,20 +38,43 @@ public final class SampledWeigher {
         }
     }
 
+    private final CommonParts commonParts = new CommonParts();
     private @Nullable Row row;
     private long sampledQuickBytes;
     private double scale = 1;
     private int gap;
     private int untilSample;
 
-    /** Whatever it is given, it neither fails nor waits for a lock. */
+    /** Whatever it is given, it neither fails nor reads what is {@link Intrusive}. */
     public long weigh(Object key, @Nullable Object value, long loadNanos) {
         try {
             long keyBytes = FlatSize.roughly(key);
             long valueBytes = keyBytes == NOT_FLAT ? NOT_FLAT : withoutWalk(value);
-            return valueBytes == NOT_FLAT ? byWalk(key, value, loadNanos) : keyBytes + valueBytes;
+            if (valueBytes == NOT_FLAT) {
+                return byWalk(key, value, loadNanos);
+            }
+            return valueBytes <= LARGE_BYTES ? keyBytes + valueBytes : estimate(key, value);
         } catch (RuntimeException | LinkageError | IllegalAccessException unreadable) {
-            return RetainedSize.estimate(key, value);
+            return estimate(key, value);
+        }
+    }
+
+    /**
+     * Visits a few thousand objects at most, and extrapolates over large arrays and collections from a sample of their
+     * elements. The result is at least zero, and at most the size of the heap.
+     */
+    long estimate(Object key, @Nullable Object value) {
+        try {
+            SampledWalk.Estimate estimate = SampledWalk.estimate(key, value, commonParts);
+            for (Object part : estimate.largeParts()) {
+                if (commonParts.note(part, key.hashCode())) {
+                    // The next write may show that the part is common, or be the first to leave the part out.
+                    untilSample = 0;
+                }
+            }
+            return estimate.bytes();
+        } catch (Throwable outOfStackOrMemory) {
+            return 0;
         }
     }
 
@@ -83,18 +104,19 @@ public final class SampledWeigher {
     }
 
     private long byWalk(Object key, @Nullable Object value, long loadNanos) {
-        QuickWalk walk = new QuickWalk(key, value);
+        QuickWalk walk = new QuickWalk(key, value, commonParts);
         long quick = Math.max(1, walk.bytes());
-        if (walk.isComplete() && quick <= SMALL_BYTES) {
+        if (walk.isComplete() && quick <= LARGE_BYTES) {
             return quick;
         }
         long expected = (long) (quick * scale);
         if (--untilSample > 0 && loadNanos < SLOW_LOAD_NANOS && isNear(quick, sampledQuickBytes, 2)) {
             return expected;
         }
-        long estimate = RetainedSize.estimate(key, value);
-        gap = isNear(estimate, expected, 1.25) ? Math.min(gap + 1, WIDEST_GAP) : 1;
         untilSample = gap;
+        long estimate = estimate(key, value);
+        gap = isNear(estimate, expected, 1.25) ? Math.min(gap + 1, WIDEST_GAP) : 1;
+        untilSample = Math.min(untilSample, gap);
         sampledQuickBytes = quick;
         scale = (double) estimate / quick;
         return estimate;

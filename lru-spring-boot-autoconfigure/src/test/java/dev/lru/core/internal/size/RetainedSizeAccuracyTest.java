@@ -187,7 +187,7 @@ class RetainedSizeAccuracyTest {
                 value instanceof Vector || value instanceof Hashtable || value instanceof ConcurrentLinkedQueue;
         // The only unmodifiable map here wraps a synchronized one.
         leftClosed |= value.getClass() == Collections.unmodifiableMap(map(1)).getClass();
-        long estimate = RetainedSize.estimate(value, null);
+        long estimate = new SampledWeigher().estimate(value, null);
 
         if (leftClosed) {
             assertThat(estimate).isBetween(16L, 100L);

@@ -171,11 +171,11 @@ class RetainedSizeBeansTest {
 
     private static void assertCounted(Object value) {
         assertThat(RetainedSize.of(1, value)).isBetween((long) BYTES, BYTES + 10_000L);
-        assertThat(RetainedSize.estimate(1, value)).isBetween((long) BYTES, BYTES + 10_000L);
+        assertThat(new SampledWeigher().estimate(1, value)).isBetween((long) BYTES, BYTES + 10_000L);
     }
 
     private static void assertNotCounted(Object value) {
         assertThat(RetainedSize.of(1, value)).isLessThan(100);
-        assertThat(RetainedSize.estimate(1, value)).isLessThan(100);
+        assertThat(new SampledWeigher().estimate(1, value)).isLessThan(100);
     }
 }

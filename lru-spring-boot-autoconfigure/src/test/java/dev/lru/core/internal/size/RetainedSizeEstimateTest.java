@@ -60,21 +60,21 @@ class RetainedSizeEstimateTest {
     @ParameterizedTest
     @MethodSource("largeValues")
     void isWithinAQuarterOfTheFullWeight(Object value) {
-        assertThat(RetainedSize.estimate(1, value)).isCloseTo(RetainedSize.of(1, value), withinPercentage(25));
+        assertThat(new SampledWeigher().estimate(1, value)).isCloseTo(RetainedSize.of(1, value), withinPercentage(25));
     }
 
     @Test
     void equalsTheFullWeightOfASmallValue() {
         Object value = list(100, RetainedSizeEstimateTest::parent);
 
-        assertThat(RetainedSize.estimate("key", value)).isEqualTo(RetainedSize.of("key", value));
+        assertThat(new SampledWeigher().estimate("key", value)).isEqualTo(RetainedSize.of("key", value));
     }
 
     @Test
     void readsAHugeCollectionOnlyInPart() {
         List<Object> endless = Collections.nCopies(Integer.MAX_VALUE, Collections.nCopies(Integer.MAX_VALUE, "x"));
 
-        assertThat(RetainedSize.estimate(1, endless)).isBetween(16L, 1000L);
+        assertThat(new SampledWeigher().estimate(1, endless)).isBetween(16L, 1000L);
     }
 
     @Test
@@ -84,7 +84,7 @@ class RetainedSizeEstimateTest {
             chain = new Node(chain);
         }
 
-        assertThat(RetainedSize.estimate(1, chain) / RetainedSize.of(new Node(null), null))
+        assertThat(new SampledWeigher().estimate(1, chain) / RetainedSize.of(new Node(null), null))
                 .isBetween(1000L, 10_000L);
     }
 
@@ -100,7 +100,7 @@ class RetainedSizeEstimateTest {
 
         for (Object value : locking) {
             synchronized (value) {
-                assertThat(CompletableFuture.supplyAsync(() -> RetainedSize.estimate(value, null))
+                assertThat(CompletableFuture.supplyAsync(() -> new SampledWeigher().estimate(value, null))
                                 .get(30, TimeUnit.SECONDS))
                         .isPositive();
             }
@@ -122,7 +122,7 @@ class RetainedSizeEstimateTest {
             }
         }.subList(0, 5);
 
-        assertThat(RetainedSize.estimate(1, view)).isPositive();
+        assertThat(new SampledWeigher().estimate(1, view)).isPositive();
         assertThat(reads).hasValue(0);
     }
 

@@ -69,7 +69,7 @@ class RetainedSizeForeignCodeTest {
     @MethodSource("subclasses")
     void countsASubclassWhoseEveryMethodThrows(Object value) {
         assertThat(RetainedSize.of(1, value)).isBetween((long) BYTES, BYTES + 2000L);
-        assertThat(RetainedSize.estimate(1, value)).isBetween((long) BYTES, BYTES + 2000L);
+        assertThat(new SampledWeigher().estimate(1, value)).isBetween((long) BYTES, BYTES + 2000L);
     }
 
     @Test
@@ -115,7 +115,7 @@ class RetainedSizeForeignCodeTest {
     @Test
     void countsAFutureOfAnyKindInAnyState() {
         assertThat(RetainedSize.of(1, CompletableFuture.completedStage(TEXT))).isBetween((long) BYTES, BYTES + 200L);
-        assertThat(RetainedSize.estimate(1, CompletableFuture.completedStage(TEXT)))
+        assertThat(new SampledWeigher().estimate(1, CompletableFuture.completedStage(TEXT)))
                 .isBetween((long) BYTES, BYTES + 200L);
         assertThat(List.of(
                         new CompletableFuture<>(),
@@ -145,7 +145,7 @@ class RetainedSizeForeignCodeTest {
         Object[] value = {Collections.unmodifiableList(new Unwritable()), TEXT};
 
         assertThat(RetainedSize.of(1, value)).isEqualTo(Long.MAX_VALUE);
-        assertThat(RetainedSize.estimate(1, value)).isBetween((long) BYTES, BYTES + 200L);
+        assertThat(new SampledWeigher().estimate(1, value)).isBetween((long) BYTES, BYTES + 200L);
     }
 
     @Test
@@ -167,7 +167,7 @@ class RetainedSizeForeignCodeTest {
             for (int i = 0; i < 2000; i++) {
                 Object value = collections.get(i % collections.size());
                 assertThat(RetainedSize.of(1, value)).isPositive();
-                assertThat(RetainedSize.estimate(1, value)).isBetween(1L, 100_000L);
+                assertThat(new SampledWeigher().estimate(1, value)).isBetween(1L, 100_000L);
             }
         } finally {
             stop.set(true);

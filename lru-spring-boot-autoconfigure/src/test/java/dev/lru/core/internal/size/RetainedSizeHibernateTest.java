@@ -89,7 +89,7 @@ class RetainedSizeHibernateTest {
             };
 
             assertThat(RetainedSize.of(1L, value)).isBetween(300L, 2000L);
-            assertThat(RetainedSize.estimate(1L, value)).isBetween(300L, 2000L);
+            assertThat(new SampledWeigher().estimate(1L, value)).isBetween(300L, 2000L);
             assertThat(new Object[] {article.cites, article.drafts, article.tags, article.links})
                     .allSatisfy(
                             lazy -> assertThat(Hibernate.isInitialized(lazy)).isFalse());

@@ -2,6 +2,7 @@ package dev.lru.core.internal.size;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
+import static org.junit.jupiter.api.Named.named;
 
 import java.math.BigDecimal;
 import java.time.LocalDateTime;
@@ -10,8 +11,10 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -46,8 +49,55 @@ class SampledWeigherTest {
     @MethodSource("values")
     @NullSource
     void agreesWithTheFullWeightWhetherOrNotItSamples(Object value) {
-        for (long key = 1_000; key < 1_040; key++) {
-            assertThat(weigher.weigh(key, value, 0)).isCloseTo(RetainedSize.of(key, value), withinPercentage(10));
+        for (int write = 0; write < 40; write++) {
+            assertThat(weigher.weigh(1L, value, 0)).isCloseTo(RetainedSize.of(1L, value), withinPercentage(10));
+        }
+    }
+
+    static Stream<Named<IntFunction<Object>>> valuesThatShare() {
+        List<Row> table = rows(50_000, 10);
+        String text = "a".repeat(100_000);
+        List<List<Row>> tables = Stream.generate(() -> rows(1_000, 10)).limit(5).toList();
+        return Stream.of(
+                named("a table in a field", id -> new Row(id, "title", table)),
+                named("a text in a field", id -> new Row(id, text, null)),
+                named("the whole value", id -> table),
+                named("the whole flat value", id -> text),
+                named("one of five tables", id -> new Row(id, "title", tables.get(id % 5))),
+                named(
+                        "a table deep down",
+                        id -> Stream.iterate((Object) table, Optional::of)
+                                .skip(10)
+                                .findFirst()));
+    }
+
+    @ParameterizedTest
+    @MethodSource("valuesThatShare")
+    void aLargePartOfManyEntriesSoonCountsNoMore(IntFunction<Object> values) {
+        List<Long> weights = IntStream.range(0, 200)
+                .mapToObj(id -> weigher.weigh(id, values.apply(id), 0))
+                .toList();
+
+        assertThat(weights.get(0)).isGreaterThan(50_000);
+        assertThat(weights.subList(50, 200)).allMatch(weight -> weight < 1_000);
+    }
+
+    @Test
+    void whatAnEntryOwnsBesideACommonPartStillCounts() {
+        List<Row> table = rows(1_000, 10);
+        for (int id = 0; id < 100; id++) {
+            long weight = weigher.weigh(id, List.of(table, rows(1_000, 10)), 0);
+
+            assertThat(weight).isCloseTo((id < 4 ? 2 : 1) * RetainedSize.of(id, table), withinPercentage(10));
+        }
+    }
+
+    @Test
+    void aValueThatIsWrittenAgainUnderItsFewKeysStillOwnsItsParts() {
+        byte[] content = new byte[100_000];
+        for (int write = 0; write < 30; write++) {
+            assertThat(weigher.weigh(write % 3, new Row(write, "title", content), 0))
+                    .isGreaterThan(100_000);
         }
     }
 
