@@ -1,5 +1,7 @@
 package dev.lru.core.internal.size;
 
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.Collection;
@@ -8,8 +10,8 @@ import java.util.Map;
 
 /**
  * The JDK classes that cannot be read unnoticed and at once. Reading one may wait for a lock, or pass through a view
- * into somebody else's code, or walk a whole collection to learn its size. An application that has set a weight bound
- * has asked for that. No other has, so an estimate counts these objects without their contents.
+ * into somebody else's code, or walk a whole collection to learn its size, or build a DOM's nodes, which is not
+ * thread-safe. An application that has set a weight bound has asked for that. No other has, so an estimate counts these objects without their contents.
  */
 final class Intrusive {
 
@@ -35,6 +37,7 @@ final class Intrusive {
             "java.util.LinkedHash",
             "java.util.LinkedList",
             "java.util.PriorityQueue",
+            "java.util.Properties",
             "java.util.RegularEnumSet",
             "java.util.TreeMap",
             "java.util.TreeSet",
@@ -54,7 +57,16 @@ final class Intrusive {
                 || Map.Entry.class.isAssignableFrom(jdkType)) {
             return name.contains("SubMap") || PLAIN_COLLECTIONS.stream().noneMatch(name::startsWith);
         }
-        return hasSynchronizedMethod(jdkType);
+        // A byte stream has one user at a time, so its lock is free.
+        if (jdkType == ByteArrayOutputStream.class || jdkType == ByteArrayInputStream.class) {
+            return false;
+        }
+        return isDomNode(jdkType) || hasSynchronizedMethod(jdkType);
+    }
+
+    /** By name, so that a runtime without the XML module never looks for the class. */
+    static boolean isDomNode(Class<?> type) {
+        return SharedObjects.namesWithSupertypes(type).contains("org.w3c.dom.Node");
     }
 
     private static boolean hasSynchronizedMethod(Class<?> type) {

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 import static org.junit.jupiter.api.Named.named;
 
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.net.URI;
@@ -35,6 +37,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.PriorityQueue;
+import java.util.Properties;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -90,7 +93,14 @@ class RetainedSizeAccuracyTest {
         document.putAll(map(30));
         Map<String, Object> row = new LinkedCaseInsensitiveMap<>();
         row.putAll(map(12));
+        Properties properties = new Properties();
+        properties.putAll(map(100));
+        ByteArrayOutputStream written = new ByteArrayOutputStream();
+        written.writeBytes(new byte[5000]);
         return Stream.of(
+                named("Properties", properties),
+                named("output stream", written),
+                named("input stream", new ByteArrayInputStream(new byte[5000])),
                 named("empty string", ""),
                 named("Latin-1", "café ".repeat(200)),
                 named("UTF-16 from its last letter", "a".repeat(999) + "€"),
@@ -183,8 +193,9 @@ class RetainedSizeAccuracyTest {
     @ParameterizedTest
     @MethodSource({"values", "collections"})
     void theEstimateIsCloseToTheFullWeight(Object value) {
-        boolean leftClosed =
-                value instanceof Vector || value instanceof Hashtable || value instanceof ConcurrentLinkedQueue;
+        boolean leftClosed = value instanceof Vector
+                || value.getClass() == Hashtable.class
+                || value instanceof ConcurrentLinkedQueue;
         // The only unmodifiable map here wraps a synchronized one.
         leftClosed |= value.getClass() == Collections.unmodifiableMap(map(1)).getClass();
         long estimate = new SampledWeigher().estimate(value, null);

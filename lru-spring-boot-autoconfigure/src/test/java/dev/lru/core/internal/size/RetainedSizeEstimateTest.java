@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedList;
 import java.util.List;
 import java.util.Map;
+import java.util.Properties;
 import java.util.Random;
 import java.util.Vector;
 import java.util.concurrent.CompletableFuture;
@@ -89,12 +90,13 @@ class RetainedSizeEstimateTest {
     }
 
     @Test
-    void neverWaitsForALock() throws Exception {
+    void neverWaitsForTheLockOfWhatThreadsShare() throws Exception {
         List<Object> locking = List.of(
                 new Vector<>(List.of(1)),
                 new Hashtable<>(Map.of(1, 2)),
                 Collections.synchronizedList(new ArrayList<>(List.of(1))),
                 Collections.synchronizedMap(new HashMap<>(Map.of(1, 2))),
+                new Properties(),
                 new StringBuffer("text"),
                 new IllegalStateException());
 
