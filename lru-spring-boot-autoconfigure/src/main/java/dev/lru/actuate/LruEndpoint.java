@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.actuate.endpoint.Access;
 import org.springframework.boot.actuate.endpoint.OperationResponseBody;
@@ -32,7 +31,7 @@ public class LruEndpoint {
     private final MemoryBudget budget;
     private final List<LruEndpointSection> sections;
 
-    /** @param managers those that exist at the moment, sorted by name */
+    /** @param managers the managers that exist at the moment, sorted by name */
     public LruEndpoint(
             Supplier<Map<String, LruCacheManager>> managers,
             Diagnostics diagnostics,
@@ -41,8 +40,7 @@ public class LruEndpoint {
         this.managers = managers;
         this.diagnostics = diagnostics;
         this.budget = budget;
-        this.sections = Stream.concat(Stream.of(new MemorySection(budget)), sections.stream())
-                .toList();
+        this.sections = List.copyOf(sections);
     }
 
     @ReadOperation
@@ -53,8 +51,13 @@ public class LruEndpoint {
                 named(name, managerName).forEach(cache -> summaries.add(CacheDescriptions.summary(cache)));
             }
         });
+        Map<String, Object> memory = new LinkedHashMap<>();
+        memory.put("mode", budget.isShared() ? "shared" : "ceiling");
+        memory.put("budget", budget.bytes());
+        memory.put("used", budget.used());
         Map<String, Object> overview = new LinkedHashMap<>();
         overview.put("caches", summaries);
+        overview.put("memory", memory);
         sections.forEach(section -> overview.put(section.name(), section.describe()));
         return OperationResponseBody.of(overview);
     }

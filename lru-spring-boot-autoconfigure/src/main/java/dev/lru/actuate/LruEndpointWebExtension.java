@@ -77,7 +77,7 @@ public class LruEndpointWebExtension {
     public WebEndpointResponse<Object> evictOrClear(
             @Selector String name, @Nullable String key, @Nullable String tag, @Nullable String cacheManager) {
         return respond(() -> {
-            // Left unread, it would clear the whole cache.
+            // If the tag were ignored, the request would clear the whole cache.
             if (tag != null) {
                 throw RefusedRequestException.badRequest(
                         "A tag is evicted from every cache. Leave the cache's name out of the path");

@@ -30,7 +30,7 @@ final class BeanScan {
 
     private static final Log LOG = LogFactory.getLog(BeanScan.class);
 
-    /** Most of an application's beans come from these, and none has a cache annotation. */
+    /** Most of an application's beans come from these packages, and none has a cache annotation. */
     private static final List<String> FRAMEWORKS = List.of(
             "java.",
             "javax.",
@@ -105,7 +105,7 @@ final class BeanScan {
                 return true;
             }
         }
-        // Lazy beans and providers have not asked for it yet.
+        // Lazy beans and providers have not asked for the manager yet.
         return applicationBeans.values().stream().anyMatch(BeanScan::hasCacheManagerField);
     }
 
@@ -138,7 +138,7 @@ final class BeanScan {
         }
         for (Method method : methodsOf(bean.type())) {
             CachedMethod cached = CachedMethod.of(bean, method, source);
-            // One search through the method's ancestors spares most methods one for each annotation.
+            // Most methods have no cache annotation, which one search through their ancestors shows.
             if (cached.operations().isEmpty()
                     && !cached.isBulk()
                     && cached.annotations().stream().noneMatch(each -> isCacheAnnotation(each.getType()))) {
@@ -176,7 +176,7 @@ final class BeanScan {
         return new ScannedBean(ClassUtils.getUserClass(type), exact, fromFactoryBean, null);
     }
 
-    /** Each method once, in its most specific form, with those that only an interface declares. */
+    /** Each method once, in its most specific form, including the methods that only an interface declares. */
     private static Set<Method> methodsOf(Class<?> type) {
         Set<Method> methods = new LinkedHashSet<>();
         for (Method[] group : List.of(ReflectionUtils.getAllDeclaredMethods(type), type.getMethods())) {

@@ -71,7 +71,7 @@ public final class CacheAudit implements SmartInitializingSingleton {
         boolean anyIsOurs = !createCaches(scan, lookup).isEmpty()
                 || !managers.get().isEmpty()
                 || beanFactory.getBeanNamesForType(LruCacheManager.class, true, false).length > 0;
-        List<Finding> findings = new ArrayList<>(new ProviderCheck(lookup, aspect, anyIsOurs).check(scan.methods()));
+        List<Finding> findings = ProviderCheck.check(scan.methods(), lookup, aspect, anyIsOurs);
         // When AspectJ weaves the caching in, proxies set no limits, and beans are not all that is cached.
         if (options.enabled() && aspect instanceof CacheInterceptor) {
             boolean simpleKeys = aspect.getKeyGenerator().getClass() == SimpleKeyGenerator.class;

@@ -27,7 +27,7 @@ final class CacheLookup {
 
     private static final Log LOG = LogFactory.getLog(CacheLookup.class);
 
-    /** Their managers cannot hold a cache of ours. They are not asked, as that could create a cache or call a server. */
+    /** Managers in these packages hold no cache of ours. Asking them could create a cache or call a server. */
     private static final List<String> OTHER_PROVIDERS = List.of(
             "org.springframework.cache.caffeine.",
             "org.springframework.cache.concurrent.",
@@ -105,7 +105,7 @@ final class CacheLookup {
         return find(managerOf(operation), name);
     }
 
-    /** Asks the manager, which creates the cache if it is ours and may. */
+    /** Asks the manager, which makes a manager of ours create the cache, unless its names are fixed. */
     Found find(@Nullable CacheManager manager, String name) {
         Owner owner = ownerOf(manager);
         if (manager == null || owner == Owner.OTHER || owner == Owner.NONE) {

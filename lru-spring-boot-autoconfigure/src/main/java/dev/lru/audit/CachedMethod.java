@@ -43,7 +43,7 @@ import org.springframework.core.annotation.MergedAnnotations.SearchStrategy;
  * A bean's method with the cache annotations that apply to it.
  *
  * @param operations Spring's cacheable, put and evict operations
- * @param annotations those of the method, and of the methods that it overrides
+ * @param annotations the annotations of the method, and of the methods that it overrides
  * @param eachKeys the {@code @EachKey} annotations, by the position of their parameter
  */
 record CachedMethod(
@@ -92,7 +92,7 @@ record CachedMethod(
         return annotations.get(type).synthesize(MergedAnnotation::isPresent);
     }
 
-    /** The names of the annotations of this library that it has. */
+    /** The names of this library's annotations on the method. */
     List<String> ownAnnotations() {
         List<String> names = new ArrayList<>();
         for (Class<? extends Annotation> type : OWN_ANNOTATIONS) {
@@ -116,7 +116,7 @@ record CachedMethod(
         return operations.stream().anyMatch(operation -> stores(operation) && !isNever(operation.getCondition()));
     }
 
-    /** A mock, for one, has the annotations of its class but no proxy. */
+    /** A mock, for example, has the annotations of its class but no proxy. */
     boolean isKnownNotToCache() {
         return !operations.isEmpty() && bean.instance() != null && !AopUtils.isAopProxy(bean.instance());
     }
@@ -125,7 +125,7 @@ record CachedMethod(
         return !eachKeys.isEmpty();
     }
 
-    /** Whether an annotation is on the method, or one that it overrides, instead of on the class. */
+    /** Whether an annotation is on the method or an overridden method, instead of on the class. */
     boolean annotated() {
         return evictsTags() || SPRING_ANNOTATIONS.stream().anyMatch(annotations::isPresent);
     }
@@ -135,7 +135,7 @@ record CachedMethod(
         return annotated() && bean.exact();
     }
 
-    /** The method that carries Spring's annotation, which may be one that this overrides. */
+    /** The method that carries Spring's annotation, which may be an overridden method. */
     Object origin() {
         return SPRING_ANNOTATIONS.stream()
                 .map(type -> annotations.get(type).getSource())
@@ -144,7 +144,7 @@ record CachedMethod(
                 .orElse(method);
     }
 
-    /** Null for a class that was compiled without them. */
+    /** Null for a class that was compiled without parameter names. */
     String @Nullable [] parameterNames() {
         return new DefaultParameterNameDiscoverer().getParameterNames(method);
     }
@@ -181,7 +181,7 @@ record CachedMethod(
         return CallFunctions.variables(method);
     }
 
-    /** Whether it is just {@code #id}. Then SpEL's parser, which takes many milliseconds to load, is not needed. */
+    /** Whether the expression is like {@code #id}, and so needs no SpEL parser, which is slow to load. */
     boolean isOneParameter(String expression) {
         return expression.startsWith("#") && variables().containsKey(expression.substring(1));
     }
@@ -194,7 +194,7 @@ record CachedMethod(
         return !(operation instanceof CacheEvictOperation evict && evict.isCacheWide());
     }
 
-    /** The usual way to switch one annotation off. */
+    /** Whether the condition is {@code "false"}, the usual way to switch an annotation off. */
     static boolean isNever(String condition) {
         return condition.strip().equalsIgnoreCase("false");
     }

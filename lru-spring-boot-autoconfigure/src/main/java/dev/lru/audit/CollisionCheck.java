@@ -141,7 +141,7 @@ final class CollisionCheck {
             return "Give each method its own cache, or a key with the method's name, as in "
                     + exampleKey(one, "#root.methodName") + ". To share entries on purpose, write the key out.";
         }
-        // Behind an interface, the target class may be one for all, as it is for Spring Data's repositories.
+        // Behind an interface, the target class may be the same for all beans, as for Spring Data's repositories.
         if (one.bean() == other.bean()
                 || one.bean().isInterface()
                 || other.bean().isInterface()) {

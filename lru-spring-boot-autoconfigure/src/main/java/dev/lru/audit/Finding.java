@@ -53,7 +53,7 @@ record Finding(Kind kind, String place, String subject, String problem, String f
         return canBeIgnored() && (ids.contains(id()) || ids.contains(kind.id()));
     }
 
-    /** An application that ignored this one would serve stale values. */
+    /** An application that ignored {@code other-provider} would serve stale values. */
     private boolean canBeIgnored() {
         return kind != Kind.OTHER_PROVIDER;
     }

@@ -20,7 +20,7 @@ final class JCacheNames {
 
     private JCacheNames() {}
 
-    /** Leaves out those that the application's own resolver looks up. */
+    /** Leaves out the names that the application's own resolver looks up. */
     static List<String> of(CachedMethod cached) {
         List<String> names = new ArrayList<>();
         for (String type : OPERATIONS) {

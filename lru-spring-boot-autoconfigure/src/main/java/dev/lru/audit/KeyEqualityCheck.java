@@ -16,7 +16,7 @@ import org.springframework.util.ClassUtils;
 /** Finds keys that are compared by identity, so that an equal argument never finds its entry. */
 final class KeyEqualityCheck {
 
-    /** Each value of these has one instance. */
+    /** Each value of these types has one instance. */
     private static final Set<Class<?>> CANONICAL = Set.of(Object.class, Class.class, Currency.class, Thread.class);
 
     private KeyEqualityCheck() {}
@@ -66,7 +66,7 @@ final class KeyEqualityCheck {
                     .flatMap(part -> withoutEquality(part, seen).stream())
                     .findFirst();
         }
-        // The compiler's equals is final in a record; one that the author wrote seldom is.
+        // A record's generated equals is final. A handwritten equals seldom is.
         if (raw.isRecord()
                 && Modifier.isFinal(
                         ClassUtils.getMethod(raw, "equals", Object.class).getModifiers())) {

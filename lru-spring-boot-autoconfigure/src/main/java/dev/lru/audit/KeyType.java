@@ -41,7 +41,7 @@ record KeyType(ResolvableType type, @Nullable List<KeyType> parts, String prefix
                 cached.parameterTypes().stream().map(KeyType::of).toList());
     }
 
-    /** As {@code SimpleKeyGenerator} makes it. */
+    /** The key that {@code SimpleKeyGenerator} makes. */
     static KeyType byDefault(CachedMethod cached) {
         List<ResolvableType> types = cached.parameterTypes();
         if (cached.method().isVarArgs()) {

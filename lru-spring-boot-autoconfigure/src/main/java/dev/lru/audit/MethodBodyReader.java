@@ -121,7 +121,7 @@ final class MethodBodyReader extends MethodVisitor {
     /** The change in the stack's height. None of these instructions turns {@code this} into another value. */
     private static int growth(int opcode) {
         if (opcode >= Opcodes.IADD && opcode <= Opcodes.DREM) {
-            // They come in the order int, long, float, double, and a long or a double takes two slots.
+            // These opcodes come in the order int, long, float, double. A long or a double takes two slots.
             return -1 - (opcode - Opcodes.IADD) % 2;
         }
         return switch (opcode) {

@@ -24,7 +24,7 @@ final class OperandStack {
         }
     }
 
-    /** Returns whether any of them held {@code this}. */
+    /** Returns whether any popped slot held {@code this}. */
     boolean pop(int count) {
         List<Boolean> top = top(count);
         boolean heldThis = top.contains(true);

@@ -1,6 +1,6 @@
 package dev.lru.audit;
 
-/** Whose a cache or a cache manager is. */
+/** The provider that a cache or a cache manager belongs to. */
 enum Owner {
     OURS,
     OTHER,

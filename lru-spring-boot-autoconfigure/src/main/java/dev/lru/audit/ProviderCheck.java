@@ -8,18 +8,11 @@ import org.springframework.cache.interceptor.CacheAspectSupport;
 /** Finds this library's annotations where nothing would obey them, which would leave stale values. */
 final class ProviderCheck {
 
-    private final CacheLookup lookup;
-    private final CacheAspectSupport aspect;
-    private final boolean anyIsOurs;
+    private ProviderCheck() {}
 
     /** @param anyIsOurs whether the application has any manager or cache of ours */
-    ProviderCheck(CacheLookup lookup, CacheAspectSupport aspect, boolean anyIsOurs) {
-        this.lookup = lookup;
-        this.aspect = aspect;
-        this.anyIsOurs = anyIsOurs;
-    }
-
-    List<Finding> check(List<CachedMethod> methods) {
+    static List<Finding> check(
+            List<CachedMethod> methods, CacheLookup lookup, CacheAspectSupport aspect, boolean anyIsOurs) {
         List<Finding> findings = new ArrayList<>();
         for (CachedMethod cached : methods) {
             if (cached.ownAnnotations().isEmpty()) {
@@ -31,7 +24,7 @@ final class ProviderCheck {
             String other = ofEntries.isEmpty() ? null : lookup.firstCacheOf(cached, Owner.OTHER);
             if (other != null) {
                 findings.add(onOtherProvider(cached, ofEntries, "the cache \"" + other + "\" belongs to"));
-            } else if (cached.evictsTags() && !anyIsOurs && anyIsOther(methods)) {
+            } else if (cached.evictsTags() && !anyIsOurs && anyIsOther(methods, lookup)) {
                 findings.add(onOtherProvider(cached, List.of("@EvictTags"), "every cache belongs to"));
             } else if (!(aspect instanceof LruCacheInterceptor)
                     && anyIsOurs
@@ -48,7 +41,7 @@ final class ProviderCheck {
     }
 
     /** A manager that wraps others shows what it holds only through its caches. */
-    private boolean anyIsOther(List<CachedMethod> methods) {
+    private static boolean anyIsOther(List<CachedMethod> methods, CacheLookup lookup) {
         return CacheLookup.ownerOf(lookup.defaultManager()) == Owner.OTHER
                 || methods.stream().anyMatch(cached -> lookup.firstCacheOf(cached, Owner.OTHER) != null);
     }

@@ -18,7 +18,7 @@ record ScannedBean(
         boolean fromFactoryBean,
         @Nullable Object instance) {
 
-    /** Otherwise the class of the bean may have annotations that its declared type lacks. */
+    /** False if the bean's class may have annotations that its declared type lacks. */
     boolean showsAllAnnotations() {
         return exact || fromFactoryBean || Types.isFinal(type);
     }

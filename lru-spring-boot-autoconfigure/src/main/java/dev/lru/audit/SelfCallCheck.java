@@ -63,7 +63,7 @@ final class SelfCallCheck {
         }
     }
 
-    /** Follows the callers up through lambdas and private methods, to those that can be called from outside. */
+    /** Follows the callers up through lambdas and private methods, to the methods that can be called from outside. */
     private void addCulprits(Executable method, CachedMethod called, Set<Executable> seen, Set<String> culprits) {
         for (Executable caller : callers.getOrDefault(method, Set.of())) {
             if (!seen.add(caller) || makesUpFor(annotated.get(caller), called) || runsOnTheProxy(caller)) {
@@ -118,7 +118,7 @@ final class SelfCallCheck {
                 .toList();
     }
 
-    /** Then it runs only where an override calls it. */
+    /** An overridden method runs only where its override calls it. */
     private boolean isOverridden(Executable caller) {
         return caller instanceof Method method
                 && !AopUtils.getMostSpecificMethod(method, bean.type()).equals(method);

@@ -37,7 +37,7 @@ final class SyntaxTree {
     private final SpelNode root;
     private final List<SpelNode> nodes = new ArrayList<>();
 
-    /** Those outside every fallback and branch, where a null might be intended. */
+    /** The nodes outside every fallback and branch, where a null might be intended. */
     private final List<SpelNode> unguarded = new ArrayList<>();
 
     SyntaxTree(String expression) {
@@ -70,7 +70,7 @@ final class SyntaxTree {
         }
     }
 
-    /** The variables that it expects Spring to supply. */
+    /** The variables that the expression expects Spring to supply. */
     Set<String> variablesRead() {
         Set<String> read = new LinkedHashSet<>();
         List<String> own = new ArrayList<>(List.of("", "root", "this"));
@@ -101,7 +101,7 @@ final class SyntaxTree {
                                 && !((SpelNodeImpl) node.getChild(1)).isNullSafe());
     }
 
-    /** The property of the root object with which it starts, as {@code id} or {@code id.value} does. */
+    /** The property of the root object with which the expression starts, as {@code id} or {@code id.value} does. */
     Optional<String> rootProperty() {
         return rootProperty(root);
     }
@@ -126,7 +126,7 @@ final class SyntaxTree {
                 : Optional.empty();
     }
 
-    /** Whether arguments or the result decide it, and no constant, bean or setting that could always say no. */
+    /** Whether arguments or the result decide the condition, and no constant or bean that could always say no. */
     boolean dependsOnlyOnTheCall() {
         for (SpelNode node : nodes) {
             boolean readsOutside = node instanceof BeanReference

@@ -98,7 +98,7 @@ public final class LruAutoConfiguration {
         return manager -> manager.forEachCache(cache -> budget.add(cache.getName(), cache.getNativeCache()));
     }
 
-    /** Also with another provider: choosing one for production must not turn every {@code @Cacheable} off. */
+    /** Applies with any provider: choosing Redis for production must not turn every {@code @Cacheable} off. */
     @Order(1)
     @EnableCaching
     @ConditionalOnMissingBean(value = CacheAspectSupport.class, search = SearchStrategy.CURRENT)
@@ -138,7 +138,7 @@ public final class LruAutoConfiguration {
         }
     }
 
-    /** For any manager, since one of the user's may be ours under another declared type, or wrap ours. */
+    /** Applies with any manager, since the application's may be ours under another declared type, or wrap ours. */
     @Order(3)
     @ConditionalOnBean(CacheManager.class)
     static final class Interception {

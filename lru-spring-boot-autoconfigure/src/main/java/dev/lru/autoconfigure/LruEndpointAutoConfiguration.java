@@ -35,7 +35,7 @@ public final class LruEndpointAutoConfiguration {
                 Diagnostics diagnostics,
                 MemoryBudget budget,
                 ObjectProvider<LruEndpointSection> sections) {
-            // Under lazy initialisation nobody may have asked for them yet.
+            // Under lazy initialisation nobody may have asked for the managers yet.
             beans.getBeansOfType(LruCacheManager.class);
             return new LruEndpoint(
                     managers::byName,

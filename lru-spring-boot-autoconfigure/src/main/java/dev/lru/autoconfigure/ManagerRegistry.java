@@ -49,14 +49,14 @@ public final class ManagerRegistry implements BeanFactoryPostProcessor, Disposab
         Method running = SimpleInstantiationStrategy.getCurrentlyInvokedFactoryMethod();
         String name = Stream.of(beans.getBeanNamesForType(CacheManager.class, true, false))
                 .filter(beans::isCurrentlyInCreation)
-                // There are several when one manager depends on another.
+                // Several are in creation when one manager depends on another.
                 .max(Comparator.comparing(bean -> beans.getMergedBeanDefinition(bean) instanceof RootBeanDefinition root
                         && Objects.equals(root.getResolvedFactoryMethod(), running)))
                 .orElse(NO_BEAN);
         add(manager, name);
     }
 
-    /** Finds the managers that are made with {@code new}. Added from here, it precedes every other post-processor. */
+    /** Finds the managers that are made with {@code new}. A post-processor added here precedes all others. */
     @Override
     public void postProcessBeanFactory(ConfigurableListableBeanFactory beanFactory) {
         beanFactory.addBeanPostProcessor(new BeanPostProcessor() {
@@ -76,7 +76,7 @@ public final class ManagerRegistry implements BeanFactoryPostProcessor, Disposab
         });
     }
 
-    /** Spring closes only those that are beans. */
+    /** Spring closes only the managers that are beans. */
     @Override
     public void destroy() {
         byName().values().forEach(LruCacheManager::close);

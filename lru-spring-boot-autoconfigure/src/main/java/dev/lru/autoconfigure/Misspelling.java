@@ -45,7 +45,7 @@ final class Misspelling {
                 .thenComparingInt(guess -> -guess.word().length()));
     }
 
-    /** Environment variables are shared with other software, so only those that are clearly ours count. */
+    /** Environment variables are shared with other software, so only variables that are clearly ours count. */
     void reportIfMeantForUs() {
         if (!written.isVariable()
                 || written.path().matches("(defaults|caches)\\b.*")

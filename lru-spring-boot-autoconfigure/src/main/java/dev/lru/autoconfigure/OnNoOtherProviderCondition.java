@@ -15,7 +15,7 @@ import org.springframework.core.type.AnnotatedTypeMetadata;
 /** Matches unless the application chose a provider: by {@code spring.cache.type}, or by defining its caches as beans. */
 final class OnNoOtherProviderCondition extends SpringBootCondition implements ConfigurationCondition {
 
-    /** Whether the application asks for us in so many words. A {@code spring.cache.type} has the last one. */
+    /** Whether the application asks for this starter outright. {@code spring.cache.type} outranks {@code lru.enabled}. */
     static boolean isLruChosen(Environment environment) {
         String type = cacheType(environment);
         return type.isEmpty()

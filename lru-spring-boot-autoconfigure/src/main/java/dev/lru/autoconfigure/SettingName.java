@@ -40,12 +40,11 @@ record SettingName(@Nullable String cache, String key) {
         return null;
     }
 
-    /** The names that need no cache, and those of each cache that the path may speak of. */
+    /** Every setting outside {@code lru.caches}, and every setting of each cache that the path may name. */
     static List<SettingName> candidates(String path) {
         List<SettingName> names = new ArrayList<>();
-        for (Map<String, Parameter> group : List.of(OF_THE_STARTER, OF_A_CACHE)) {
-            group.keySet().forEach(key -> names.add(new SettingName(null, key)));
-        }
+        OF_THE_STARTER.keySet().forEach(key -> names.add(new SettingName(null, key)));
+        OF_A_CACHE.keySet().forEach(key -> names.add(new SettingName(null, key)));
         String rest = path.replaceFirst("^[^.\\[]*\\.?", "");
         // Both a cache's name and a variable's setting may hold dots, so any dot may be the one between them.
         int firstDot = Math.max(1, rest.lastIndexOf(']'));

@@ -1,11 +1,11 @@
 package dev.lru.autoconfigure;
 
+import dev.lru.intercept.FixedLifetime;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.convert.DataSizeUnit;
-import org.springframework.boot.convert.DurationStyle;
 import org.springframework.boot.origin.Origin;
 import org.springframework.util.unit.DataSize;
 
@@ -105,20 +105,17 @@ record SettingValue(String name, String text, @Nullable Origin origin) {
     }
 
     Duration asDuration() {
-        if (text.matches("\\+?\\d+")) {
+        Duration duration = FixedLifetime.parse(text);
+        if (duration != null) {
+            return duration;
+        } else if (text.matches("\\+?\\d+")) {
             throw rejected("has no unit", "Add one: " + text + "s for seconds, or ms, m, h or d.");
-        }
-        String fix = "Write a whole number and one unit (ms, s, m, h or d), such as 90s, or ISO-8601, such as PT1H30M.";
-        Duration duration;
-        try {
-            duration = DurationStyle.detectAndParse(text.replaceFirst("(?<=\\d) +(?=\\p{Alpha})", ""));
-        } catch (IllegalArgumentException e) {
-            throw rejected("is not a duration", fix);
-        }
-        if (duration.isNegative()) {
+        } else if (text.startsWith("-")) {
             throw rejected("is negative", "Write a positive duration, such as 90s, or remove the setting.");
         }
-        return duration;
+        throw rejected(
+                "is not a duration",
+                "Write a whole number and one unit (ms, s, m, h or d), such as 90s, or ISO-8601, such as PT1H30M.");
     }
 
     boolean asFlag() {

@@ -31,7 +31,7 @@ record WrittenSetting(String path, SettingValue value, String source, boolean is
     // An editor's byte order mark sticks to a file's first name, as three letters where Boot reads Latin-1.
     private static final Pattern PREFIX = Pattern.compile("(?i)^(\uFEFF|\u00EF\u00BB\u00BF)?lru\\.");
 
-    /** The lines that have a value, those that take precedence first. */
+    /** The lines that have a value, in order of precedence. */
     static List<WrittenSetting> allIn(Environment environment) {
         List<WrittenSetting> lines = new ArrayList<>();
         for (PropertySource<?> source : ((ConfigurableEnvironment) environment).getPropertySources()) {

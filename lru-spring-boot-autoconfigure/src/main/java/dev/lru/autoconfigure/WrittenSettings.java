@@ -90,7 +90,7 @@ final class WrittenSettings {
         return !defaults.isEmpty() || !byUniformCache.isEmpty();
     }
 
-    /** By key: a cache's own values, over the defaults, over those inherited from another provider's configuration. */
+    /** By key: a cache's own values, over the defaults, over the values inherited from a former provider. */
     Map<String, SettingValue> of(@Nullable String cache, Map<String, SettingValue> inherited) {
         List<Line> lines = new ArrayList<>(cache == null ? List.of() : linesFor(cache));
         lines.addAll(defaults);

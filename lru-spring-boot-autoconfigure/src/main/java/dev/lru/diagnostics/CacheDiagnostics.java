@@ -42,7 +42,7 @@ public final class CacheDiagnostics {
         observer.reuseListener = listener;
     }
 
-    /** Says that only this share of the hits sampled so far still counts, so that more are sampled again. */
+    /** Discounts the hits sampled so far to this share, so that hits are sampled more densely again. */
     public void fadeSamples(double kept) {
         cache.read(state -> {
             observer.fadeSamples(kept);

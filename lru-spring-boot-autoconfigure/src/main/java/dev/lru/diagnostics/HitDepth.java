@@ -5,8 +5,8 @@ import java.util.SplittableRandom;
 
 /**
  * Judges whether a hit would also have been one under half the bound, that is, whether the entry and all newer ones fit
- * in it. Counting those would take too long, so it compares the entry's age with that of others until the answer is
- * clear. In a small cache that may be all of them, and then the answer is exact.
+ * in it. Counting the newer entries would take too long, so it compares the ages of sampled entries until the answer is
+ * clear. In a small cache the sample may be every entry, and then the answer is exact.
  */
 final class HitDepth {
 

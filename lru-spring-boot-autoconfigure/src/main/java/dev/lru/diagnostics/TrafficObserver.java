@@ -40,7 +40,7 @@ final class TrafficObserver implements TrafficListener {
 
     private volatile Bound ownBound;
 
-    /** The own bound, and beside it the bytes at which a memory budget has been evicting. */
+    /** The cache's own bound, with the bytes at which a memory budget has been evicting as its weight. */
     private Bound bound;
 
     private RecentTraffic window;

@@ -27,7 +27,7 @@ public final class LoadObservations implements LoadObserver, ManagerAttachment, 
         this.registries = registries;
     }
 
-    /** Asked for any earlier, the registry might miss its handlers. */
+    /** A registry that is fetched before the singletons exist might miss its handlers. */
     @Override
     public void afterSingletonsInstantiated() {
         registry = registries.getIfUnique(() -> ObservationRegistry.NOOP);
@@ -75,7 +75,7 @@ public final class LoadObservations implements LoadObserver, ManagerAttachment, 
             return null;
         }
         Observation load = Observation.createNotStarted("lru.load", registry);
-        // One that is switched off must not come between the parent and the load's work.
+        // An observation that is switched off must not come between the parent and the load's work.
         return load.isNoop()
                 ? null
                 : new Running(load.parentObservation(parent)

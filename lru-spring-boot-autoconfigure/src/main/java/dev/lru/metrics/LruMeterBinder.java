@@ -53,7 +53,7 @@ public final class LruMeterBinder implements MeterBinder, ManagerAttachment {
     private void bind(LruCacheManager manager, MeterRegistry registry) {
         String managerTag = managerTag(managerNames.apply(manager));
         manager.forEachCache(cache -> {
-            // Prometheus drops a meter whose tag keys differ from those of others of its name, so these are Boot's.
+            // Prometheus drops a meter whose tag keys differ from its namesakes', so the keys are the same as Boot's.
             Tags tags = Tags.of("cache.manager", managerTag, "name", cache.getName());
             Lru<Object, Object> lru = cache.getNativeCache();
             new CacheMeters(lru, diagnostics.watch(lru), budget, cache.getName(), tags).bindTo(registry);

@@ -3,7 +3,7 @@ package dev.lru.switching;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.core.ResolvableType;
 
-/** Reads a bean's type arguments without making it. Those of a lambda are known only to its {@code @Bean} method. */
+/** Reads a bean's type arguments without making the bean. A lambda's are known only to its {@code @Bean} method. */
 public final class BeanTypes {
 
     private BeanTypes() {}

@@ -31,7 +31,7 @@ enum Provider {
     final String title;
     final String managerClass;
 
-    /** Its library's main class. For one that connects to others, Boot also needs a bean of that class. */
+    /** The library's main class. For a provider that connects to a server, Boot also needs a bean of this class. */
     final String mainClass;
 
     Provider(String title, String managerClass, String mainClass) {
@@ -45,7 +45,7 @@ enum Provider {
         return this == HAZELCAST || this == COUCHBASE || this == INFINISPAN || this == REDIS;
     }
 
-    /** Its value for {@code spring.cache.type}. */
+    /** The provider's value for {@code spring.cache.type}. */
     String type() {
         return name().toLowerCase(Locale.ROOT);
     }

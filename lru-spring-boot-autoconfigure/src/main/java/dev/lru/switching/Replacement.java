@@ -35,7 +35,7 @@ final class Replacement {
                 .put("max-weight", DataSize.ofMegabytes(megabytes).toBytes() == bytes ? megabytes + "MB" : bytes + "B");
     }
 
-    /** Null is no limit. A cache that is named here inherits nothing, even if this is all that is said of it. */
+    /** A null duration is no limit. A named cache takes nothing from the defaults, even if it sets nothing itself. */
     void duration(@Nullable String cache, String key, @Nullable Duration duration) {
         Map<String, String> settings = of(cache);
         if (duration != null && duration.compareTo(FOR_EVER) < 0) {

@@ -30,7 +30,7 @@ record RealCache() implements ContextCustomizer {
     }
 
     private static void registerClock(BeanDefinitionRegistry registry) {
-        // Code generated ahead of time has it already.
+        // Code generated ahead of time has the clock already.
         if (!registry.containsBeanDefinition("lruTestClock")) {
             RootBeanDefinition clock = new RootBeanDefinition(TestClock.class);
             clock.setPrimary(true);
