@@ -7,7 +7,6 @@ import dev.lru.invalidation.redis.LettuceConnector;
 import dev.lru.invalidation.redis.LettuceHints;
 import dev.lru.metrics.RedisLinkMeterBinder;
 import java.time.Duration;
-import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
@@ -18,7 +17,6 @@ import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.ImportRuntimeHints;
 import org.springframework.context.annotation.Role;
 import org.springframework.core.env.Environment;
-import org.springframework.data.redis.connection.RedisConnectionFactory;
 import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.StringUtils;
@@ -31,7 +29,7 @@ import org.springframework.util.StringUtils;
 public final class LruRedisAutoConfiguration {
 
     private static final Duration SHORTEST_STALENESS = Duration.ofMillis(100);
-    private static final String ADD_THE_STARTER =
+    static final String ADD_THE_STARTER =
             "Add the dependency org.springframework.boot:spring-boot-starter-data-redis, or set lru.redis.enabled=false.";
 
     @Bean
@@ -76,55 +74,31 @@ public final class LruRedisAutoConfiguration {
             LastToClose lastToClose,
             ConfigurableApplicationContext context) {
         ClassLoader classLoader = context.getClassLoader();
-        if (!ClassUtils.isPresent("org.springframework.data.redis.connection.RedisConnectionFactory", classLoader)
-                || !ClassUtils.isPresent("io.lettuce.core.RedisClient", classLoader)) {
+        if (!ClassUtils.isPresent("org.springframework.data.redis.connection.RedisConnectionFactory", classLoader)) {
             throw new LruSettingsException(
-                    "lru.redis.enabled is true, but Spring Data Redis or its Lettuce client is not on the class path.",
-                    ADD_THE_STARTER);
+                    "lru.redis.enabled is true, but Spring Data Redis is not on the class path.", ADD_THE_STARTER);
         }
-        InvalidationLink link = OverLettuce.link(caches, properties.redis(), context);
+        if (!ClassUtils.isPresent("io.lettuce.core.RedisClient", classLoader)) {
+            throw new LruSettingsException(
+                    "lru.redis.enabled is true, but Lettuce is not on the class path.",
+                    "Add the dependency io.lettuce:lettuce-core. The application keeps its own Redis client;"
+                            + " if that is Jedis, also set spring.data.redis.client-type=jedis.");
+        }
+        LettuceConnectionFactory factory = LettuceFactorySource.of(context, lastToClose);
+        LettuceConnector connector =
+                new LettuceConnector(factory, channel(properties.redis(), context.getEnvironment()));
+        InvalidationLink link = new InvalidationLink(caches, connector, factory.getPhase() + 1, context::isClosed);
         lastToClose.add(link::finish);
         return link;
     }
 
-    /** A class of its own, so that nothing links to Spring Data Redis until it is known to be present. */
-    private static final class OverLettuce {
-
-        static InvalidationLink link(
-                SharedCaches caches, LruProperties.Redis redis, ConfigurableApplicationContext context) {
-            LettuceConnectionFactory factory = lettuceAmong(context.getBeanProvider(RedisConnectionFactory.class));
-            LettuceConnector connector = new LettuceConnector(factory, channel(redis, context.getEnvironment()));
-            return new InvalidationLink(caches, connector, factory.getPhase() + 1, context::isClosed);
+    private static String channel(LruProperties.Redis redis, Environment environment) {
+        String chosen = redis.channel();
+        if (chosen != null) {
+            return chosen;
         }
-
-        private static LettuceConnectionFactory lettuceAmong(ObjectProvider<RedisConnectionFactory> factories) {
-            RedisConnectionFactory factory = factories.getIfUnique();
-            if (factory instanceof LettuceConnectionFactory lettuce) {
-                return lettuce;
-            } else if (factory != null) {
-                throw new LruSettingsException(
-                        "lru.redis.enabled needs the Lettuce client, but the application connects through "
-                                + factory.getClass().getSimpleName() + ".",
-                        "Set spring.data.redis.client-type=lettuce, or set lru.redis.enabled=false.");
-            } else if (factories.stream().findAny().isPresent()) {
-                throw new LruSettingsException(
-                        "lru.redis.enabled is true, but there are several RedisConnectionFactory beans.",
-                        "Mark the one that should carry evictions as @Primary.");
-            }
-            throw new LruSettingsException(
-                    "lru.redis.enabled is true, but there is no RedisConnectionFactory bean: Boot's Redis"
-                            + " auto-configuration is missing or excluded.",
-                    ADD_THE_STARTER);
-        }
-
-        private static String channel(LruProperties.Redis redis, Environment environment) {
-            String chosen = redis.channel();
-            if (chosen != null) {
-                return chosen;
-            }
-            String application = environment.getProperty("spring.application.name", "");
-            return "lru:" + (StringUtils.hasText(application) ? application.strip() : "application");
-        }
+        String application = environment.getProperty("spring.application.name", "");
+        return "lru:" + (StringUtils.hasText(application) ? application.strip() : "application");
     }
 
     @ConditionalOnClass(name = "io.micrometer.core.instrument.binder.MeterBinder")

@@ -17,6 +17,11 @@ import org.springframework.test.util.TestSocketUtils;
 
 class RedisTest {
 
+    /** As beside another client, the link must then run Boot's auto-configuration itself. */
+    private static final String NO_CONNECTION_FACTORY = "spring.autoconfigure.exclude="
+            + "org.springframework.boot.autoconfigure.data.redis.RedisAutoConfiguration,"
+            + "org.springframework.boot.data.redis.autoconfigure.DataRedisAutoConfiguration";
+
     private final String port = String.valueOf(TestSocketUtils.findAvailableTcpPort());
     private Process redis;
 
@@ -41,7 +46,8 @@ class RedisTest {
     @Test
     void anEvictReachesTheOtherInstanceAndSparesOtherKeysAndRedisCountsForHealthOnlyIfAsked() {
         try (ConfigurableApplicationContext here = start();
-                ConfigurableApplicationContext there = start("management.health.redis.enabled=true")) {
+                ConfigurableApplicationContext there = start("management.health.redis.enabled=true");
+                ConfigurableApplicationContext withoutLettuceFactory = start(NO_CONNECTION_FACTORY)) {
             assertThat(here.containsBean("redisHealthContributor")).isFalse();
             assertThat(there.containsBean("redisHealthContributor")).isTrue();
 
@@ -51,7 +57,7 @@ class RedisTest {
                 remote.get(1, () -> "one");
                 remote.get(2, () -> "two");
 
-                here.getBean(Quotes.class).forget(1);
+                withoutLettuceFactory.getBean(Quotes.class).forget(1);
 
                 await().until(() -> remote.get(1) == null);
                 assertThat(remote.get(2, String.class)).isEqualTo("two");

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.DirectFieldAccessor;
+import org.springframework.data.redis.connection.RedisConfiguration.StaticMasterReplicaConfiguration;
 import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
 
 /** Connects as the client that Spring Data Redis built from the application's settings would. */
@@ -19,6 +20,9 @@ public final class LettuceConnector implements Connector {
     // Lettuce has no accessor for a client's addresses. Spring Data Redis reads the first field in the same way.
     static final String ADDRESS_FIELD = "redisURI";
     static final String CLUSTER_ADDRESSES_FIELD = "initialUris";
+
+    // Nor has Spring Data Redis one for this kind of configuration.
+    static final String CONFIGURATION_FIELD = "configuration";
 
     private static final Duration HELLO_TIMEOUT = Duration.ofSeconds(3);
 
@@ -35,6 +39,12 @@ public final class LettuceConnector implements Connector {
         this.channelBytes = channel.getBytes(StandardCharsets.UTF_8);
     }
 
+    /** Whether the factory has a fixed list of a master and replicas, for which its client has no address. */
+    public static boolean hasStaticReplicas(LettuceConnectionFactory factory) {
+        return new DirectFieldAccessor(factory).getPropertyValue(CONFIGURATION_FIELD)
+                instanceof StaticMasterReplicaConfiguration;
+    }
+
     @Override
     public String channel() {
         return channel;
@@ -43,7 +53,7 @@ public final class LettuceConnector implements Connector {
     @Override
     public synchronized Connection connect() {
         if (client == null || topology == null) {
-            // A factory that is started again has a new client, and one that has stopped has none.
+            // A factory that is started again has a new client, and a stopped factory has none.
             model = model == null || factory.isRunning() ? factory.getRequiredNativeClient() : model;
             client = client == null ? new LinkClient(model) : client;
             topology = topologyOf(model, client);

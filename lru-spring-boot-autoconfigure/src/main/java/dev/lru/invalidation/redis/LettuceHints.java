@@ -17,6 +17,10 @@ public final class LettuceHints implements RuntimeHintsRegistrar {
                 .registerTypeIfPresent(
                         classLoader,
                         "io.lettuce.core.cluster.RedisClusterClient",
-                        type -> type.withField(LettuceConnector.CLUSTER_ADDRESSES_FIELD));
+                        type -> type.withField(LettuceConnector.CLUSTER_ADDRESSES_FIELD))
+                .registerTypeIfPresent(
+                        classLoader,
+                        "org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory",
+                        type -> type.withField(LettuceConnector.CONFIGURATION_FIELD));
     }
 }

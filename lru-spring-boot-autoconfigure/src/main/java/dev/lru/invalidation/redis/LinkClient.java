@@ -21,8 +21,8 @@ import java.util.concurrent.TimeoutException;
 import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 
 /**
- * A Lettuce client with the options of the application's, and threads of its own. The application's is shut down before
- * its beans are destroyed, runs its callbacks on the I/O threads, and reconnects by itself to whichever server answers.
+ * A Lettuce client with a model's options, and threads of its own. The model will not do: it is shut down before the
+ * application's beans are destroyed, runs their callbacks on its I/O threads, and reconnects to whichever server answers.
  */
 final class LinkClient implements AutoCloseable {
 
@@ -60,16 +60,22 @@ final class LinkClient implements AutoCloseable {
     }
 
     Server open(RedisURI address) {
-        return new Server(address, await(address, client.connectAsync(ByteArrayCodec.INSTANCE, hasty(address))));
+        return new Server(address, await(address, client.connectAsync(ByteArrayCodec.INSTANCE, forPubSub(address))));
     }
 
     StatefulRedisPubSubConnection<byte[], byte[]> openSubscriber(RedisURI address) {
-        return await(address, client.connectPubSubAsync(ByteArrayCodec.INSTANCE, hasty(address)));
+        return await(address, client.connectPubSubAsync(ByteArrayCodec.INSTANCE, forPubSub(address)));
     }
 
-    /** A server that accepts and then says nothing holds an attempt for the address's time-out, a minute by default. */
-    private static RedisURI hasty(RedisURI address) {
-        return RedisURI.builder(address).withTimeout(CONNECT_TIMEOUT).build();
+    /**
+     * A server that accepts and then says nothing would hold an attempt for the address's time-out, a minute by default.
+     * Channels belong to no database, and choosing any but the first needs the right to {@code SELECT}.
+     */
+    private static RedisURI forPubSub(RedisURI address) {
+        return RedisURI.builder(address)
+                .withTimeout(CONNECT_TIMEOUT)
+                .withDatabase(0)
+                .build();
     }
 
     private static <C extends StatefulConnection<?, ?>> C await(RedisURI address, CompletionStage<C> attempt) {

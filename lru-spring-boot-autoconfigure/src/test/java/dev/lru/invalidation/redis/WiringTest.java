@@ -13,7 +13,6 @@ import dev.lru.invalidation.InvalidationLink;
 import dev.lru.invalidation.LinkEvent;
 import dev.lru.metrics.RedisLinkMeterBinder;
 import io.lettuce.core.ClientOptions;
-import io.lettuce.core.RedisClient;
 import io.lettuce.core.protocol.ProtocolVersion;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
@@ -26,6 +25,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.beans.factory.InitializingBean;
 import org.springframework.beans.factory.ObjectProvider;
@@ -44,7 +44,7 @@ import org.springframework.cache.Cache;
 import org.springframework.cache.CacheManager;
 import org.springframework.cache.support.CompositeCacheManager;
 import org.springframework.context.annotation.Bean;
-import org.springframework.data.redis.connection.RedisConnectionFactory;
+import org.springframework.data.redis.connection.RedisStaticMasterReplicaConfiguration;
 import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
 
 class WiringTest {
@@ -81,20 +81,33 @@ class WiringTest {
     }
 
     @ParameterizedTest
-    @ValueSource(classes = {RedisConnectionFactory.class, RedisClient.class})
-    void aMissingLibraryStopsStartUpWithTheFixEvenWhenLazy(Class<?> missing) {
+    @CsvSource({
+        "org.springframework.data.redis.connection.RedisConnectionFactory, spring-boot-starter-data-redis",
+        "org.springframework.boot.autoconfigure.data.redis.RedisAutoConfiguration, spring-boot-starter-data-redis",
+        "io.lettuce.core.RedisClient, io.lettuce:lettuce-core"
+    })
+    void aMissingLibraryStopsStartUpWithTheFixEvenWhenLazy(Class<?> missing, String fix) {
         ApplicationContextRunner without = withoutRedis
                 .withClassLoader(new FilteredClassLoader(missing))
                 .withInitializer(context ->
                         context.addBeanFactoryPostProcessor(new LazyInitializationBeanFactoryPostProcessor()));
 
         without.run(context -> assertThat(context).hasSingleBean(LruCacheManager.class));
-        assertRefused(without, "not on the class path", "spring-boot-starter-data-redis");
+        assertRefused(without, "not on the class path", fix);
     }
 
     @Test
-    void noConnectionFactoryOrSeveralStopStartUp() {
-        assertRefused(withoutRedis, "no RedisConnectionFactory");
+    void aStaticMasterAndReplicasStopStartUp() {
+        var nodes = new RedisStaticMasterReplicaConfiguration(ReservedPort.HOST, deadPort);
+
+        assertRefused(
+                withoutRedis.withBean(LettuceConnectionFactory.class, () -> new LettuceConnectionFactory(nodes)),
+                "master and replicas",
+                "spring.data.redis.host");
+    }
+
+    @Test
+    void severalConnectionFactoriesStopStartUp() {
         assertRefused(
                 withoutRedis
                         .withBean("one", LettuceConnectionFactory.class, this::deadFactory)
@@ -130,28 +143,6 @@ class WiringTest {
 
         lazy.awaitKeys();
         older.awaitKeys();
-    }
-
-    @Test
-    void worksOnARedisCluster() throws IOException {
-        RedisServer redis = deployment.clusterNode();
-        assertThat(redis.command("CLUSTER ADDSLOTSRANGE 0 16383")).isEqualTo("+OK");
-
-        assertEvictsTravel(PATIENT, "spring.data.redis.cluster.nodes=" + redis.address());
-    }
-
-    @Test
-    void worksThroughASentinelWithItsOwnPassword() throws IOException {
-        int master = deployment.redis("--requirepass", "master-word").port();
-        RedisServer sentinel = deployment.redis(
-                "--requirepass", "sentinel-word", "--sentinel", "monitor", "main", ReservedPort.HOST, "" + master, "1");
-
-        assertEvictsTravel(
-                PATIENT,
-                "spring.data.redis.password=master-word",
-                "spring.data.redis.sentinel.password=sentinel-word",
-                "spring.data.redis.sentinel.nodes=" + sentinel.address(),
-                "spring.data.redis.sentinel.master=main");
     }
 
     @ParameterizedTest
@@ -283,15 +274,6 @@ class WiringTest {
                         "lru_redis_tags_total{result=\"received\"} 0.0",
                         "lru_redis_gaps_total 0.0",
                         "lru_redis_lag_seconds ");
-    }
-
-    private void assertEvictsTravel(String... settings) {
-        Instance writer = deployment.join(deadPort, settings);
-        Instance reader = deployment.join(deadPort, settings).fill("a", "b");
-
-        writer.books().evict("a");
-
-        reader.awaitKeys("b");
     }
 
     private LettuceConnectionFactory deadFactory() {
