@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * <p>An instance that sees a number skipped clears its caches. That makes up for messages which the wrong server
  * confirmed, and for evictions that this instance gave up.
  *
- * <p>One thread drives a backlog; any may read its counts.
+ * <p>One thread drives a backlog; any thread may read its counts.
  */
 final class Backlog {
 
@@ -29,7 +29,7 @@ final class Backlog {
         this.outbox = outbox;
     }
 
-    /** Waits for writes, and makes messages of them. Returns false if it made none, so that a heartbeat is due. */
+    /** Waits for writes, and makes messages of them. Returns false if there were none, so that a heartbeat is due. */
     boolean fill(long waitNanos) throws InterruptedException {
         try {
             Outbox.Taken taken = outbox.take(waitNanos);

@@ -9,7 +9,7 @@ import java.util.function.Consumer;
 
 /**
  * Moves the channel's events, in order, from the client's I/O thread to the receiver's. An eviction waits for its
- * cache's lock, which must not hold up a thread that the sender needs too.
+ * cache's lock, and that wait must not hold up the I/O thread, which the sender needs too.
  */
 final class Inbox implements Connector.Subscriber {
 

@@ -70,23 +70,16 @@ final class KeyDigest {
 
     /** Returns the key's digest, or {@link #NONE}. Never throws. */
     static long of(Object key) {
-        long digest;
-        if (key instanceof String text) {
-            digest = text(TEXT, text);
-        } else if (key instanceof Long number) {
-            digest = mix(LONG, number);
-        } else {
-            KeyDigest walk = new KeyDigest();
-            try {
-                digest = walk.part(key);
-            } catch (RuntimeException | IllegalAccessException unreadable) {
-                return NONE;
-            }
+        KeyDigest walk = new KeyDigest();
+        try {
+            long digest = walk.part(key);
             if (!walk.stable) {
                 return NONE;
             }
+            return digest == NONE ? 1 : digest;
+        } catch (RuntimeException | IllegalAccessException unreadable) {
+            return NONE;
         }
-        return digest == NONE ? 1 : digest;
     }
 
     private long part(@Nullable Object value) throws IllegalAccessException {

@@ -8,9 +8,9 @@ import java.util.List;
  * <p>Both times are on the sender's own monotonic clock. Others use only their difference, so clocks need not agree.
  *
  * @param sender a random number, new for each start of an instance
- * @param earlier how many messages with writes the sender made, or gave up, before this one
+ * @param earlier how many messages with writes the sender made, or gave up, before this message
  * @param madeAtNanos when the sender made this message
- * @param earlierAtNanos when it made the last of the earlier ones
+ * @param earlierAtNanos when the sender made the last of the earlier messages
  * @param leaving whether the sender has sent all of its writes and is stopping
  */
 record Message(

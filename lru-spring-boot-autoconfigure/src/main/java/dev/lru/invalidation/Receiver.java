@@ -2,6 +2,7 @@ package dev.lru.invalidation;
 
 import dev.lru.core.LruClock;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -9,10 +10,10 @@ import java.util.Map;
  *
  * <p>One server delivers a channel's messages in one order, and the {@link Sender} has each heartbeat's server verified
  * as the one that all instances use. So when this instance's own heartbeat comes back, everything published before it
- * has been applied, or else the subscription was renewed in between, which clears. A clear settles every write before
- * it, heard or not. The staleness bound holds as long as one of the two happens often enough.
+ * has been applied, or else the subscription was renewed in between, which clears. A clear settles every earlier
+ * write, heard or not. The staleness bound holds as long as an echo or a clear comes often enough.
  *
- * <p>One thread drives a receiver; any may read its state.
+ * <p>One thread drives a receiver; any thread may read its state.
  */
 final class Receiver {
 
@@ -76,9 +77,10 @@ final class Receiver {
             echoed(message);
         } else {
             counts.add(LinkEvent.MESSAGE_RECEIVED);
-            follow(message, arrivedAtNanos);
-            message.evictions().forEach(caches::apply);
-            counts.add(message.evictions(), LinkEvent.KEY_RECEIVED, LinkEvent.TAG_RECEIVED);
+            // A sender repeats a message whose confirmation it lost. A plain store may have a new entry by then.
+            List<Eviction> evictions = follow(message, arrivedAtNanos) ? message.evictions() : List.of();
+            evictions.forEach(caches::apply);
+            counts.add(evictions, LinkEvent.KEY_RECEIVED, LinkEvent.TAG_RECEIVED);
         }
     }
 
@@ -103,7 +105,8 @@ final class Receiver {
         deadline.settledUntil(settled);
     }
 
-    private void follow(Message message, long arrivedAtNanos) {
+    /** Notes the message's number, clears for a gap, and returns whether the number is new. */
+    private boolean follow(Message message, long arrivedAtNanos) {
         Peer known = peers.get(message.sender());
         long seen = known == null ? 0 : known.sequence();
         if (message.leaving()) {
@@ -123,6 +126,7 @@ final class Receiver {
                 deadline.clearForSafety("messages from another instance are missing");
             }
         }
+        return message.sequence() > seen;
     }
 
     /** Clears if this instance, or another, has been unheard for too long. Cheap to call more often than needed. */

@@ -11,7 +11,7 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The caches whose writes travel. It joins each manager before any bean can use it, and needs no Redis, so even a write
+ * The caches whose writes travel. This object joins each manager before any bean can use the manager, and needs no Redis, so even a write
  * made during start-up waits in the outbox for the {@link InvalidationLink}.
  */
 public final class SharedCaches implements ManagerAttachment, Peers {

@@ -23,7 +23,7 @@ import org.springframework.util.ReflectionUtils;
  */
 final class StableForm {
 
-    /** Their order is an accident. That of any other collection is part of the value. */
+    /** The order of these collections is an accident. Any other collection's order is part of the value. */
     private static final Set<Class<?>> UNORDERED = Set.of(
             HashSet.class,
             HashMap.class,
@@ -91,7 +91,7 @@ final class StableForm {
                 .toList();
     }
 
-    /** Only the order rests on a key's digest, so two that collide cost a miss at worst. */
+    /** Only the order rests on a key's digest, so two keys that collide cost a miss at worst. */
     private static Ranked ranked(@Nullable Object member) {
         Object key = member instanceof Map.Entry<?, ?> entry ? entry.getKey() : member;
         return new Ranked(key == null ? KeyDigest.NONE : KeyDigest.of(key), member);

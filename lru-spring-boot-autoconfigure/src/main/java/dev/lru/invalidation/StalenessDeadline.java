@@ -6,8 +6,8 @@ import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 
 /**
- * The moment from which no lookup may pass until every cache has been cleared. The receiver keeps moving it on, so it
- * comes only when that thread has not run: after a pause of the JVM, or while the link is stopped.
+ * The moment from which no lookup may pass until every cache has been cleared. The receiver keeps moving the
+ * deadline on, so it passes only when the receiver has not run: after a pause of the JVM, or while the link is stopped.
  */
 final class StalenessDeadline {
 

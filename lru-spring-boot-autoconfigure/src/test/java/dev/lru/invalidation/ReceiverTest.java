@@ -23,6 +23,7 @@ class ReceiverTest {
     private final SharedCaches caches = new SharedCaches(Duration.ofSeconds(5), () -> now);
     private final MemoryReplica books = new MemoryReplica(caches);
     private final Receiver receiver = new Receiver(SELF, caches, () -> now, () -> {});
+    private final Peer loader = new Peer();
 
     @BeforeEach
     void subscribeAndFill() {
@@ -64,7 +65,7 @@ class ReceiverTest {
                 () -> caches.written(BOOKS, KeyDigest.of("a")),
                 () -> caches.cleared(BOOKS),
                 () -> caches.evictedByPredicate(BOOKS),
-                () -> deliver(new Peer().evict("a")),
+                () -> deliver(loader.evict("a")),
                 () -> deliver(loadOf(new ArrayList<>(List.of("other")))),
                 () -> receiver.lost());
         for (Runnable write : writes) {
@@ -149,15 +150,16 @@ class ReceiverTest {
     }
 
     @Test
-    void aMessageSentTwiceIsNoGap() {
+    void aMessageSentTwiceIsNoGapAndEvictsOnce() {
         Peer peer = new Peer();
         Message first = peer.evict("a");
         deliver(first);
         deliver(peer.evict("b"));
+        books.fillAll("a");
         deliver(first);
         deliver(peer.heartbeat());
 
-        assertThat(keys()).containsExactly("c");
+        assertThat(keys()).containsExactly("a", "c");
         assertThat(caches.counts.get(LinkEvent.GAP)).isZero();
     }
 
@@ -323,7 +325,7 @@ class ReceiverTest {
 
     private Message loadOf(Object value) {
         Eviction loaded = new Eviction(Reach.LOADED_KEY, BOOKS, KeyDigest.of("a"), ValueDigest.of(value));
-        return new Peer().next(false, List.of(loaded));
+        return loader.send(List.of(loaded));
     }
 
     private static List<Eviction> evictionOf(String cache, String key) {
@@ -343,7 +345,11 @@ class ReceiverTest {
         }
 
         Message evict(String key) {
-            Message message = next(false, evictionOf("books", key));
+            return send(evictionOf("books", key));
+        }
+
+        Message send(List<Eviction> evictions) {
+            Message message = next(false, evictions);
             sequence = message.sequence();
             sequenceAt = message.madeAtNanos();
             return message;
