@@ -45,18 +45,25 @@ public final class RegionCache {
     }
 
     /** Changes neither order nor counts. */
-    public boolean contains(Object key) {
-        return entries.peek(entries.key(key)) != Entries.ABSENT;
+    public @Nullable Object peek(Object key) {
+        Object value = entries.peek(entries.key(key));
+        return value == Entries.ABSENT ? null : value;
     }
 
-    /** Stores a value unless its key was written after that moment, here or on another instance. It tells nobody. */
-    public void fill(Object key, Object value, long since) {
-        write(Write.Kind.FILL, key, value, since, ANONYMOUS);
-    }
-
-    /** Evicts the key on the other instances. Here it is left absent if another writer wrote it after that moment. */
-    public void put(Object key, Object value, long since, long writer) {
-        write(Write.Kind.PUT, key, value, since, writer);
+    /**
+     * Stores a value unless another writer wrote its row after that moment, here or on another instance. Other instances
+     * are not told.
+     *
+     * @param row the key itself, or another key of this cache whose eviction also removes this entry
+     */
+    public void fill(Object key, Object row, Object value, long since, long writer) {
+        Author author = new Author(cache, writer, Change.PUT);
+        author.keySince = since;
+        if (!row.equals(key)) {
+            author.labels = new long[] {cache.labelOf(entries.key(row))};
+            author.labelsSince = since;
+        }
+        cache.publish(entries.prepare(Write.Kind.FILL, entries.key(key), value, null, author), author);
     }
 
     public void evict(Object key, long writer) {
@@ -73,12 +80,6 @@ public final class RegionCache {
 
     public void clearHere() {
         invalidate(Invalidation.ALL, ANONYMOUS, true);
-    }
-
-    private void write(Write.Kind kind, Object key, Object value, long since, long writer) {
-        Author author = new Author(cache, writer, Change.PUT);
-        author.keySince = since;
-        cache.publish(entries.prepare(kind, entries.key(key), value, null, author), author);
     }
 
     private void invalidate(Invalidation invalidation, long writer, boolean local) {

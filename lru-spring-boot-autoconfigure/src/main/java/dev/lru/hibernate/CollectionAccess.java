@@ -10,8 +10,15 @@ import org.jspecify.annotations.Nullable;
 /** The elements of one collection, by its owner's id. */
 final class CollectionAccess extends DataAccess implements CollectionDataAccess {
 
+    private final Restrictions elements;
+
     CollectionAccess(DataRegion region, CollectionDataCachingConfig config) {
-        super(region, config.getNavigableRole().getFullPath(), config.getAccessType());
+        super(
+                region,
+                config.getNavigableRole().getFullPath(),
+                config.getAccessType(),
+                config.getOwnerVersionComparator());
+        elements = Restrictions.ofElements(config.getNavigableRole().getFullPath(), region.getSessionFactory());
     }
 
     @Override
@@ -23,9 +30,12 @@ final class CollectionAccess extends DataAccess implements CollectionDataAccess 
     @Override
     public @Nullable Object get(SharedSessionContractImplementor session, Object key) {
         SessionContext context = SessionContext.of(session);
-        RegionEntry found = find(context, key);
+        // Hibernate 6.6 would load each element by its id, and fail at an element that a filter hides.
+        RegionEntry found = elements.filtersOf(session).isEmpty() ? find(context, key) : null;
         if (found == null) {
-            context.missed(this, key);
+            if (context.oldestCopy() < context.opened) {
+                context.missed(session, this, key);
+            }
             return null;
         }
         return found.value();
@@ -34,7 +44,6 @@ final class CollectionAccess extends DataAccess implements CollectionDataAccess 
     @Override
     public boolean putFromLoad(
             SharedSessionContractImplementor session, Object key, Object value, @Nullable Object version) {
-        SessionContext context = SessionContext.of(session);
-        return storage.fillFromLoad(context, key, value, context.ageOf(this, key));
+        return loaded(session, key, value, version, SessionContext.of(session).ageOf(this, key));
     }
 }

@@ -1,7 +1,11 @@
 package dev.lru.hibernate;
 
+import dev.lru.freshness.Moments;
 import dev.lru.hibernate.DataStorage.KeyLock;
+import dev.lru.hibernate.RegionStorage.Overwrite;
+import java.util.Comparator;
 import java.util.function.BooleanSupplier;
+import org.hibernate.CacheMode;
 import org.hibernate.cache.CacheException;
 import org.hibernate.cache.spi.CacheKeysFactory;
 import org.hibernate.cache.spi.access.AccessType;
@@ -24,10 +28,13 @@ abstract class DataAccess extends AbstractCachedDomainDataAccess {
 
     private final AccessType type;
     private final boolean hidesNewerEntries;
+    private final @Nullable Comparator<Object> versions;
 
-    DataAccess(DataRegion region, String role, AccessType type) {
+    @SuppressWarnings("unchecked")
+    DataAccess(DataRegion region, String role, AccessType type, @Nullable Comparator<?> versions) {
         super(region, region.storage());
         this.type = type;
+        this.versions = (Comparator<Object>) versions;
         storage = region.storage();
         keys = new RegionKeys(role, region.getName());
         stockKeys = region.getEffectiveKeysFactory();
@@ -45,13 +52,46 @@ abstract class DataAccess extends AbstractCachedDomainDataAccess {
     }
 
     final @Nullable RegionEntry find(SessionContext session, Object key) {
-        RegionEntry found = storage.find(key);
-        return found == null || (hidesNewerEntries && !session.canSee(found)) ? null : found;
+        long newest = hidesNewerEntries ? session.transactionBegan() : Long.MAX_VALUE;
+        RegionEntry found = storage.find(session, key, newest);
+        return found == null || found.since() > newest ? null : found;
+    }
+
+    /** Offers a value that the session has read after that moment. */
+    final boolean loaded(
+            SharedSessionContractImplementor session, Object key, Object value, @Nullable Object version, long since) {
+        RegionEntry loaded = new RegionEntry(value, version, since, SessionContext.outcomeOf(session));
+        boolean refresh = session.getCacheMode().getJpaStoreMode() == CacheMode.REFRESH.getJpaStoreMode();
+        return storage.offer(
+                SessionContext.of(session),
+                key,
+                keys.rowOf(key),
+                loaded,
+                present -> overwrite(present, version, refresh));
+    }
+
+    /**
+     * An older version comes from a replica that lags. Where newer entries are hidden, a second copy of the same row
+     * would only turn the hits of running transactions into misses.
+     */
+    private Overwrite overwrite(RegionEntry present, @Nullable Object version, boolean refresh) {
+        int order = versions == null || version == null || present.version() == null
+                ? 0
+                : versions.compare(version, present.version());
+        if (order > 0 || (order == 0 && (refresh || present.outcome() == TransactionOutcome.UNREAD))) {
+            return Overwrite.AT_ONCE;
+        }
+        return order < 0 || (hidesNewerEntries && !present.outcome().isOpen()) ? Overwrite.NEVER : Overwrite.AT_COMMIT;
+    }
+
+    @Override
+    public final void evict(Object key) {
+        storage.evictData(keys.rowOf(key));
     }
 
     @Override
     public final SoftLock lockItem(SharedSessionContractImplementor session, Object key, @Nullable Object version) {
-        return storage.lock(key, SessionContext.locksOf(session));
+        return storage.lock(keys.rowOf(key), SessionContext.locksOf(session));
     }
 
     @Override
@@ -66,7 +106,7 @@ abstract class DataAccess extends AbstractCachedDomainDataAccess {
 
     @Override
     public final void remove(SharedSessionContractImplementor session, Object key) {
-        if (!storage.isLocked(key)) {
+        if (!storage.isLocked(keys.rowOf(key))) {
             evict(key);
         }
     }
@@ -77,35 +117,57 @@ abstract class DataAccess extends AbstractCachedDomainDataAccess {
         storage.lockAll(SessionContext.locksOf(session));
     }
 
-    /** Nonstrict is the strategy for rows that the database may complete, so it always reads them back. */
-    boolean storesWrites() {
-        return type != AccessType.NONSTRICT_READ_WRITE;
+    /** Whether a committed value may be served as it was written. If not, it only keeps older versions out. */
+    boolean servesWrites() {
+        return true;
     }
 
+    /** A new row needs no lock, but its commit must be checked. */
     final boolean inserting(SharedSessionContractImplementor session) {
-        SessionContext.locksOf(session).addInsert();
+        SessionContext.locksOf(session).watch();
         return false;
     }
 
-    /** No instance has a copy of a new row, so none is told. */
-    final boolean inserted(SharedSessionContractImplementor session, Object key, Object value) {
-        return storeAfterCommit(session, () -> storage.fillWithNewRow(key, value, SessionContext.of(session).opened));
+    /** No instance has a copy of a new row, so no instance is told. */
+    final boolean inserted(
+            SharedSessionContractImplementor session, Object key, Object value, @Nullable Object version) {
+        long since = SessionContext.of(session).opened;
+        return storeAfterCommit(
+                session, version, () -> storage.fill(key, keys.rowOf(key), committed(value, version), since));
     }
 
-    final boolean updated(SharedSessionContractImplementor session, Object key, Object value, @Nullable SoftLock lock) {
+    final boolean updated(
+            SharedSessionContractImplementor session,
+            Object key,
+            Object value,
+            @Nullable Object version,
+            @Nullable SoftLock lock) {
+        long since = SessionContext.of(session).opened;
         boolean stored = lock instanceof KeyLock held
-                && storeAfterCommit(session, () -> held.putAndUnlock(value, SessionContext.of(session).opened));
+                && storeAfterCommit(session, version, () -> held.putAndUnlock(key, committed(value, version), since));
         if (!stored) {
             unlockItem(session, key, lock);
         }
         return stored;
     }
 
-    private boolean storeAfterCommit(SharedSessionContractImplementor session, BooleanSupplier store) {
+    private RegionEntry committed(Object value, @Nullable Object version) {
+        return new RegionEntry(
+                value,
+                version,
+                Moments.next(),
+                servesWrites() ? TransactionOutcome.SETTLED : TransactionOutcome.UNREAD);
+    }
+
+    private boolean storeAfterCommit(
+            SharedSessionContractImplementor session, @Nullable Object version, BooleanSupplier store) {
+        // Nonstrict is the strategy for rows that the database may complete, so it always reads them back.
+        boolean stores = type != AccessType.NONSTRICT_READ_WRITE && (servesWrites() || version != null);
         try {
-            return storesWrites() && !SessionContext.locksOf(session).isCommitInDoubt() && store.getAsBoolean();
+            return stores && !SessionContext.locksOf(session).isCommitInDoubt() && store.getAsBoolean();
         } catch (RuntimeException failure) {
-            // Hibernate logs this kind and goes on. Any other would fail a transaction that has committed.
+            // Hibernate logs a CacheException and goes on. Any other exception would fail a transaction that has
+            // committed.
             throw new CacheException("A committed row could not be stored in '" + storage.cache.name() + "'", failure);
         }
     }

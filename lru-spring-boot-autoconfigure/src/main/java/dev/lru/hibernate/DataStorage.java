@@ -1,6 +1,5 @@
 package dev.lru.hibernate;
 
-import dev.lru.freshness.Moments;
 import dev.lru.freshness.RegionCache;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -9,10 +8,10 @@ import org.hibernate.cache.spi.access.SoftLock;
 import org.hibernate.cache.spi.support.DomainDataStorageAccess;
 
 /**
- * A region's entries and its locks. What is locked is absent and stays so, so a lookup need not look at the locks.
+ * A region's entries and its locks. A locked row has no entry and takes none, so a lookup need not look at the locks.
  *
- * <p>A lock is counted before its evict, and dropped after its last write. So a value that passes the check of the
- * locks either meets no lock at all, or loses to one of those two writes.
+ * <p>A lock is counted before its first evict, and dropped after its last. So a value that passes the check of the
+ * locks either meets no lock at all, or loses to one of those two evicts.
  */
 final class DataStorage extends RegionStorage implements DomainDataStorageAccess {
 
@@ -24,21 +23,16 @@ final class DataStorage extends RegionStorage implements DomainDataStorageAccess
     }
 
     @Override
-    boolean isOpenFor(Object key) {
-        return regionLocks.get() == 0 && !isLocked(key);
-    }
-
-    /** Offers a row that has just been committed by a session that began at that moment. */
-    boolean fillWithNewRow(Object key, Object value, long since) {
-        return fill(key, new RegionEntry(value, Moments.next()), since);
+    boolean isOpenFor(Object row) {
+        return regionLocks.get() == 0 && !isLocked(row);
     }
 
     /** Other instances may serve the committed row until it changes, so they are told only at the end. */
-    KeyLock lock(Object key, SessionLocks owner) {
-        KeyLock lock = new KeyLock(key, owner);
-        lockedKeys.merge(key, 1, Integer::sum);
+    KeyLock lock(Object row, SessionLocks owner) {
+        KeyLock lock = new KeyLock(row, owner);
+        lockedKeys.merge(row, 1, Integer::sum);
         owner.add(lock, lock::evictAndUnlock);
-        cache.evictHere(key, owner.writer);
+        cache.evictHere(row, owner.writer);
         return lock;
     }
 
@@ -53,42 +47,43 @@ final class DataStorage extends RegionStorage implements DomainDataStorageAccess
         }
     }
 
-    boolean isLocked(Object key) {
-        return lockedKeys.containsKey(key);
+    boolean isLocked(Object row) {
+        return lockedKeys.containsKey(row);
     }
 
     /** One change of one row. */
     final class KeyLock implements SoftLock {
 
-        private final Object key;
+        private final Object row;
         private final SessionLocks owner;
 
-        private KeyLock(Object key, SessionLocks owner) {
-            this.key = key;
+        private KeyLock(Object row, SessionLocks owner) {
+            this.row = row;
             this.owner = owner;
         }
 
         /**
-         * Ends the lock with the committed value, which loses to any other writer since that moment. Returns false, and
+         * Ends the lock with the committed entry, which loses to any other writer since that moment. Returns false, and
          * does nothing, if another change is under way.
          */
-        boolean putAndUnlock(Object value, long since) {
-            if (!owner.holds(this) || regionLocks.get() > 0 || lockedKeys.getOrDefault(key, 0) > 1) {
+        boolean putAndUnlock(Object key, RegionEntry committed, long since) {
+            if (!owner.holds(this) || regionLocks.get() > 0 || lockedKeys.getOrDefault(row, 0) > 1) {
                 return false;
             }
-            cache.put(key, new RegionEntry(value, Moments.next()), since, owner.writer);
+            cache.evict(row, owner.writer);
+            cache.fill(key, row, committed, since, owner.writer);
             owner.forget(this);
             unlock();
             return true;
         }
 
         private void evictAndUnlock() {
-            cache.evict(key, owner.writer);
+            cache.evict(row, owner.writer);
             unlock();
         }
 
         private void unlock() {
-            lockedKeys.computeIfPresent(key, (same, count) -> count == 1 ? null : count - 1);
+            lockedKeys.computeIfPresent(row, (same, count) -> count == 1 ? null : count - 1);
         }
     }
 }

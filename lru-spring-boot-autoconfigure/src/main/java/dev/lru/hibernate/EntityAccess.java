@@ -1,5 +1,6 @@
 package dev.lru.hibernate;
 
+import java.util.List;
 import org.hibernate.cache.cfg.spi.EntityDataCachingConfig;
 import org.hibernate.cache.spi.access.AccessType;
 import org.hibernate.cache.spi.access.EntityDataAccess;
@@ -16,12 +17,18 @@ final class EntityAccess extends DataAccess implements EntityDataAccess {
     private final NavigableRole entity;
     private final LruRegionFactory factory;
     private final boolean linked;
+    private final Restrictions restrictions;
 
     EntityAccess(DataRegion region, EntityDataCachingConfig config) {
-        super(region, config.getNavigableRole().getFullPath(), config.getAccessType());
+        super(
+                region,
+                config.getNavigableRole().getFullPath(),
+                config.getAccessType(),
+                config.isVersioned() ? config.getVersionComparatorAccess().get() : null);
         entity = config.getNavigableRole();
         factory = region.factory();
         linked = factory.isLinked();
+        restrictions = Restrictions.ofEntity(config, region.getSessionFactory());
     }
 
     @Override
@@ -33,14 +40,36 @@ final class EntityAccess extends DataAccess implements EntityDataAccess {
     @Override
     public @Nullable Object get(SharedSessionContractImplementor session, Object key) {
         SessionContext context = SessionContext.of(session);
-        RegionEntry found = find(context, key);
+        Object filtered = filtered(session, key);
+        RegionEntry found = find(context, filtered == null ? key : filtered);
         if (found == null) {
+            if (filtered != null) {
+                context.missed(session, this, filtered);
+            }
             return null;
         }
         if (isCopiedFrom()) {
             context.mayCopy(found);
         }
         return found.value();
+    }
+
+    @Override
+    public boolean putFromLoad(
+            SharedSessionContractImplementor session, Object key, Object value, @Nullable Object version) {
+        SessionContext context = SessionContext.of(session);
+        Object filtered = filtered(session, key);
+        if (filtered == null) {
+            return loaded(session, key, value, version, context.opened);
+        }
+        // A collection or a native query also brings rows that the filters hide.
+        return context.wasJustMissed(this, filtered) && loaded(session, filtered, value, version, context.opened);
+    }
+
+    /** The key under the session's filters, or null if no filter applies. */
+    private @Nullable Object filtered(SharedSessionContractImplementor session, Object key) {
+        List<@Nullable Object> filters = restrictions.filtersOf(session);
+        return filters.isEmpty() ? null : keys.filtered(key, session.getTenantIdentifier(), filters);
     }
 
     @Override
@@ -52,7 +81,7 @@ final class EntityAccess extends DataAccess implements EntityDataAccess {
     @Override
     public boolean afterInsert(
             SharedSessionContractImplementor session, Object key, Object value, @Nullable Object version) {
-        return inserted(session, key, value);
+        return inserted(session, key, value, version);
     }
 
     @Override
@@ -66,6 +95,7 @@ final class EntityAccess extends DataAccess implements EntityDataAccess {
             throw new UnsupportedOperationException(
                     entity.getFullPath() + " is cached as read-only, so it cannot be updated");
         }
+        restrictions.lockCollectionsWith(value, session);
         return false;
     }
 
@@ -77,13 +107,16 @@ final class EntityAccess extends DataAccess implements EntityDataAccess {
             @Nullable Object version,
             @Nullable Object previousVersion,
             @Nullable SoftLock lock) {
-        return updated(session, key, value, lock);
+        return updated(session, key, value, version, lock);
     }
 
-    /** A commit's entry bears the moment of its storing. A copy would take that for its age, and miss an eviction. */
+    /**
+     * Only the database can tell whether a written row passes a restriction. And a commit's entry bears the moment of its
+     * storing, so a copy that took that moment for its age could miss an eviction.
+     */
     @Override
-    boolean storesWrites() {
-        return super.storesWrites() && !isCopiedFrom();
+    boolean servesWrites() {
+        return !restrictions.mayHideRows() && !isCopiedFrom();
     }
 
     /** See {@link SessionContext#mayCopy}. */

@@ -14,7 +14,7 @@ final class NaturalIdAccess extends DataAccess implements NaturalIdDataAccess {
     private static final String SUFFIX = "##NaturalId";
 
     NaturalIdAccess(DataRegion region, NaturalIdDataCachingConfig config) {
-        super(region, config.getNavigableRole().getFullPath() + SUFFIX, config.getAccessType());
+        super(region, config.getNavigableRole().getFullPath() + SUFFIX, config.getAccessType(), null);
     }
 
     @Override
@@ -40,8 +40,7 @@ final class NaturalIdAccess extends DataAccess implements NaturalIdDataAccess {
     @Override
     public boolean putFromLoad(
             SharedSessionContractImplementor session, Object key, Object id, @Nullable Object version) {
-        SessionContext context = SessionContext.of(session);
-        return storage.fillFromLoad(context, key, id, context.oldestCopy());
+        return loaded(session, key, id, null, SessionContext.of(session).oldestCopy());
     }
 
     @Override
@@ -51,7 +50,7 @@ final class NaturalIdAccess extends DataAccess implements NaturalIdDataAccess {
 
     @Override
     public boolean afterInsert(SharedSessionContractImplementor session, Object key, Object id) {
-        return inserted(session, key, id);
+        return inserted(session, key, id, null);
     }
 
     @Override
@@ -62,6 +61,6 @@ final class NaturalIdAccess extends DataAccess implements NaturalIdDataAccess {
     @Override
     public boolean afterUpdate(
             SharedSessionContractImplementor session, Object key, Object id, @Nullable SoftLock lock) {
-        return updated(session, key, id, lock);
+        return updated(session, key, id, null, lock);
     }
 }

@@ -16,12 +16,13 @@ final class QueryStorage extends RegionStorage {
 
     @Override
     public @Nullable Object getFromCache(Object key, SharedSessionContractImplementor session) {
-        RegionEntry found = find(key);
+        SessionContext context = SessionContext.of(session);
+        RegionEntry found = find(context, key, Long.MAX_VALUE);
         if (found == null) {
             return null;
         }
         if (linked) {
-            SessionContext.of(session).mayCopy(found);
+            context.mayCopy(found);
         }
         return found.value();
     }

@@ -1,9 +1,13 @@
 package dev.lru.hibernate;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * What a region's cache holds.
  *
  * @param value in Hibernate's own form
- * @param since the moment from which the database is known to have agreed with it
+ * @param version the {@code @Version} of the row, or of a collection's owner
+ * @param since the moment after which the value was read or committed
+ * @param outcome of the transaction that loaded the value, which may rest on that transaction's own changes
  */
-record RegionEntry(Object value, long since) {}
+record RegionEntry(Object value, @Nullable Object version, long since, TransactionOutcome outcome) {}

@@ -21,13 +21,13 @@ public final class RegionFactoryChooser implements ServiceContributor {
     /**
      * What the application has for a persistence unit.
      *
-     * @param outright whether it goes before any other provider
+     * @param outright whether the offer goes before any other provider
      * @param cache asked only if the offer is taken, and empty if the application has turned caching off
      */
     public record Offer(boolean outright, Supplier<Optional<SecondLevelCache>> cache) {
 
         /**
-         * Unless outright, only where a cache is asked for and none is named. Hibernate's own default of true does not
+         * An offer that is not outright needs settings that ask for a cache and name no provider. Hibernate's own default of true does not
          * count as asking: entities that have long been marked cacheable must not be cached by surprise.
          */
         public boolean mayBeTakenWith(Map<String, Object> settings) {
@@ -44,6 +44,10 @@ public final class RegionFactoryChooser implements ServiceContributor {
             Optional<SecondLevelCache> cache = offer.cache().get();
             if (cache.isPresent()) {
                 registry.applySetting(CacheSettings.CACHE_REGION_FACTORY, new LruRegionFactory(cache.get()));
+                // Without it, a cached mappedBy collection misses each change that is made on the owning side alone.
+                if (registry.getSettings().get(CacheSettings.AUTO_EVICT_COLLECTION_CACHE) == null) {
+                    registry.applySetting(CacheSettings.AUTO_EVICT_COLLECTION_CACHE, "true");
+                }
             } else {
                 registry.applySetting(CacheSettings.USE_SECOND_LEVEL_CACHE, "false");
                 registry.applySetting(CacheSettings.USE_QUERY_CACHE, "false");

@@ -1,13 +1,22 @@
 package dev.lru.hibernate;
 
 import dev.lru.freshness.RegionCache;
+import java.util.function.Function;
 import org.hibernate.cache.CacheException;
 import org.hibernate.cache.spi.support.StorageAccess;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
 import org.jspecify.annotations.Nullable;
 
-/** A region's entries, in a cache of the manager. */
+/** A region's entries, in a cache of the manager. A key's row is as {@link RegionKeys} defines it. */
 abstract class RegionStorage implements StorageAccess {
+
+    /** When a loaded value takes the place of the entry that the key has. */
+    enum Overwrite {
+        AT_ONCE,
+        /** Other sessions can use the present entry meanwhile. */
+        AT_COMMIT,
+        NEVER
+    }
 
     final RegionCache cache;
 
@@ -15,48 +24,71 @@ abstract class RegionStorage implements StorageAccess {
         this.cache = cache;
     }
 
-    final @Nullable RegionEntry find(Object key) {
-        Object found = cache.get(key);
-        if (found == null || found instanceof RegionEntry) {
-            return (RegionEntry) found;
+    /** The entry, if the session's own transaction loaded it, or another had committed by that moment. */
+    final @Nullable RegionEntry find(SessionContext session, Object key, long committedBy) {
+        RegionEntry found = entry(cache.get(key));
+        return found != null && (found.outcome().isCommittedBy(committedBy) || session.hasLoaded(found)) ? found : null;
+    }
+
+    /** Offers a loaded value. Returns whether the cache was given it, though it may still have lost to a write. */
+    final boolean offer(
+            SessionContext session, Object key, Object row, RegionEntry loaded, Function<RegionEntry, Overwrite> rule) {
+        RegionEntry present = entry(cache.peek(key));
+        Overwrite overwrite =
+                present == null || present.outcome().isRolledBack() ? Overwrite.AT_ONCE : rule.apply(present);
+        if (overwrite == Overwrite.NEVER) {
+            return false;
+        }
+        if (present != null && present.outcome().isOpen()) {
+            // If overlapping transactions displaced each other's loads, no entry would last until its commit.
+            overwrite = present.outcome() == loaded.outcome() ? Overwrite.AT_ONCE : Overwrite.AT_COMMIT;
+        }
+        if (overwrite == Overwrite.AT_COMMIT && loaded.outcome().isOpen()) {
+            session.afterCommit(() -> offer(session, key, row, loaded, rule));
+            return false;
+        }
+        return fill(key, row, loaded, loaded.since());
+    }
+
+    final boolean fill(Object key, Object row, RegionEntry entry, long since) {
+        boolean open = isOpenFor(row);
+        if (open) {
+            cache.fill(key, row, entry, since, RegionCache.ANONYMOUS);
+        }
+        return open;
+    }
+
+    boolean isOpenFor(Object row) {
+        return true;
+    }
+
+    private @Nullable RegionEntry entry(@Nullable Object value) {
+        if (value == null || value instanceof RegionEntry) {
+            return (RegionEntry) value;
         }
         throw new CacheException("The cache '" + cache.name() + "' is a Hibernate region, but the application has"
                 + " stored a value of its own in it. Rename its cache, or set hibernate.cache.region_prefix.");
     }
 
-    /** Offers what a session has read after that moment, unless its transaction may have read its own changes. */
-    final boolean fillFromLoad(SessionContext session, Object key, Object value, long since) {
-        return !session.hasWritten() && fill(key, new RegionEntry(value, since), since);
-    }
-
-    /** Returns whether the cache was offered the entry. It may still have lost to a write. */
-    final boolean fill(Object key, RegionEntry entry, long since) {
-        boolean open = isOpenFor(key);
-        if (open) {
-            cache.fill(key, entry, since);
-        }
-        return open;
-    }
-
-    boolean isOpenFor(Object key) {
-        return true;
-    }
-
     @Override
     public @Nullable Object getFromCache(Object key, SharedSessionContractImplementor session) {
-        RegionEntry found = find(key);
+        RegionEntry found = find(SessionContext.of(session), key, Long.MAX_VALUE);
         return found == null ? null : found.value();
     }
 
+    /** Hibernate puts a query's result only if the present one was of no use. */
     @Override
     public final void putIntoCache(Object key, Object value, SharedSessionContractImplementor session) {
         SessionContext context = SessionContext.of(session);
-        fillFromLoad(context, key, value, context.opened);
+        RegionEntry loaded = new RegionEntry(value, null, context.opened, SessionContext.outcomeOf(session));
+        offer(context, key, key, loaded, present -> Overwrite.AT_ONCE);
     }
 
     @Override
     public final boolean contains(Object key) {
-        return cache.contains(key);
+        return cache.peek(key) instanceof RegionEntry entry
+                && !entry.outcome().isRolledBack()
+                && entry.outcome() != TransactionOutcome.UNREAD;
     }
 
     @Override
@@ -65,11 +97,11 @@ abstract class RegionStorage implements StorageAccess {
     }
 
     @Override
-    public final void evictData(Object key) {
-        cache.evict(key, RegionCache.ANONYMOUS);
+    public final void evictData(Object row) {
+        cache.evict(row, RegionCache.ANONYMOUS);
     }
 
-    /** An instance that stops leaves the others their entries. */
+    /** An instance that stops leaves the other instances their entries. */
     @Override
     public final void release() {
         cache.clearHere();

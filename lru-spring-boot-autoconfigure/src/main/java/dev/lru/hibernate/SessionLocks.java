@@ -3,6 +3,7 @@ package dev.lru.hibernate;
 import dev.lru.freshness.Moments;
 import dev.lru.freshness.RegionCache;
 import dev.lru.freshness.spring.SilentRollbacks;
+import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import org.hibernate.SessionEventListener;
@@ -10,21 +11,27 @@ import org.hibernate.engine.spi.SharedSessionContractImplementor;
 import org.hibernate.resource.transaction.spi.TransactionCoordinator;
 import org.hibernate.resource.transaction.spi.TransactionObserver;
 import org.hibernate.resource.transaction.spi.TransactionStatus;
+import org.springframework.core.log.LogAccessor;
 
 /**
- * The keys, regions and tables that one session is changing. Hibernate gives some locks up before the commit, and
- * forgets others when a flush, a commit or a callback fails. Here each lasts until the transaction is over, and no
- * longer than the session, so none needs a timeout.
+ * The rows, regions and tables that one session is changing, and the outcome of its loads. Hibernate gives some locks
+ * up before the commit, and forgets others when a flush, a commit or a callback fails. Here each lock lasts until the
+ * transaction is over, and no longer than the session, so no lock needs a timeout.
  */
 final class SessionLocks implements TransactionObserver, SessionEventListener {
 
     private static final long serialVersionUID = 1;
+
+    /** The most loads that wait for a commit outside the caches, where no bound counts them. */
+    private static final int MOST_WAITING = 1_000;
 
     /** The name under which the session writes. */
     final long writer = Moments.next();
 
     private final TransactionCoordinator transactions;
     private final IdentityHashMap<Object, Runnable> unlocks = new IdentityHashMap<>();
+    private final List<Runnable> waiting = new ArrayList<>();
+    private TransactionOutcome outcome = TransactionOutcome.SETTLED;
     private boolean commitIsInDoubt;
 
     private SessionLocks(TransactionCoordinator transactions) {
@@ -41,8 +48,23 @@ final class SessionLocks implements TransactionObserver, SessionEventListener {
         return locks;
     }
 
-    boolean isEmpty() {
-        return unlocks.isEmpty();
+    /** The outcome of the running transaction, which from now on is watched for a silent rollback. */
+    TransactionOutcome watch() {
+        if (!outcome.isOpen()) {
+            outcome = new TransactionOutcome();
+        }
+        return outcome;
+    }
+
+    /** Whether the latest transaction loaded the entry, and has taken nothing back. */
+    boolean hasLoaded(RegionEntry entry) {
+        return entry.outcome() == outcome && !outcome.isRolledBack() && !RegionCache.isPartlyRolledBack();
+    }
+
+    void afterCommit(Runnable offer) {
+        if (waiting.size() < MOST_WAITING) {
+            waiting.add(offer);
+        }
     }
 
     boolean holds(Object lock) {
@@ -51,11 +73,6 @@ final class SessionLocks implements TransactionObserver, SessionEventListener {
 
     void add(Object lock, Runnable unlock) {
         unlocks.put(lock, unlock);
-    }
-
-    /** Notes a change that locks nothing, as no entry can exist for a new row. */
-    void addInsert() {
-        add(this, () -> {});
     }
 
     void forget(Object lock) {
@@ -74,17 +91,22 @@ final class SessionLocks implements TransactionObserver, SessionEventListener {
         return commitIsInDoubt;
     }
 
+    /** Hibernate reports no end of a transaction whose rollback failed. */
     @Override
-    public void afterBegin() {}
+    public void afterBegin() {
+        endLoads(false);
+    }
 
     @Override
     public void beforeCompletion() {
-        commitIsInDoubt = !isEmpty() && (RegionCache.isPartlyRolledBack() || SilentRollbacks.isPending());
+        commitIsInDoubt = (outcome.isOpen() || !unlocks.isEmpty())
+                && (RegionCache.isPartlyRolledBack() || SilentRollbacks.isPending());
     }
 
     @Override
     public void afterCompletion(boolean successful, boolean delayed) {
         unlockAll();
+        endLoads(successful && !commitIsInDoubt);
     }
 
     /** Only a JTA transaction outlives its session. */
@@ -92,6 +114,24 @@ final class SessionLocks implements TransactionObserver, SessionEventListener {
     public void end() {
         if (!transactions.getTransactionCoordinatorBuilder().isJta() || !mayStillCommit()) {
             unlockAll();
+            endLoads(false);
+        }
+    }
+
+    private void endLoads(boolean committed) {
+        if (!outcome.isOpen()) {
+            return;
+        }
+        outcome.end(committed);
+        try {
+            if (committed) {
+                waiting.forEach(Runnable::run);
+            }
+        } catch (RuntimeException failure) {
+            // The transaction has committed, and must not seem to have failed.
+            new LogAccessor(SessionLocks.class).warn(failure, "A loaded value could not be stored after its commit");
+        } finally {
+            waiting.clear();
         }
     }
 
@@ -104,12 +144,12 @@ final class SessionLocks implements TransactionObserver, SessionEventListener {
     }
 
     private void unlockAll() {
-        if (!isEmpty()) {
+        if (!unlocks.isEmpty()) {
             List.copyOf(unlocks.keySet()).forEach(this::unlock);
         }
     }
 
-    /** A lock whose last write fails is kept, and so tried again. */
+    /** A lock whose last evict fails is kept, and so tried again. */
     private void unlock(Object lock) {
         Runnable unlock = unlocks.get(lock);
         if (unlock != null) {

@@ -81,7 +81,10 @@ abstract class OnTwoShops {
     }
 
     Session open(Shop shop) {
-        Session session = shop.sessions().openSession();
+        return closeLater(shop.sessions().openSession());
+    }
+
+    Session closeLater(Session session) {
         open.add(session);
         return session;
     }
@@ -126,6 +129,7 @@ abstract class OnTwoShops {
         database = new HikariDataSource();
         database.setJdbcUrl(url);
         database.setMinimumIdle(0);
+        database.setMaximumPoolSize(20);
         toHere = new Wire();
         toThere = new Wire();
         there = start(toHere, toThere, "create-only");

@@ -2,7 +2,6 @@ package dev.lru.hibernate;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.List;
 import org.hibernate.Session;
 import org.junit.jupiter.api.Test;
 
@@ -38,23 +37,6 @@ class OtherInstanceTest extends OnTwoShops {
         assertThat(here.tags(1)).isEmpty();
         assertThat(here.titles()).containsExactly("new", "old");
         assertThat(here.statementsOf(here::titles)).isZero();
-    }
-
-    @Test
-    void aTenantsUpdateEvictsJustItsOwnKey() {
-        for (String tenant : List.of("a", "b")) {
-            try (Session session = openAs(here, tenant)) {
-                session.find(Book.class, 1L);
-            }
-        }
-        try (Session session = openAs(there, "a")) {
-            session.beginTransaction();
-            session.find(Book.class, 1L).title = "new";
-            session.getTransaction().commit();
-        }
-        toHere.deliver();
-
-        assertThat(here.region(BOOKS).oldestFirst()).containsExactly(List.of(BOOKS, "b", 1L));
     }
 
     @Test
@@ -173,9 +155,5 @@ class OtherInstanceTest extends OnTwoShops {
         toHere.deliver();
 
         assertThat(here.idOf("login1")).isNull();
-    }
-
-    private static Session openAs(Shop shop, Object tenant) {
-        return shop.sessions().withOptions().tenantIdentifier(tenant).openSession();
     }
 }

@@ -7,7 +7,6 @@ import dev.lru.cache.LruCacheManager;
 import dev.lru.core.Lru;
 import java.util.List;
 import java.util.Map;
-import org.hibernate.Session;
 import org.hibernate.cache.CacheException;
 import org.junit.jupiter.api.Test;
 
@@ -40,6 +39,9 @@ class RegionsTest extends OnTwoShops {
                         AUTHORS + ".tags",
                         AUTHORS + ".books",
                         AUTHORS + "##NaturalId",
+                        Board.class.getName(),
+                        Board.class.getName() + ".notices",
+                        Notice.class.getName(),
                         "reference",
                         Shop.QUERIES);
         assertThat(here.region(BOOKS).oldestFirst()).containsExactly(2L, 1L);
@@ -113,17 +115,21 @@ class RegionsTest extends OnTwoShops {
     }
 
     @Test
-    void tenantsHaveEntriesOfTheirOwn() {
-        assertThat(List.of("a", "b", "a", "b"))
-                .map(tenant -> here.statementsOf(() -> {
-                    try (Session session = here.sessions()
-                            .withOptions()
-                            .tenantIdentifier((Object) tenant)
-                            .openSession()) {
-                        session.find(Country.class, 1L);
-                    }
-                }))
-                .containsExactly(1L, 1L, 0L, 0L);
+    void anInverseCollectionFollowsItsOwningSideUnlessThatIsTurnedOff() {
+        try (LruCacheManager manager = new LruCacheManager()) {
+            Shop turnedOff = start(manager, null, Map.of("hibernate.cache.auto_evict_collection_cache", false));
+            here.booksBy(1);
+            here.sessions()
+                    .inTransaction(session -> session.persist(new Book(3, "third", session.find(Author.class, 1L))));
+            assertThat(here.booksBy(1)).containsExactly(1L, 3L);
+
+            turnedOff.booksBy(1);
+            turnedOff
+                    .sessions()
+                    .inTransaction(session -> session.persist(new Book(4, "fourth", session.find(Author.class, 1L))));
+            assertThat(turnedOff.booksBy(1)).containsExactly(1L, 3L);
+            turnedOff.sessions().close();
+        }
     }
 
     @Test

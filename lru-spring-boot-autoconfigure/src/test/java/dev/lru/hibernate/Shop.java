@@ -13,10 +13,17 @@ import org.springframework.orm.jpa.persistenceunit.PersistenceManagedTypes;
 /** One instance of an application. Each read has a session of its own, and so goes to the cache or the database. */
 record Shop(SessionFactory sessions, LruCacheManager manager, JdbcTemplate jdbc) {
 
-    static final PersistenceManagedTypes ENTITIES =
-            PersistenceManagedTypes.of(Stream.of(Author.class, Book.class, Price.class, Price.Id.class, Country.class)
-                    .map(Class::getName)
-                    .toArray(String[]::new));
+    static final PersistenceManagedTypes ENTITIES = PersistenceManagedTypes.of(Stream.of(
+                    Author.class,
+                    Book.class,
+                    Price.class,
+                    Price.Id.class,
+                    Country.class,
+                    Board.class,
+                    Notice.class,
+                    Visit.class)
+            .map(Class::getName)
+            .toArray(String[]::new));
 
     static final String QUERIES = "default-query-results-region";
 
@@ -24,6 +31,9 @@ record Shop(SessionFactory sessions, LruCacheManager manager, JdbcTemplate jdbc)
     void stock(int rows) {
         jdbc.execute("""
                 delete from book; delete from author_tags; delete from author; delete from price; delete from country;
+                delete from notice; delete from board; delete from visit;
+                insert into board (id) select n from generate_series(1, %1$d) n;
+                insert into notice (id, level, withdrawn, board_id) select n, n, false, n from generate_series(1, %1$d) n;
                 insert into author (id, version, login) select n, 0, 'login' || n from generate_series(1, %1$d) n;
                 insert into author_tags (author_id, tags) select n, 'old' from generate_series(1, %1$d) n;
                 insert into book (id, title, author_id) select n, 'old', n from generate_series(1, %1$d) n;

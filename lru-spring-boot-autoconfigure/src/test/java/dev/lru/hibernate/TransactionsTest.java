@@ -33,7 +33,6 @@ class TransactionsTest extends OnTwoShops {
         writer.persist(new Author(3, "login3"));
         writer.flush();
         writer.clear();
-        // The application has not touched this side of the association, so Hibernate does not lock it.
         assertThat(writer.find(Author.class, 1L).books).hasSize(2);
         assertThat(Shop.titles(writer)).containsExactly("new", "old");
         writer.getTransaction().rollback();

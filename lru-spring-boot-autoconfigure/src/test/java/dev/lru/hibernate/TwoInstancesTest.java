@@ -93,7 +93,6 @@ class TwoInstancesTest {
                             "spring.jpa.hibernate.ddl-auto=" + schema,
                             "spring.jpa.properties.hibernate.cache.use_second_level_cache=true",
                             "spring.jpa.properties.hibernate.cache.use_query_cache=true",
-                            "spring.jpa.properties.hibernate.cache.auto_evict_collection_cache=true",
                             "spring.jpa.properties.hibernate.generate_statistics=true",
                             "spring.jpa.properties.hibernate.session.events.log=false",
                             "lru.defaults.capacity=100",

@@ -7,6 +7,8 @@ import dev.lru.test.AutoConfigureLru;
 import jakarta.persistence.EntityManagerFactory;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 import org.hibernate.Session;
 import org.hibernate.SessionFactory;
 import org.junit.jupiter.api.BeforeEach;
@@ -132,6 +134,25 @@ class HibernateTest {
 
             assertThat(read("old")).containsExactly("new", "old", true, "new");
             assertThat(statementsToReadAgain("old")).isZero();
+        }
+
+        @Test
+        void aRowThatAFilterOrARestrictionHidesIsNotFound() {
+            Poster poster = new Poster();
+            sessions.inTransaction(session -> session.persist(poster));
+            IntPredicate isOnWall = wall -> sessions.fromTransaction(session -> {
+                session.enableFilter("onWall").setParameter("wall", wall);
+                return session.find(Poster.class, poster.id) != null;
+            });
+
+            sessions.getStatistics().clear();
+            assertThat(IntStream.of(0, 1, 0).filter(isOnWall)).containsExactly(0, 0);
+            assertThat(sessions.getStatistics().getPrepareStatementCount()).isEqualTo(2);
+
+            sessions.inTransaction(session -> session.find(Poster.class, poster.id).wall = -1);
+            assertThat(isOnWall.test(0)).isFalse();
+            sessions.inSession(
+                    session -> assertThat(session.find(Poster.class, poster.id)).isNull());
         }
 
         private static void change(Session session, String text) {
