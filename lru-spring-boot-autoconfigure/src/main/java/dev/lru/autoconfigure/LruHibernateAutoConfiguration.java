@@ -41,7 +41,7 @@ public final class LruHibernateAutoConfiguration {
             boolean present =
                     ClassUtils.isPresent(HIBERNATE, classLoader) && ClassUtils.isPresent(SPRING_ORM, classLoader);
             if (present && enabled.orElse(true)) {
-                // Added from here, it also meets a persistence unit that another post-processor needs.
+                // Added from here, the post-processor also meets a persistence unit that another post-processor needs.
                 beans.addBeanPostProcessor(OfferToHibernate.of(beans, environment, enabled.isPresent()));
             } else if (enabled.orElse(false)) {
                 throw new LruSettingsException(
@@ -73,7 +73,7 @@ public final class LruHibernateAutoConfiguration {
             return bean;
         }
 
-        /** The application's own, or else one for the regions alone, unless caching is off. */
+        /** The application's manager, or else a manager for the regions alone, unless caching is off. */
         private static Optional<LruCacheManager> manager(BeanFactory beans, Environment environment) {
             return Optional.ofNullable(
                             beans.getBeanProvider(LruCacheManager.class).getIfUnique())

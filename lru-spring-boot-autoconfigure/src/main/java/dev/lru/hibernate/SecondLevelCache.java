@@ -22,7 +22,7 @@ public final class SecondLevelCache {
     /**
      * The way to the other instances, for what is kept outside the manager.
      *
-     * @param replicas takes whatever is to hear of their writes
+     * @param replicas registers a listener for the other instances' writes
      */
     public record Link(Peers peers, Consumer<Replica> replicas) {}
 
@@ -47,7 +47,7 @@ public final class SecondLevelCache {
                     + " each other's rows. Give each unit its own hibernate.cache.region_prefix.");
         }
         if (manager.getCache(name) == null) {
-            // The names are fixed for the sake of annotations. This adds to them.
+            // The names are fixed for the sake of annotations. This call adds to them.
             manager.setCacheNames(List.of(name));
         }
         LruCache cache = requireNonNull(manager.getCache(name));
