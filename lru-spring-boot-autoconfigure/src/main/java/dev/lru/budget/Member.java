@@ -3,6 +3,7 @@ package dev.lru.budget;
 import dev.lru.budget.Share.Reason;
 import dev.lru.core.internal.Inspection;
 import dev.lru.core.internal.MemoryAccount;
+import dev.lru.core.internal.Notifications;
 import dev.lru.diagnostics.CacheDiagnostics;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +32,8 @@ final class Member implements MemoryAccount.Budget {
     private final String name;
     private final Inspection inspection;
     private final AtomicBoolean toldOfRefusal = new AtomicBoolean();
+    private final AtomicBoolean toldOfHeap = new AtomicBoolean();
+    private volatile @Nullable HeapGuard guard;
     private volatile boolean hasLeast;
     private volatile int roundsSinceEviction = CALM_ROUNDS;
 
@@ -97,6 +100,23 @@ final class Member implements MemoryAccount.Budget {
     @Override
     public void exceeded(long written) {
         budget.makeRoom(this, written);
+    }
+
+    @Override
+    public void mayHoldMore() {
+        HeapGuard known = guard;
+        if (known == null) {
+            known = new HeapGuard();
+            guard = known;
+        }
+        int size = account.size();
+        int spared = known.entriesToKeep(size);
+        if (spared < size) {
+            Notifications.after(() -> evict(Long.MAX_VALUE, spared));
+            if (!toldOfHeap.getAndSet(true)) {
+                budget.tellOfFullHeap(name);
+            }
+        }
     }
 
     @Override

@@ -154,6 +154,14 @@ public final class MemoryBudget {
                         + " KB. Raise lru.memory, or give this cache a capacity or max-weight.");
     }
 
+    void tellOfFullHeap(String cache) {
+        LOG.log(
+                Level.WARNING,
+                "Cache '" + cache + "' evicts because the heap is filling up and the size of its values cannot be"
+                        + " read in full, as with a subList, a Vector or a DOM. Cache plain copies, or give this"
+                        + " cache a capacity.");
+    }
+
     /** Takes at most one short turn, in one cache. */
     private synchronized Step evictOnce(Member writer) {
         long excess = takeStock();

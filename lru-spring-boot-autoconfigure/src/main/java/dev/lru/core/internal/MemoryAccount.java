@@ -17,6 +17,9 @@ public final class MemoryAccount {
 
         /** A value is too heavy to be stored. */
         void refusing(long bytes);
+
+        /** A write has ended in a cache whose entries may take far more than their estimates. */
+        void mayHoldMore();
     }
 
     private final Store store;
@@ -91,6 +94,9 @@ public final class MemoryAccount {
             budget.refusing(weight);
         } else if (bytes() > mark) {
             budget.exceeded(weight);
+        }
+        if (weigher.mayBeLow()) {
+            budget.mayHoldMore();
         }
     }
 }

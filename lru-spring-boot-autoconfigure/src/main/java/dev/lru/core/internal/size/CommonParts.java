@@ -32,6 +32,10 @@ final class CommonParts {
     private final ReferenceQueue<Object> collected = new ReferenceQueue<>();
     private volatile boolean anyCommon;
 
+    boolean isEmpty() {
+        return !anyCommon;
+    }
+
     boolean includes(Object object) {
         Part part = anyCommon ? byIdentity.get(System.identityHashCode(object)) : null;
         return part != null && part.common && part.refersTo(object);

@@ -2,6 +2,7 @@ package dev.lru.core.internal.size;
 
 import static dev.lru.core.internal.size.JdkMethods.call;
 
+import java.io.Serializable;
 import java.lang.reflect.Modifier;
 import java.util.ArrayDeque;
 import java.util.Collection;
@@ -9,6 +10,7 @@ import java.util.Iterator;
 import java.util.LinkedList;
 import java.util.List;
 import java.util.Map;
+import java.util.Properties;
 import java.util.RandomAccess;
 import java.util.Spliterator;
 import java.util.Spliterators;
@@ -34,6 +36,11 @@ final class JdkCollections {
         }
         IntToLongFunction structure = CollectionStructure.of(jdkType);
         Contents<Object> elements = (walk, container) -> addElements(walk, container, structure);
+        // A view, such as a subList, is not serializable and keeps its whole source alive. Properties hide their
+        // defaults.
+        if (!Serializable.class.isAssignableFrom(jdkType) || jdkType == Properties.class) {
+            return JdkContents.hiding(elements);
+        }
         return isWrapper(jdkType) ? (walk, wrapper) -> addWrapped(walk, wrapper, elements) : elements;
     }
 

@@ -60,10 +60,11 @@ final class JdkContents {
                     BitSet.class, (walk, bits) -> walk.addBytes(bytes(call(bits, "size", BitSet::size) / Byte.SIZE))),
             new Rule<>(
                     ByteArrayOutputStream.class,
-                    (walk, stream) -> walk.addBytes(bytes(call(stream, "size", ByteArrayOutputStream::size)))),
+                    hiding((walk, stream) -> walk.addBytes(bytes(call(stream, "size", ByteArrayOutputStream::size))))),
             new Rule<>(
                     ByteArrayInputStream.class,
-                    (walk, stream) -> walk.addBytes(bytes(call(stream, "available", ByteArrayInputStream::available)))),
+                    hiding((walk, stream) ->
+                            walk.addBytes(bytes(call(stream, "available", ByteArrayInputStream::available))))),
             new Rule<>(Path.class, (walk, path) -> walk.add(path.toString())),
             new Rule<>(URI.class, JdkContents::uri),
             new Rule<>(Date.class, (walk, date) -> {}),
@@ -105,9 +106,18 @@ final class JdkContents {
             return (walk, failure) -> throwable(walk, (Throwable) failure);
         }
         if (type == jdkType && Serializable.class.isAssignableFrom(type) && hasReferences(type)) {
-            return (walk, object) -> walk.serialReferencesOf(object).forEach(walk::add);
+            // The serial form leaves out transient fields.
+            return hiding((walk, object) -> walk.serialReferencesOf(object).forEach(walk::add));
         }
-        return null;
+        return hasReferences(jdkType) ? hiding((walk, object) -> {}) : null;
+    }
+
+    /** For a class whose objects may keep much more alive than these contents. */
+    static <T> Contents<T> hiding(Contents<T> visible) {
+        return (walk, object) -> {
+            walk.metHiddenMemory = true;
+            visible.addTo(walk, object);
+        };
     }
 
     private static boolean hasReferences(@Nullable Class<?> type) {
@@ -141,6 +151,7 @@ final class JdkContents {
             // A slice keeps its whole array alive.
             walk.add(buffer.array());
         } else {
+            walk.metHiddenMemory |= !buffer.isDirect();
             walk.addBytes(HeapLayout.array(buffer.capacity(), bytesEach(buffer)));
         }
     }

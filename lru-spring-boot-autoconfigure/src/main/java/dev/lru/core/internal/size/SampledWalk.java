@@ -53,8 +53,11 @@ final class SampledWalk extends Walk {
         }
     }
 
-    /** @param largeParts the first objects that keep more than {@link #LARGE_BYTES} alive */
-    record Estimate(long bytes, List<Object> largeParts) {}
+    /**
+     * @param largeParts the first objects that keep more than {@link #LARGE_BYTES} alive
+     * @param mayBeLow whether a part of the entry was hidden or out of reach
+     */
+    record Estimate(long bytes, List<Object> largeParts, boolean mayBeLow) {}
 
     private final int sampleSize;
     private final CommonParts commonParts;
@@ -75,17 +78,17 @@ final class SampledWalk extends Walk {
     }
 
     static Estimate estimate(Object key, @Nullable Object value, CommonParts commonParts) {
-        Estimate most = new Estimate(0, List.of());
+        Estimate most = new Estimate(0, List.of(), true);
         for (int sampleSize : SAMPLE_SIZES) {
             SampledWalk walk = new SampledWalk(sampleSize, commonParts);
             Estimate estimate = walk.run(key, value);
             // A walk that was cut short has missed something, and one with a small sample may have.
             most = estimate.bytes() > most.bytes() ? estimate : most;
             if (walk.workLeft > 0 && !walk.failed) {
-                break;
+                return new Estimate(most.bytes(), most.largeParts(), walk.metHiddenMemory);
             }
         }
-        return most;
+        return new Estimate(most.bytes(), most.largeParts(), true);
     }
 
     private Estimate run(Object key, @Nullable Object value) {
@@ -113,7 +116,7 @@ final class SampledWalk extends Walk {
             }
         }
         long bytes = Math.round(nodes.get(0).bytes);
-        return new Estimate(Math.min(bytes, Runtime.getRuntime().maxMemory()), largeParts);
+        return new Estimate(Math.min(bytes, Runtime.getRuntime().maxMemory()), largeParts, metHiddenMemory);
     }
 
     @Override

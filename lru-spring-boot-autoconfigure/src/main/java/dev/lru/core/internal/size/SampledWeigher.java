@@ -44,6 +44,12 @@ public final class SampledWeigher {
     private double scale = 1;
     private int gap;
     private int untilSample;
+    private boolean metHiddenMemory;
+
+    /** Whether some entry so far may keep far more alive than its estimate. */
+    public boolean mayBeLow() {
+        return metHiddenMemory || !commonParts.isEmpty();
+    }
 
     /** Whatever it is given, it neither fails nor reads what is {@link Intrusive}. */
     public long weigh(Object key, @Nullable Object value, long loadNanos) {
@@ -66,6 +72,9 @@ public final class SampledWeigher {
     long estimate(Object key, @Nullable Object value) {
         try {
             SampledWalk.Estimate estimate = SampledWalk.estimate(key, value, commonParts);
+            if (estimate.mayBeLow()) {
+                metHiddenMemory = true;
+            }
             for (Object part : estimate.largeParts()) {
                 if (commonParts.note(part, key.hashCode())) {
                     // The next write may show that the part is common, or be the first to leave the part out.
@@ -105,6 +114,9 @@ public final class SampledWeigher {
 
     private long byWalk(Object key, @Nullable Object value, long loadNanos) {
         QuickWalk walk = new QuickWalk(key, value, commonParts);
+        if (walk.metHiddenMemory) {
+            metHiddenMemory = true;
+        }
         long quick = Math.max(1, walk.bytes());
         if (walk.isComplete() && quick <= LARGE_BYTES) {
             return quick;

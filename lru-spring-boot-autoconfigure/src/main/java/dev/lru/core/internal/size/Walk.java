@@ -8,6 +8,9 @@ import org.jspecify.annotations.Nullable;
 /** One weighing. It knows what each object holds, and leaves to a subclass which objects to visit. */
 abstract sealed class Walk permits FullWalk, SampledWalk, QuickWalk {
 
+    /** Whether the entry may keep far more alive than this walk could see. */
+    boolean metHiddenMemory;
+
     /** Counts memory of the object that is being visited. */
     abstract void addBytes(long more);
 
@@ -56,7 +59,9 @@ abstract sealed class Walk permits FullWalk, SampledWalk, QuickWalk {
             }
         }
         Contents<Object> contents = shape.contents();
-        if (contents != null && (intrudes() || !shape.intrusive())) {
+        if (shape.intrusive() && !intrudes()) {
+            metHiddenMemory = true;
+        } else if (contents != null) {
             contents.addTo(this, object);
         }
     }

@@ -101,6 +101,14 @@ class SampledWeigherTest {
         }
     }
 
+    @ParameterizedTest
+    @MethodSource("values")
+    void anOrdinaryValueHidesNothing(Object value) {
+        weigher.weigh(1L, value, 0);
+
+        assertThat(weigher.mayBeLow()).isFalse();
+    }
+
     @Test
     void oneWideCharacterDoublesALongText() {
         String latin = "a".repeat(50_000);
