@@ -69,7 +69,8 @@ class LayeringTest {
     @ParameterizedTest
     @FieldSource("LAYERS")
     void usesOnlyItsLibrariesAndTheLayersBeforeIt(Layer layer) {
-        List<String> allowed = new ArrayList<>(List.of("java..", "com.sun.management..", "org.jspecify.."));
+        List<String> allowed =
+                new ArrayList<>(List.of("java..", "com.sun.management..", "org.w3c.dom..", "org.jspecify.."));
         allowed.addAll(layer.libraries());
         LAYERS.subList(0, LAYERS.indexOf(layer) + 1).forEach(earlier -> allowed.add(earlier.packages()));
 

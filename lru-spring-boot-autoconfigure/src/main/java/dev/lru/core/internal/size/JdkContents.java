@@ -102,6 +102,9 @@ final class JdkContents {
         if (jdkType.getName().equals("jdk.internal.net.http.HttpResponseImpl")) {
             return JdkContents::response;
         }
+        if (Intrusive.isDomNode(jdkType)) {
+            return DomContents::addTo;
+        }
         if (Throwable.class.isAssignableFrom(jdkType)) {
             return (walk, failure) -> throwable(walk, (Throwable) failure);
         }

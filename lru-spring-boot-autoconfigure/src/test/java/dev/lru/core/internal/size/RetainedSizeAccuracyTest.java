@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Named.named;
 
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.StringReader;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.net.URI;
@@ -53,6 +54,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javax.crypto.spec.SecretKeySpec;
+import javax.xml.parsers.DocumentBuilderFactory;
 import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -63,6 +65,8 @@ import org.springframework.data.domain.PageImpl;
 import org.springframework.data.domain.PageRequest;
 import org.springframework.http.ResponseEntity;
 import org.springframework.util.LinkedCaseInsensitiveMap;
+import org.w3c.dom.Node;
+import org.xml.sax.InputSource;
 
 /** Holds the estimate to within 15% of what JOL reads from the heap. */
 class RetainedSizeAccuracyTest {
@@ -222,6 +226,20 @@ class RetainedSizeAccuracyTest {
     @MethodSource("exactValues")
     void equalsJolWhereNothingIsHidden(Object value) {
         assertThat(RetainedSize.of(value, null)).isEqualTo(jol(value));
+    }
+
+    @Test
+    void anyNodeOfADomCountsTheWholeDocument() throws Exception {
+        String xml = strings(2_000).stream()
+                .map(text -> "<item id='" + text + "'>" + text + "</item>")
+                .collect(Collectors.joining("", "<items>", "</items>"));
+        Node node = DocumentBuilderFactory.newDefaultInstance()
+                .newDocumentBuilder()
+                .parse(new InputSource(new StringReader(xml)))
+                .getDocumentElement()
+                .getLastChild();
+
+        assertThat(RetainedSize.of(node, null)).isCloseTo(jol(node), withinPercentage(25));
     }
 
     @Test
