@@ -27,7 +27,7 @@ class LayeringTest {
             new Layer("contract"),
             new Layer("diagnostics"),
             new Layer("budget"),
-            new Layer("freshness", SPRING, REACTOR, "jakarta..", "org.apache.commons.logging.."),
+            new Layer("freshness", SPRING, REACTOR, "jakarta..", "org.hibernate..", "org.apache.commons.logging.."),
             new Layer("cache", SPRING, REACTOR, "org.reactivestreams..", "org.apache.commons.logging.."),
             new Layer(
                     "intercept",

@@ -235,6 +235,7 @@ final class BeanScan {
                 return !name.startsWith("org.springframework.samples.");
             }
         }
-        return false;
+        // This library's own beans hold the cache manager, which would look like caching by hand.
+        return name.startsWith("dev.lru.") && type.getProtectionDomain() == BeanScan.class.getProtectionDomain();
     }
 }

@@ -2,7 +2,7 @@ package dev.lru.audit;
 
 import dev.lru.cache.LruCacheManager;
 import dev.lru.core.Lru;
-import dev.lru.freshness.GuardedCache;
+import dev.lru.freshness.CacheView;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
@@ -20,6 +20,7 @@ import org.springframework.cache.interceptor.CacheAspectSupport;
 import org.springframework.cache.interceptor.CacheInterceptor;
 import org.springframework.cache.interceptor.CacheOperation;
 import org.springframework.cache.interceptor.CacheOperationSource;
+import org.springframework.cache.interceptor.CacheableOperation;
 import org.springframework.cache.interceptor.SimpleKeyGenerator;
 
 /**
@@ -87,23 +88,27 @@ public final class CacheAudit implements SmartInitializingSingleton {
     }
 
     /** Creates each cache of ours that an annotation names, so that it can be seen before its first use. */
-    static Set<GuardedCache> createCaches(BeanScan scan, CacheLookup lookup) {
-        List<CacheLookup.Found> named = new ArrayList<>();
+    static Set<CacheView> createCaches(BeanScan scan, CacheLookup lookup) {
+        Set<CacheView> ours = new HashSet<>();
         for (CachedMethod cached : scan.methods()) {
-            named.addAll(lookup.cachesOf(cached));
-        }
-        for (String name : scan.jcacheNames()) {
-            named.add(lookup.find(lookup.defaultManager(), name));
-        }
-        Set<GuardedCache> ours = new HashSet<>();
-        for (CacheLookup.Found found : named) {
-            GuardedCache cache = found.lru() == null ? null : GuardedCache.of(found.lru());
-            if (cache != null) {
-                cache.markAnnotated();
-                ours.add(cache);
+            for (CacheOperation operation : cached.operations()) {
+                for (String name : operation.getCacheNames()) {
+                    mark(lookup.find(operation, name), operation instanceof CacheableOperation, ours);
+                }
             }
         }
+        for (String name : scan.jcacheNames()) {
+            mark(lookup.find(lookup.defaultManager(), name), true, ours);
+        }
         return ours;
+    }
+
+    private static void mark(CacheLookup.Found found, boolean loads, Set<CacheView> ours) {
+        CacheView cache = found.lru() == null ? null : CacheView.of(found.lru());
+        if (cache != null) {
+            cache.markAnnotated(loads);
+            ours.add(cache);
+        }
     }
 
     private List<Finding> checkAnnotations(BeanScan scan, CacheLookup lookup, boolean simpleKeys) {

@@ -4,8 +4,12 @@ import dev.lru.annotation.CacheLifetime;
 import dev.lru.intercept.FixedLifetime;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.ZonedDateTime;
+import java.util.Calendar;
+import java.util.Date;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -21,8 +25,16 @@ final class LifetimeCheck {
     private static final Pattern EXPRESSION = Pattern.compile("[#@(]|[A-Za-z]\\.[A-Za-z]");
 
     /** Text may spell out a duration, and a time with a zone or an offset is an instant too. */
-    private static final List<Class<?>> RESULTS =
-            List.of(Duration.class, Instant.class, OffsetDateTime.class, ZonedDateTime.class, String.class);
+    private static final List<Class<?>> RESULTS = List.of(
+            Duration.class,
+            Instant.class,
+            OffsetDateTime.class,
+            ZonedDateTime.class,
+            LocalDateTime.class,
+            LocalDate.class,
+            Date.class,
+            Calendar.class,
+            String.class);
 
     private LifetimeCheck() {}
 
@@ -72,7 +84,7 @@ final class LifetimeCheck {
         }
         return List.of(Finding.Kind.LIFETIME.at(
                 cached,
-                subject + " gives a " + type.getSimpleName() + ", which is neither a Duration nor an Instant.",
+                subject + " gives a " + type.getSimpleName() + ", which is neither a Duration nor a point in time.",
                 "Convert it, as in \"T(java.time.Duration).ofSeconds(#result.seconds)\".",
                 cached.bean().exact()));
     }

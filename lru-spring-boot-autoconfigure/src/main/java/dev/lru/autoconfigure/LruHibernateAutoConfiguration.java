@@ -4,10 +4,8 @@ import dev.lru.cache.LruCacheManager;
 import dev.lru.hibernate.RegionFactoryChooser;
 import dev.lru.hibernate.RegionFactoryChooser.Offer;
 import dev.lru.hibernate.SecondLevelCache;
-import dev.lru.invalidation.SharedCaches;
 import java.util.Optional;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
@@ -56,8 +54,8 @@ public final class LruHibernateAutoConfiguration {
     private record OfferToHibernate(Offer offer) implements BeanPostProcessor {
 
         static BeanPostProcessor of(BeanFactory beans, Environment environment, boolean outright) {
-            Supplier<Optional<SecondLevelCache>> cache = SingletonSupplier.of(() ->
-                    manager(beans, environment).map(manager -> new SecondLevelCache(manager, link(beans))))::obtain;
+            Supplier<Optional<SecondLevelCache>> cache = SingletonSupplier.of(
+                    () -> manager(beans, environment).map(manager -> new SecondLevelCache(manager)))::obtain;
             return new OfferToHibernate(new Offer(outright, cache));
         }
 
@@ -82,11 +80,6 @@ public final class LruHibernateAutoConfiguration {
                             : Optional.ofNullable(beans.getBeanProvider(LruCacheManagerFactory.class)
                                             .getIfAvailable())
                                     .map(LruCacheManagerFactory::create));
-        }
-
-        private static SecondLevelCache.@Nullable Link link(BeanFactory beans) {
-            SharedCaches shared = beans.getBeanProvider(SharedCaches.class).getIfAvailable();
-            return shared == null ? null : new SecondLevelCache.Link(shared, shared::add);
         }
     }
 }

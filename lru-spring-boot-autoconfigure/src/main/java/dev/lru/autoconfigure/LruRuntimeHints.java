@@ -2,7 +2,7 @@ package dev.lru.autoconfigure;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.lru.freshness.SimpleKeys;
+import dev.lru.freshness.probe.SimpleKeys;
 import dev.lru.switching.BootCacheClasses;
 import dev.lru.switching.FormerProvider;
 import org.jspecify.annotations.Nullable;

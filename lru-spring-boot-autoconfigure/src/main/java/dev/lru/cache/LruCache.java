@@ -1,16 +1,13 @@
 package dev.lru.cache;
 
-import static dev.lru.core.internal.Entries.ABSENT;
+import static dev.lru.core.load.Work.ABSENT;
+import static java.util.Objects.requireNonNull;
 
 import dev.lru.cache.internal.CacheInternals;
 import dev.lru.core.Lru;
-import dev.lru.core.internal.Failures;
-import dev.lru.core.internal.Invalidation;
-import dev.lru.freshness.Call;
-import dev.lru.freshness.DirectCalls;
+import dev.lru.core.load.Failures;
+import dev.lru.freshness.CacheView;
 import dev.lru.freshness.Freshness;
-import dev.lru.freshness.GuardedCache;
-import dev.lru.freshness.Loaders;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
@@ -26,15 +23,21 @@ import org.springframework.cache.support.SimpleValueWrapper;
 /**
  * Spring's {@code Cache} over an {@link Lru}. Null values are cached.
  *
- * <p>Inside a transaction, an evict or a clear acts at once, and again when the transaction ends. What is loaded is
- * seen by that transaction alone until it commits, and so is what is put into a cache that an annotation names. In any
- * other cache a put acts at once.
+ * <p>A cache that no annotation names is a plain store, in which each call acts at once. In any other cache, what a
+ * transaction loads or puts is seen by that transaction alone until it commits, and its evicts act at once and again
+ * when it ends.
  */
 public final class LruCache implements Cache {
 
+    static {
+        CacheInternals.openCaches(cache -> cache.self == cache);
+    }
+
     private final Lru<Object, Object> lru;
-    private final GuardedCache guarded;
-    private final DirectCalls calls;
+    private final CacheView view;
+
+    /** A test's spy is a copy, in which this still is the original. */
+    private final LruCache self = this;
 
     /** @param lru a cache made by {@link Lru#builder()} */
     public LruCache(String name, Lru<Object, Object> lru) {
@@ -43,13 +46,12 @@ public final class LruCache implements Cache {
 
     LruCache(String name, Lru<Object, Object> lru, Freshness freshness) {
         this.lru = lru;
-        guarded = freshness.guard(name, lru);
-        calls = new DirectCalls(guarded);
+        view = freshness.add(name, lru);
     }
 
     @Override
     public String getName() {
-        return guarded.name();
+        return view.name();
     }
 
     /** The cache itself, whose keys are the application's own. It sees only what has been committed. */
@@ -60,13 +62,13 @@ public final class LruCache implements Cache {
 
     @Override
     public @Nullable ValueWrapper get(Object key) {
-        return wrap(calls.get(key));
+        return wrap(view.directCalls().get(key));
     }
 
     @Override
     @SuppressWarnings("unchecked")
     public <T> @Nullable T get(Object key, @Nullable Class<T> type) {
-        Object value = calls.get(key);
+        Object value = view.directCalls().get(key);
         if (value == ABSENT || value == null) {
             return null;
         }
@@ -80,9 +82,9 @@ public final class LruCache implements Cache {
     @Override
     @SuppressWarnings("unchecked")
     public <T> @Nullable T get(Object key, Callable<T> loader) {
-        Object value = guarded.hit(key);
+
         try {
-            return (T) (value != ABSENT ? value : Loaders.get(guarded, key, loader::call));
+            return (T) view.directCalls().load(key, loader::call, false);
         } catch (Error error) {
             throw error;
         } catch (Throwable failure) {
@@ -98,7 +100,8 @@ public final class LruCache implements Cache {
     public <K, V> Map<K, V> getAll(
             Iterable<? extends K> keys, Function<? super Set<K>, ? extends Map<? extends K, ? extends V>> loader) {
         try {
-            return (Map<K, V>) Loaders.getAll(guarded, keys, missing -> loader.apply((Set<K>) missing));
+            return (Map<K, V>) requireNonNull(
+                    view.directCalls().loadAll(keys, missing -> loader.apply((Set<K>) missing)));
         } catch (Throwable failure) {
             throw Failures.unchecked(failure);
         }
@@ -113,27 +116,24 @@ public final class LruCache implements Cache {
     @Override
     @SuppressWarnings("unchecked")
     public <T> CompletableFuture<T> retrieve(Object key, Supplier<CompletableFuture<T>> loader) {
-        Object value = guarded.hit(key);
+
         try {
-            return (CompletableFuture<T>)
-                    (value != ABSENT
-                            ? CompletableFuture.completedFuture(value)
-                            : Loaders.getAsync(new Call(guarded.freshness()), guarded, key, loader::get));
+            return (CompletableFuture<T>) requireNonNull(view.directCalls().load(key, loader::get, true));
         } catch (Throwable failure) {
             throw Failures.unchecked(failure);
         }
     }
 
-    /** A put that follows this thread's miss of the key is not stored if somebody else evicted the key in between. */
+    /** Except in a plain store, a put that follows this thread's miss of the key is not stored if somebody else evicted the key in between. */
     @Override
     public void put(Object key, @Nullable Object value) {
-        calls.put(key, value);
+        view.directCalls().put(key, value);
     }
 
     /** It is atomic across threads, in or out of transactions. */
     @Override
     public @Nullable ValueWrapper putIfAbsent(Object key, @Nullable Object value) {
-        return wrap(calls.putIfAbsent(key, value));
+        return wrap(view.directCalls().putIfAbsent(key, value));
     }
 
     @Override
@@ -143,12 +143,12 @@ public final class LruCache implements Cache {
 
     @Override
     public boolean evictIfPresent(Object key) {
-        return calls.evict(new Invalidation.OfKey(guarded.key(key)));
+        return view.directCalls().evict(requireNonNull(key, "A cache key cannot be null"));
     }
 
     /** Evicts every key that matches, and keeps their running loads from being stored. */
     public void evictIf(Predicate<Object> keys) {
-        calls.evict(new Invalidation.Matching(keys));
+        view.directCalls().evictIf(keys);
     }
 
     @Override
@@ -158,7 +158,7 @@ public final class LruCache implements Cache {
 
     @Override
     public boolean invalidate() {
-        return calls.evict(Invalidation.ALL);
+        return view.directCalls().evict(null);
     }
 
     private static @Nullable ValueWrapper wrap(@Nullable Object value) {

@@ -22,8 +22,11 @@ public class LruCacheManager implements CacheManager, AutoCloseable {
     public static final int MAX_CACHES = 10_000;
 
     static {
-        CacheInternals.open(LruCacheManager::freshness);
+        CacheInternals.openManagers(LruCacheManager::freshness, manager -> manager.self == manager);
     }
+
+    /** A test's spy is a copy, in which this still is the original. */
+    private final LruCacheManager self = this;
 
     private final LruCacheCustomizer settings;
     private final Freshness freshness = CacheInternals.newFreshness();

@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.lru.core.internal.Bookkeeping;
-import dev.lru.core.internal.Failures;
 import dev.lru.core.internal.Lifetimes;
 import dev.lru.core.internal.Load;
 import dev.lru.core.internal.Settings;
 import dev.lru.core.internal.order.KeepRecent;
 import dev.lru.core.internal.size.RetainedSize;
+import dev.lru.core.load.Failures;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,84 +1,131 @@
 package dev.lru.freshness;
 
-import dev.lru.core.internal.Loader;
-import java.util.Map;
+import dev.lru.core.load.Body;
+import dev.lru.freshness.ledger.Moments;
+import dev.lru.freshness.ledger.Writer;
+import dev.lru.freshness.transaction.Scope;
+import dev.lru.freshness.transaction.Transaction;
+import java.lang.ref.WeakReference;
+import java.util.AbstractMap.SimpleEntry;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** What the calling thread is in the middle of. When that is nothing, it holds only JDK types, which pin no class loader. */
+/** What one thread is in the middle of. */
 public final class Caller {
 
-    private static final int CALL = 0;
-    private static final int TRANSACTION = 1;
-    private static final int DELEGATION = 2;
-    private static final int MISSES = 3;
-    private static final int DROPPED_MISSES = 4;
-    private static final int LAST_MISS = 5;
-    private static final int REQUEST = 6;
+    /**
+     * Each thread's caller: the key holds it weakly, and the value only while the thread is busy. So an idle thread
+     * holds no class of ours, and pins no class loader.
+     */
+    private static final ThreadLocal<SimpleEntry<WeakReference<Caller>, @Nullable Caller>> SLOTS =
+            ThreadLocal.withInitial(() -> new SimpleEntry<>(new WeakReference<>(null), null));
 
-    private static final ThreadLocal<@Nullable Object[]> STATE = ThreadLocal.withInitial(() -> new Object[7]);
-
-    private final @Nullable Object[] state = STATE.get();
+    private final SimpleEntry<WeakReference<Caller>, @Nullable Caller> slot =
+            new SimpleEntry<>(new WeakReference<>(this), null);
+    private @Nullable Call call;
+    private @Nullable Delegation delegation;
+    private @Nullable Transaction innermost;
+    private @Nullable Scope request;
 
     private Caller() {}
 
-    /** It is for this thread alone. Finding its state costs a tenth of a hit, so busy paths pass it on. */
+    /** It is for this thread alone. */
     public static Caller current() {
-        return new Caller();
+        Caller caller = SLOTS.get().getKey().get();
+        if (caller == null) {
+            caller = new Caller();
+            SLOTS.set(caller.slot);
+        }
+        return caller;
     }
 
-    /** Whether the thread reads what everybody reads, and for no load: then a hit is all that there is to do. */
-    boolean isPlainReader() {
-        return state[CALL] == null
-                && state[DELEGATION] == null
-                && !(state[TRANSACTION] instanceof Transaction open && open.hasChanges());
+    /** Whether the thread reads what everybody reads, and for no load. Then a hit is all that there is to do. */
+    static boolean isPlainReader() {
+        Caller busy = SLOTS.get().getValue();
+        return busy == null
+                || (busy.call == null
+                        && busy.delegation == null
+                        && (busy.innermost == null || !busy.innermost.hasChanges()));
     }
+
+    private void holdWhileBusy() {
+        Caller held = call != null || delegation != null || innermost != null || request != null ? this : null;
+        if (slot.getValue() != held) {
+            slot.setValue(held);
+        }
+    }
+
+    // Calls
 
     /** The innermost call whose method is running on this thread. */
     public @Nullable Call call() {
-        return (Call) state[CALL];
-    }
-
-    @Nullable
-    Object within(Call call, Loader.Body body) throws Throwable {
-        Object outer = state[CALL];
-        Object delegation = state[DELEGATION];
-        state[CALL] = call;
-        state[DELEGATION] = null;
-        try {
-            return body.run();
-        } finally {
-            state[CALL] = outer;
-            state[DELEGATION] = delegation;
-        }
+        return call;
     }
 
     @Nullable
     Delegation delegation() {
-        return (Delegation) state[DELEGATION];
+        return delegation;
+    }
+
+    /** Runs the body as that call's method. */
+    @Nullable
+    Object within(Call running, Body body) throws Throwable {
+        Call outerCall = call;
+        Delegation outerDelegation = delegation;
+        try {
+            call = running;
+            delegation = null;
+            holdWhileBusy();
+            return body.run();
+        } finally {
+            call = outerCall;
+            delegation = outerDelegation;
+            holdWhileBusy();
+        }
     }
 
     /** Runs an operation on a cache that may wrap one of ours, and hands what reaches ours to the delegation. */
-    public void delegating(@Nullable Delegation delegation, Runnable operation) {
-        Object outer = state[DELEGATION];
-        state[DELEGATION] = delegation;
+    public void delegating(@Nullable Delegation delegated, Runnable operation) {
+        Delegation outer = delegation;
         try {
+            delegation = delegated;
+            holdWhileBusy();
             operation.run();
         } finally {
-            state[DELEGATION] = outer;
+            delegation = outer;
+            holdWhileBusy();
         }
     }
 
+    /** The writer of a direct put or evict. It belongs to every call, transaction and request that the thread is in. */
+    Writer writerIn(@Nullable Transaction transaction) {
+        Writer calls = call == null ? Writer.NOBODY : call.ownWrites();
+        Scope scope = transaction != null ? transaction : request;
+        return scope == null ? calls : scope.writerFor(calls, Moments.NEVER);
+    }
+
+    /** The writer of a put that follows a miss. As for any load, what the request wrote before is no excuse. */
+    Writer loaderIn(@Nullable Transaction transaction) {
+        if (transaction != null || request == null) {
+            return writerIn(transaction);
+        }
+        return request.writerFor(call == null ? Writer.NOBODY : call.ownWrites(), 0);
+    }
+
+    // Transactions
+
     /** The transaction that began last and is not over, even if it is suspended. */
     public @Nullable Transaction innermostTransaction() {
-        while (state[TRANSACTION] instanceof Transaction innermost) {
-            if (!innermost.binding().isOver()) {
-                return innermost;
+        while (innermost != null && innermost.isOver()) {
+            Transaction over = innermost;
+            innermost = over.outer();
+            holdWhileBusy();
+            if (over.isOpen()) {
+                // An Error has kept its end from being reported.
+                over.finish(false, Transaction.CLEANED_UP, null);
             }
-            state[TRANSACTION] = innermost.outer;
-            // In case an Error kept its end from being reported.
-            innermost.finish(false, () -> true);
         }
-        return null;
+        return innermost;
     }
 
     public void leaveEndedTransactions() {
@@ -87,53 +134,64 @@ public final class Caller {
 
     /** The known transaction that the thread's work belongs to. */
     public @Nullable Transaction transaction() {
-        Transaction innermost = innermostTransaction();
-        return innermost != null && innermost.isSuspended() ? innermost.enclosing() : innermost;
+        Transaction known = innermostTransaction();
+        return known != null && known.isSuspended() ? known.enclosing() : known;
     }
 
     /** Makes this the innermost transaction, until it is over. */
     public void enter(Transaction transaction) {
-        transaction.outer = innermostTransaction();
-        state[TRANSACTION] = transaction;
+        transaction.beginAfter(innermostTransaction(), request);
+        innermost = transaction;
+        holdWhileBusy();
+        hideUnknownKeysFrom(transaction);
     }
 
-    /** The thread's {@link RecentMisses}. */
-    @SuppressWarnings("unchecked")
-    @Nullable
-    Map<Long, long[]> misses() {
-        return (Map<Long, long[]>) state[MISSES];
+    /** Ends a transaction of this thread, and tells the calls whose methods it was part of. */
+    public void finish(Transaction ended, boolean committed, BooleanSupplier isCleanedUp) {
+        for (Call each = call; each != null && !ended.isReadOnly(); each = each.outer) {
+            each.transactionEnded(committed);
+        }
+        ended.finish(committed, isCleanedUp, call != null && ended.hasChanges() ? call.ownWrites() : null);
     }
 
-    void misses(Map<Long, long[]> misses) {
-        state[MISSES] = misses;
+    /** Has the thread's calls evict now what they will write later, since the callbacks of a commit are about to run. */
+    public void evictAheadOfCallbacks(Transaction committed) {
+        for (Call each = call; each != null; each = each.outer) {
+            if (each instanceof WritingCall writing) {
+                writing.evictAhead();
+            }
+        }
+        hideUnknownKeysFrom(committed);
     }
 
-    long @Nullable [] lastMiss() {
-        return (long[]) state[LAST_MISS];
+    /** Has the transaction read past every cache where one of the thread's calls has changed a key that is not known yet. */
+    private void hideUnknownKeysFrom(Transaction transaction) {
+        for (Call each = call; each != null; each = each.outer) {
+            if (each instanceof WritingCall writing) {
+                writing.cachesWithUnknownKeys().forEach(transaction::hide);
+            }
+        }
     }
 
-    void lastMiss(long[] miss) {
-        state[LAST_MISS] = miss;
+    /** Whether one of the thread's calls is computing a value to store. */
+    public boolean isComputingValue() {
+        Call each = call;
+        while (each != null && !each.stores()) {
+            each = each.outer;
+        }
+        return each != null;
     }
 
-    long @Nullable [] droppedMisses() {
-        return (long[]) state[DROPPED_MISSES];
+    // Web requests
+
+    public @Nullable Scope request() {
+        return request;
     }
 
-    void droppedMisses(long[] dropped) {
-        state[DROPPED_MISSES] = dropped;
-    }
-
-    /** Says that the thread now works for somebody else, whose puts do not follow the misses so far. */
-    public void beginRequest() {
-        state[LAST_MISS] = null;
-        state[MISSES] = null;
-        state[DROPPED_MISSES] = null;
-        state[REQUEST] = Moments.now();
-    }
-
-    /** The moment at which the thread's latest web request began, or 0. */
-    public long requestBegunAt() {
-        return state[REQUEST] instanceof Long moment ? moment : 0;
+    /** Says that the thread now works for another web request, or for none. Its puts do not follow the misses so far. */
+    public void serve(@Nullable Scope nextRequest) {
+        request = nextRequest;
+        holdWhileBusy();
+        RecentMisses.forgetAll();
     }
 }

@@ -1,5 +1,7 @@
 package dev.lru.freshness;
 
+import dev.lru.freshness.guard.CacheGroup;
+import dev.lru.freshness.ledger.Labels;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -19,9 +21,9 @@ public record Extras(
         return anyTag || !tags.isEmpty();
     }
 
-    long[] labelsIn(Freshness manager) {
+    long[] labelsIn(CacheGroup group) {
         return anyTag
                 ? new long[] {Labels.whole(Labels.TAGS)}
-                : tags.stream().mapToLong(manager::labelOfTag).toArray();
+                : tags.stream().mapToLong(group::labelOfTag).toArray();
     }
 }

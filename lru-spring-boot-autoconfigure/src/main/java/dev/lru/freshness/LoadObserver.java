@@ -1,6 +1,6 @@
 package dev.lru.freshness;
 
-import dev.lru.core.internal.Loader;
+import dev.lru.core.load.Body;
 import org.jspecify.annotations.Nullable;
 
 /** Shows loads in the application's traces. The defaults show nothing. */
@@ -27,7 +27,7 @@ public interface LoadObserver {
     }
 
     /** Runs a load on this thread. If it gives a future, it lasts until that completes. */
-    default @Nullable Object observe(String cache, Loader.Body load) throws Throwable {
+    default @Nullable Object observe(String cache, Body load) throws Throwable {
         return load.run();
     }
 

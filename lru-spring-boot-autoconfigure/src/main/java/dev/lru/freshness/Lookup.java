@@ -1,48 +1,85 @@
 package dev.lru.freshness;
 
+import static dev.lru.core.load.Work.ABSENT;
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.lru.core.internal.Entry;
+import dev.lru.core.internal.Guard;
 import dev.lru.core.internal.Key;
 import dev.lru.core.internal.Load;
+import dev.lru.core.internal.Purpose;
 import dev.lru.core.internal.Write;
+import dev.lru.core.load.Work;
+import dev.lru.freshness.guard.Author;
+import dev.lru.freshness.ledger.Change;
+import dev.lru.freshness.ledger.Moments;
+import dev.lru.freshness.transaction.Transaction;
+import java.util.Collection;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One key of one cache that a {@link Call} looks up, and fills if it has to. */
-public final class Lookup {
+/** One key of one cache that a {@link Call} looks up, and the author of its value if the call has to load it. */
+public final class Lookup extends Author implements Work {
+
+    /** The wait of a caller that wants one load for each key whatever happens, and shares that load's failure. */
+    public static final long UNLIMITED = Load.UNLIMITED;
+
+    /** Stands for the pool of a reactive transaction's connection. */
+    private static final List<Object> REACTIVE_POOL = List.of(Transaction.class);
 
     final @Nullable Lookup previous;
+    final Key key;
 
     private final Call call;
-    final GuardedCache cache;
-    final Key key;
-    private final long begunAt = Moments.now();
+    private final CacheView view;
+    private final Purpose purpose;
     private @Nullable Load load;
-    private boolean running;
-    private boolean sharedWithEveryone;
+    private Collection<Object> pools = List.of();
+
+    /** The call's transaction, if that has changed anything. */
+    private @Nullable Transaction changing;
+
+    private boolean keyIsHidden;
+    private boolean loading;
 
     /** What was found or stored. */
     private @Nullable Entry entry;
 
-    Lookup(Call call, GuardedCache cache, Key key, @Nullable Lookup previous) {
+    /** @param bulk whether the key is one of many that the call loads together */
+    public Lookup(Call call, CacheView view, Object key, boolean bulk) {
+        this(call, view, view.guarded.entries.key(key), bulk ? Purpose.BULK_LOAD : Purpose.LOAD);
+    }
+
+    /** The same key as it was then, for a subscription. */
+    public Lookup(Call call, Lookup earlier) {
+        this(call, earlier.view, earlier.key, earlier.purpose);
+    }
+
+    /** A lookup that has been made already. */
+    Lookup(Call call, Hit hit) {
+        this(call, hit.cache, hit.key, Purpose.LOAD);
+        entry = hit.entry;
+    }
+
+    private Lookup(Call call, CacheView view, Key key, Purpose purpose) {
+        super(view.guarded, Change.PUT);
         this.call = call;
-        this.cache = cache;
+        this.view = view;
         this.key = key;
-        this.previous = previous;
+        this.purpose = purpose;
+        reading(call.since, call.begunAt);
+        previous = call.lastLookup;
+        call.lastLookup = this;
     }
 
-    /** The entry, counted as a hit, or null, counted as nothing. */
-    public @Nullable Entry hit() {
-        entry = cache.find(key, call.transaction, true);
-        return entry;
+    /** The value, counted as a hit, or {@code ABSENT}, counted as nothing. It takes no lock, and begins no load. */
+    public @Nullable Object hit() {
+        return take(view.find(key, call.transaction, purpose));
     }
 
-    /** The transaction's own entry, counted as a hit, or null. Ask before the load begins. */
-    public @Nullable Entry own() {
-        Transaction transaction = call.transaction;
-        entry = transaction != null && cache.isChangedBy(transaction) ? cache.own(key, transaction) : null;
-        return entry;
+    /** Whether what was found only says that the key has no row. */
+    public boolean foundNoRow() {
+        return entry != null && entry.rowless();
     }
 
     public void countMiss() {
@@ -54,95 +91,165 @@ public final class Lookup {
         return cache.entries.settings().maxLoadWaitNanos();
     }
 
-    /** The key's load, not yet begun. It is shared only with callers that may see whatever it reads. */
-    public Load prepare(long maxWaitNanos) {
-        Load prepared = cache.entries.load(key, call);
-        Transaction transaction = call.transaction;
-        Object audience = Load.EVERYONE;
-        if (transaction != null && cache.holdsLoads()) {
-            audience = requireNonNullElse(transaction.holder(), Load.EVERYONE);
-            if (transaction.hasChanges()) {
-                boolean hidden = transaction.hides(cache, key);
-                prepared.hide(labels -> hidden || transaction.hidesAny(cache.freshness, labels));
-            }
+    /**
+     * Makes the key's load, which {@link #lookUp} begins. It is shared only with callers that may see whatever it reads.
+     *
+     * @param acceptsStale false if the method changes data, so that no old value may hide its failure
+     */
+    public Lookup prepare(long maxWaitNanos, boolean acceptsStale) {
+        cache.markAsCache(true);
+        Transaction transaction = cache.transactional ? call.transaction : null;
+        Transaction holder = transaction == null ? null : transaction.holder();
+        if (transaction != null && transaction.hasChanges()) {
+            changing = transaction;
+            keyIsHidden = transaction.hides(cache, key);
         }
-        if (audience instanceof Transaction) {
-            // A load that its transaction holds is stored long after its key could have been changed.
+        if (holder != null) {
+            // A held value is stored long after its key object could have been changed.
             cache.labelOf(key);
+        } else if (maxWaitNanos != UNLIMITED) {
+            pools = call.isSubscription() && call.transaction != null
+                    ? REACTIVE_POOL
+                    : call.freshness.transactions().poolsInUse();
         }
-        prepared.shareWith(audience, maxWaitNanos);
-        sharedWithEveryone = audience == Load.EVERYONE;
-        if (call.outer != null && Load.current() == null) {
-            prepared.neededBy(call.outer.anyLoad());
+        load = cache.entries.load(key, purpose, call, this);
+        load.shareWith(holder != null ? holder : Load.EVERYONE, maxWaitNanos);
+        if (!acceptsStale) {
+            load.refuseStale();
         }
-        load = prepared;
-        return prepared;
+        return this;
     }
 
-    /** Says that the prepared load has begun to run. */
-    public void run() {
-        running = true;
-        if (sharedWithEveryone && call.mayReadOldDataOf(cache, key)) {
-            // Its value will serve nobody else, so nobody should wait for it.
-            load().stopSharing();
+    @Override
+    public @Nullable Object lookUp(boolean mayWait) {
+        Entry own = call.scope == null ? null : view.own(key, call.scope, since, purpose);
+        return own != null ? take(own) : outcomeOf(load().lookUp(mayWait));
+    }
+
+    /** If the caller now loads for itself, that load begins only now. */
+    @Override
+    public @Nullable Object resume(boolean mayWait) {
+        if (!call.isSubscription()) {
+            long now = Moments.now();
+            reading(since < begunAt ? since : now, now);
         }
-    }
-
-    boolean isRunning() {
-        return running;
-    }
-
-    Load load() {
-        return requireNonNull(load);
-    }
-
-    /** Takes an entry in place of the call's own load. */
-    public @Nullable Object use(Entry found) {
-        entry = found;
-        if (load != null && load.gotStaleEntry()) {
+        Object step = outcomeOf(load().resume(mayWait));
+        if (load().foundStaleEntry()) {
             call.doubt();
         }
-        return found.value();
+        return step;
     }
 
-    /** Stores the loaded value, if the rules allow. */
-    public void fill(@Nullable Object value, Extras extras) {
-        Load ending = running ? load : null;
-        Author author = call.authorOf(cache, key, extras, Change.PUT, ending != null);
-        if (call.transaction != null && cache.holdsLoads()) {
-            // Its transaction's evict may stand for a change that came after this load.
-            author.id = Journal.NOBODY;
+    private @Nullable Object outcomeOf(@Nullable Object step) {
+        entry = load().found();
+        loading = step == ABSENT;
+        return step;
+    }
+
+    private @Nullable Object take(@Nullable Entry found) {
+        entry = found;
+        return found == null ? ABSENT : found.value();
+    }
+
+    @Override
+    public @Nullable Object complete(@Nullable Object result) {
+        if (loading) {
+            fill(result, call.extras);
         }
-        Write write = cache.entries.prepare(Write.Kind.FILL, key, value, ending, author);
+        return result;
+    }
+
+    /** Stores the loaded value if the rules allow, or leaves it to the transaction that may have to take it back. */
+    public void fill(@Nullable Object value, Extras extras) {
+        boolean trusted = call.mayFill(cache);
+        doubtful(!trusted).by(call.writer());
+        if (call.since < call.begunAt) {
+            since = call.since;
+        }
+        Reads.describe(this, call.readsSoFar(), extras);
+        Load ending = loading ? load : null;
+        Write write = cache.entries.prepare(purpose.fillOf(value), key, value, ending, this);
+        loading = false;
         if (call.isRead()) {
             entry = write.entry(cache.entries.now());
         }
-        cache.fill(write, author, call.transaction, begunAt);
-        running = false;
+        Transaction transaction = call.transaction;
+        Transaction holder = transaction != null && trusted && cache.transactional ? transaction.holder() : null;
+        if (holder != null && holder.hold(write, this)) {
+            if (ending != null) {
+                ending.handOver(write);
+            }
+            return;
+        }
+        if (holder != null) {
+            // The transaction ended this very moment, on another thread.
+            doubtful(true);
+        } else if (transaction != null && !cache.transactional) {
+            transaction.spare(cache, key);
+        }
+        cache.publish(write, this);
+        if (verdict() == Verdict.STALE && call.scope != null) {
+            call.scope.keepIfOvertaken(write, this);
+        }
     }
 
-    /** Ends the load. Returns the old entry that stands in for the failure, or null. */
-    public @Nullable Entry fail(Throwable failure) {
-        entry = running ? load().fail(failure) : null;
-        running = false;
-        return entry;
+    @Override
+    public @Nullable Object standIn(Throwable failure) {
+        if (!loading) {
+            return ABSENT;
+        }
+        Object old = outcomeOf(load().standIn(failure));
+        loading = false;
+        return old;
     }
 
-    /** Ends the load without a value, if it has not ended. A fill that comes later is dropped. */
+    /** Ends the load or the wait without a value, if it has not ended. */
     public void abandon() {
         if (load != null) {
             load.abandon();
         }
     }
 
+    private Load load() {
+        return requireNonNull(load);
+    }
+
+    boolean isLoading() {
+        return loading;
+    }
+
+    @Nullable
+    Entry entry() {
+        return entry;
+    }
+
     /** Whether the transaction has made what was found out of date. */
     boolean isOutdatedIn(Transaction transaction) {
         return entry != null
-                && cache.isChangedBy(transaction)
-                && (transaction.hides(cache, key) || transaction.hidesAny(cache.freshness, entry.labels()));
+                && view.isChangedBy(transaction)
+                && (transaction.hides(cache, key) || transaction.hidesAny(entry.labels()));
     }
 
-    void passOn(Call reader) {
-        reader.read(cache, key, entry);
+    // What the engine asks
+
+    @Override
+    public boolean hides(long[] labels) {
+        return changing != null && (keyIsHidden || changing.hidesAny(labels));
+    }
+
+    /**
+     * Rule 12: a caller that holds a connection waits only for a load that has its own from the same pool. Any other
+     * load might be waiting for the very connections that its waiters hold.
+     */
+    @Override
+    public boolean mayWaitFor(Guard runningLoad) {
+        return runningLoad instanceof Lookup other
+                ? other.pools.containsAll(pools) && !other.isLost()
+                : pools.isEmpty();
+    }
+
+    /** Whether its value is known to serve nobody else. A transaction's own callers can still use an old snapshot's. */
+    private boolean isLost() {
+        return (changing == null && mayHaveLostKey(key)) || call.usesOutdatedValue(cache.group.ledger);
     }
 }

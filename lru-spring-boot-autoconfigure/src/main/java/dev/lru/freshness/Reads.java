@@ -4,8 +4,10 @@ import dev.lru.core.internal.Entries;
 import dev.lru.core.internal.Entry;
 import dev.lru.core.internal.Key;
 import dev.lru.core.internal.Lifetimes;
+import dev.lru.freshness.guard.Author;
+import dev.lru.freshness.guard.GuardedCache;
+import dev.lru.freshness.ledger.Labels;
 import java.util.Arrays;
-import java.util.IdentityHashMap;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -15,88 +17,65 @@ import org.jspecify.annotations.Nullable;
  */
 final class Reads {
 
-    /** The labels that belong to one manager. */
-    private static final class LabelSet {
-        long[] labels = new long[4];
-        int size;
-        boolean tidy;
+    private long[] labels = new long[4];
+    private int size;
 
-        void add(long label) {
-            if (size == labels.length) {
-                tidy();
-                labels = Arrays.copyOf(labels, 2 * size + 4);
-            }
-            labels[size++] = label;
-            tidy = false;
-        }
+    /** Whether the array is sorted, full and handed out. It is then left alone. */
+    private boolean tidy;
 
-        /** The array is then left alone. */
-        long[] tidy() {
-            if (!tidy) {
-                labels = Labels.tidy(labels, size);
-                size = labels.length;
-                tidy = true;
-            }
-            return labels;
-        }
-    }
-
-    private final IdentityHashMap<Freshness, LabelSet> byManager = new IdentityHashMap<>(1);
-
-    /** The deadline is on this cache's clock. */
+    /** The cache on whose clock the deadline is. */
     private @Nullable Entries clock;
 
     private long deadline = Lifetimes.NEVER;
 
     /** Gives a value the labels and the deadline of what it was computed from, and of its annotations. */
-    static void describe(Author author, Key key, @Nullable Reads used, Extras added) {
-        GuardedCache cache = author.cache;
-        // Rule 13: what a plain store holds is no copy of anything.
-        if (used != null && !cache.isPlainStore()) {
-            author.labels = used.labels(cache.freshness);
-            author.deadline = used.deadlineOn(cache.entries);
-            // A put would otherwise evict itself.
-            author.labels = Labels.without(author.labels, cache.labelOf(key));
-        }
+    static void describe(Author author, @Nullable Reads used, Extras added) {
+        Entries entries = author.cache.entries;
+        long[] labels = used == null ? Entry.NO_LABELS : used.labels();
+        long deadline = used == null ? Lifetimes.NEVER : used.deadlineOn(entries);
         if (added.isTagged()) {
-            author.labels = Labels.union(author.labels, added.labelsIn(cache.freshness));
+            labels = Labels.union(labels, added.labelsIn(author.cache.group));
         }
         if (added.lifetime() != null) {
             long nanos = Math.max(0, TimeUnit.NANOSECONDS.convert(added.lifetime()));
-            author.deadline = Math.min(author.deadline, Lifetimes.plus(cache.entries.now(), nanos));
+            deadline = Math.min(deadline, Lifetimes.plus(entries.now(), nanos));
         }
+        author.restingOn(labels, deadline);
     }
 
     /** Notes a lookup, with what it found. */
     synchronized void add(GuardedCache cache, Key key, @Nullable Entry found) {
-        if (!cache.isPlainStore()) {
-            LabelSet labels = of(cache.freshness);
-            labels.add(cache.labelOf(key));
-            labels.add(Labels.someKey(cache.section));
-            if (found != null) {
-                add(cache.freshness, found.labels());
-                limit(cache.entries, found.freshUntil());
-            }
+        add(cache.labelOf(key));
+        add(Labels.someKey(cache.section));
+        if (found != null) {
+            add(found.labels());
+            limit(cache.entries, found.freshUntil());
         }
     }
 
-    synchronized void add(Freshness manager, long[] labels) {
-        LabelSet set = of(manager);
-        for (long label : labels) {
-            set.add(label);
+    synchronized void add(long[] more) {
+        for (long label : more) {
+            add(label);
         }
+    }
+
+    private void add(long label) {
+        if (size == labels.length) {
+            long[] sorted = labels();
+            labels = Arrays.copyOf(sorted, 2 * size + 4);
+        }
+        labels[size++] = label;
+        tidy = false;
     }
 
     void addTo(Reads other) {
-        IdentityHashMap<Freshness, long[]> labels = new IdentityHashMap<>(1);
+        other.add(labels());
         Entries deadlineClock;
         long until;
         synchronized (this) {
-            byManager.forEach((manager, set) -> labels.put(manager, set.tidy()));
             deadlineClock = clock;
             until = deadline;
         }
-        labels.forEach(other::add);
         if (deadlineClock != null) {
             other.limit(deadlineClock, until);
         }
@@ -110,9 +89,13 @@ final class Reads {
     }
 
     /** The array must not be changed. */
-    synchronized long[] labels(Freshness manager) {
-        LabelSet set = byManager.get(manager);
-        return set == null ? Entry.NO_LABELS : set.tidy();
+    synchronized long[] labels() {
+        if (!tidy) {
+            labels = Labels.tidy(labels, size);
+            size = labels.length;
+            tidy = true;
+        }
+        return labels;
     }
 
     /** Each cache may have a clock of its own. They are read in the order that errs on the early side. */
@@ -123,9 +106,5 @@ final class Reads {
         long now = other.now();
         long left = deadline - clock.now();
         return left > 0 ? Lifetimes.plus(now, left) : Math.max(1, now + left);
-    }
-
-    private LabelSet of(Freshness manager) {
-        return byManager.computeIfAbsent(manager, absent -> new LabelSet());
     }
 }

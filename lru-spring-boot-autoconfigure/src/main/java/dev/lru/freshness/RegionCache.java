@@ -1,26 +1,42 @@
 package dev.lru.freshness;
 
+import static dev.lru.core.load.Work.ABSENT;
+
 import dev.lru.core.internal.Entries;
+import dev.lru.core.internal.Guard;
 import dev.lru.core.internal.Invalidation;
-import dev.lru.core.internal.RemovalReason;
+import dev.lru.core.internal.Lifetimes;
 import dev.lru.core.internal.Write;
+import dev.lru.freshness.guard.Author;
+import dev.lru.freshness.guard.GuardedCache;
+import dev.lru.freshness.ledger.Change;
+import dev.lru.freshness.ledger.Labels;
+import dev.lru.freshness.ledger.Ledger;
+import dev.lru.freshness.ledger.Moments;
+import dev.lru.freshness.ledger.Writer;
+import dev.lru.freshness.transaction.Transaction;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One cache, for a client that runs a transaction protocol of its own, as Hibernate does. Every write acts at once, and
  * a hit makes no running load depend on the entry. Values are never null.
+ *
+ * <p>A lock is an open write in the ledger. So a locked key has no entry and takes none, and a lookup need not look at
+ * the locks. Other instances may serve the committed value until it changes, so they are told only at the unlock.
  */
 public final class RegionCache {
 
-    /** The writer whose own earlier writes count against it like anybody else's. */
-    public static final long ANONYMOUS = Journal.NOBODY;
-
+    private final CacheView view;
     private final GuardedCache cache;
     private final Entries entries;
+    private final Ledger ledger;
 
-    public RegionCache(GuardedCache cache) {
-        this.cache = cache;
+    public RegionCache(CacheView view) {
+        this.view = view;
+        cache = view.guarded;
         entries = cache.entries;
+        ledger = cache.group.ledger;
+        cache.markAsCache(true);
     }
 
     /** The moment since which the rows that this thread reads next may have stood in its transaction's snapshot. */
@@ -36,58 +52,64 @@ public final class RegionCache {
     }
 
     public String name() {
-        return cache.name();
+        return cache.name;
     }
 
     public @Nullable Object get(Object key) {
         Object value = entries.get(key);
-        return value == Entries.ABSENT ? null : value;
+        return value == ABSENT ? null : value;
     }
 
     /** Changes neither order nor counts. */
     public @Nullable Object peek(Object key) {
         Object value = entries.peek(entries.key(key));
-        return value == Entries.ABSENT ? null : value;
+        return value == ABSENT ? null : value;
     }
 
     /**
-     * Stores a value unless another writer wrote its row after that moment, here or on another instance. Other instances
-     * are not told.
+     * Stores a value unless its row is locked, or another writer wrote it after that moment, here or on another
+     * instance. Returns whether the value passed. Other instances are not told.
      *
      * @param row the key itself, or another key of this cache whose eviction also removes this entry
      */
-    public void fill(Object key, Object row, Object value, long since, long writer) {
-        Author author = new Author(cache, writer, Change.PUT);
-        author.keySince = since;
+    public boolean fill(Object key, Object row, Object value, long since, Writer writer) {
+        Author author = new Author(cache, Change.PUT).reading(since, since).by(writer);
         if (!row.equals(key)) {
-            author.labels = new long[] {cache.labelOf(entries.key(row))};
-            author.labelsSince = since;
+            author.restingOn(new long[] {cache.labelOf(entries.key(row))}, Lifetimes.NEVER);
         }
         cache.publish(entries.prepare(Write.Kind.FILL, entries.key(key), value, null, author), author);
+        return author.verdict() == Guard.Verdict.CURRENT;
     }
 
-    public void evict(Object key, long writer) {
-        invalidate(new Invalidation.OfKey(entries.key(key)), writer, false);
+    /** The moment of the key's latest evict, here or on another instance, or {@link Moments#NEVER} while it is locked. */
+    public long lastWritten(Object key) {
+        return Math.max(
+                ledger.lastWritten(cache.labelOf(entries.key(key))), ledger.lastWritten(Labels.clear(cache.section)));
     }
 
-    public void evictHere(Object key, long writer) {
-        invalidate(new Invalidation.OfKey(entries.key(key)), writer, true);
+    /** Evicts a key, or all for null. */
+    public void evict(@Nullable Object key) {
+        cache.evict(view.invalidationOf(key), new Author(cache, Change.EVICT));
     }
 
-    public void clear() {
-        invalidate(Invalidation.ALL, ANONYMOUS, false);
-    }
-
+    /** Leaves the other instances their entries. */
     public void clearHere() {
-        invalidate(Invalidation.ALL, ANONYMOUS, true);
+        cache.evict(Invalidation.ALL, new Author(cache, Change.EVICT).local());
     }
 
-    private void invalidate(Invalidation invalidation, long writer, boolean local) {
-        Author author = new Author(cache, writer, Change.EVICT);
-        author.local = local;
-        entries.invalidate(
-                invalidation,
-                invalidation instanceof Invalidation.All ? RemovalReason.CLEARED : RemovalReason.EXPLICIT,
-                author);
+    /**
+     * Evicts the key and keeps it out. Returns the unlock, which evicts the key everywhere.
+     *
+     * @param key null for all
+     */
+    public Runnable lock(@Nullable Object key, Writer writer) {
+        Invalidation locked = view.invalidationOf(key);
+        long label = key == null ? Labels.clear(cache.section) : cache.labelOf(locked);
+        ledger.open(label);
+        cache.evict(locked, new Author(cache, Change.EVICT).by(writer).local());
+        return () -> {
+            cache.evict(locked, new Author(cache, Change.EVICT).by(writer));
+            ledger.close(label, Change.EVICT, writer);
+        };
     }
 }

@@ -1,20 +1,27 @@
 package dev.lru.freshness;
 
+import dev.lru.freshness.ledger.Moments;
+import dev.lru.freshness.transaction.Transaction;
 import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What the application's frameworks can tell about a caller, beyond the transactions that announce themselves. */
+/** What the application's frameworks can tell about the calling thread, beyond the transactions that announce themselves. */
 public interface TransactionSource {
 
     TransactionSource NONE = new TransactionSource() {};
 
-    /** Has the calling thread enter its transaction, if that began unseen. */
+    /** Has the thread enter its transaction, if that began unseen. */
     default void adopt(Caller caller) {}
 
-    /** The moment at which the oldest persistence context of the calling thread was opened. */
-    default long persistenceContextSince(@Nullable Transaction transaction) {
-        return Long.MAX_VALUE;
+    /** The moment of the oldest data that a persistence context or a connection of the thread may return. */
+    default long readingSince(@Nullable Transaction transaction) {
+        return Moments.NEVER;
+    }
+
+    /** What stands for each pool from which the thread holds a connection now. Asking takes no connection. */
+    default Collection<Object> poolsInUse() {
+        return List.of();
     }
 
     default Collection<Transaction> openReactiveWriters() {

@@ -1,7 +1,7 @@
 package dev.lru.hibernate;
 
-import dev.lru.freshness.Moments;
-import dev.lru.hibernate.DataStorage.KeyLock;
+import dev.lru.freshness.ledger.Moments;
+import dev.lru.hibernate.DataStorage.RowLock;
 import dev.lru.hibernate.RegionStorage.Overwrite;
 import java.util.Comparator;
 import java.util.function.BooleanSupplier;
@@ -106,9 +106,7 @@ abstract class DataAccess extends AbstractCachedDomainDataAccess {
 
     @Override
     public final void remove(SharedSessionContractImplementor session, Object key) {
-        if (!storage.isLocked(keys.rowOf(key))) {
-            evict(key);
-        }
+        evict(key);
     }
 
     /** A bulk statement locks the region here, since {@link #lockRegion} does not say for which session. */
@@ -143,8 +141,12 @@ abstract class DataAccess extends AbstractCachedDomainDataAccess {
             @Nullable Object version,
             @Nullable SoftLock lock) {
         long since = SessionContext.of(session).opened;
-        boolean stored = lock instanceof KeyLock held
-                && storeAfterCommit(session, version, () -> held.putAndUnlock(key, committed(value, version), since));
+        boolean stored = lock instanceof RowLock held
+                && storeAfterCommit(
+                        session,
+                        version,
+                        () -> storage.putAndUnlock(
+                                held, SessionContext.locksOf(session), key, committed(value, version), since));
         if (!stored) {
             unlockItem(session, key, lock);
         }

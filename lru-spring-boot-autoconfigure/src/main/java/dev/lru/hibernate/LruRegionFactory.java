@@ -1,6 +1,6 @@
 package dev.lru.hibernate;
 
-import dev.lru.freshness.Moments;
+import dev.lru.freshness.ledger.Moments;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -44,7 +44,7 @@ final class LruRegionFactory extends RegionFactoryTemplate {
 
     @Override
     protected StorageAccess createTimestampsRegionStorageAccess(String name, SessionFactoryImplementor user) {
-        return UpdateTimestamps.of(qualify(name), caches.link());
+        return new UpdateTimestamps(qualify(name), caches.freshness());
     }
 
     @Override
@@ -64,7 +64,7 @@ final class LruRegionFactory extends RegionFactoryTemplate {
     }
 
     boolean isLinked() {
-        return caches.link() != null;
+        return caches.freshness().hasPeers();
     }
 
     boolean cachesNaturalIdsOf(NavigableRole entity) {

@@ -1,6 +1,7 @@
 package dev.lru.hibernate;
 
 import dev.lru.freshness.RegionCache;
+import dev.lru.freshness.ledger.Writer;
 import java.util.function.Function;
 import org.hibernate.cache.CacheException;
 import org.hibernate.cache.spi.support.StorageAccess;
@@ -30,7 +31,7 @@ abstract class RegionStorage implements StorageAccess {
         return found != null && (found.outcome().isCommittedBy(committedBy) || session.hasLoaded(found)) ? found : null;
     }
 
-    /** Offers a loaded value. Returns whether the cache was given it, though it may still have lost to a write. */
+    /** Offers a loaded value. Returns whether the cache took it. */
     final boolean offer(
             SessionContext session, Object key, Object row, RegionEntry loaded, Function<RegionEntry, Overwrite> rule) {
         RegionEntry present = entry(cache.peek(key));
@@ -51,15 +52,7 @@ abstract class RegionStorage implements StorageAccess {
     }
 
     final boolean fill(Object key, Object row, RegionEntry entry, long since) {
-        boolean open = isOpenFor(row);
-        if (open) {
-            cache.fill(key, row, entry, since, RegionCache.ANONYMOUS);
-        }
-        return open;
-    }
-
-    boolean isOpenFor(Object row) {
-        return true;
+        return cache.fill(key, row, entry, since, Writer.NOBODY);
     }
 
     private @Nullable RegionEntry entry(@Nullable Object value) {
@@ -93,12 +86,12 @@ abstract class RegionStorage implements StorageAccess {
 
     @Override
     public final void evictData() {
-        cache.clear();
+        cache.evict(null);
     }
 
     @Override
     public final void evictData(Object row) {
-        cache.evict(row, RegionCache.ANONYMOUS);
+        cache.evict(row);
     }
 
     /** An instance that stops leaves the other instances their entries. */

@@ -2,8 +2,8 @@ package dev.lru.hibernate;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.lru.freshness.Moments;
 import dev.lru.freshness.RegionCache;
+import dev.lru.freshness.ledger.Moments;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

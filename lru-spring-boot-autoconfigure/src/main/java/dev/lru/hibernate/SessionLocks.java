@@ -1,11 +1,13 @@
 package dev.lru.hibernate;
 
-import dev.lru.freshness.Moments;
 import dev.lru.freshness.RegionCache;
+import dev.lru.freshness.ledger.OwnWrites;
+import dev.lru.freshness.ledger.Writer;
 import dev.lru.freshness.spring.SilentRollbacks;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.hibernate.SessionEventListener;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
 import org.hibernate.resource.transaction.spi.TransactionCoordinator;
@@ -25,11 +27,11 @@ final class SessionLocks implements TransactionObserver, SessionEventListener {
     /** The most loads that wait for a commit outside the caches, where no bound counts them. */
     private static final int MOST_WAITING = 1_000;
 
-    /** The name under which the session writes. */
-    final long writer = Moments.next();
+    /** The session's own locks do not count against the rows that it commits. */
+    final Writer writer = new OwnWrites(null);
 
     private final TransactionCoordinator transactions;
-    private final IdentityHashMap<Object, Runnable> unlocks = new IdentityHashMap<>();
+    private final Map<Object, Runnable> unlocks = new LinkedHashMap<>();
     private final List<Runnable> waiting = new ArrayList<>();
     private TransactionOutcome outcome = TransactionOutcome.SETTLED;
     private boolean commitIsInDoubt;
@@ -52,6 +54,7 @@ final class SessionLocks implements TransactionObserver, SessionEventListener {
     TransactionOutcome watch() {
         if (!outcome.isOpen()) {
             outcome = new TransactionOutcome();
+            SilentRollbacks.watchThread();
         }
         return outcome;
     }
@@ -72,11 +75,11 @@ final class SessionLocks implements TransactionObserver, SessionEventListener {
     }
 
     void add(Object lock, Runnable unlock) {
+        boolean first = unlocks.isEmpty();
         unlocks.put(lock, unlock);
-    }
-
-    void forget(Object lock) {
-        unlocks.remove(lock);
+        if (first) {
+            SilentRollbacks.watchThread();
+        }
     }
 
     /** Unlocks now, or else when the transaction is over. */
@@ -149,12 +152,13 @@ final class SessionLocks implements TransactionObserver, SessionEventListener {
         }
     }
 
-    /** A lock whose last evict fails is kept, and so tried again. */
-    private void unlock(Object lock) {
+    /** Returns whether the session held the lock. A lock whose last evict fails is kept, and so tried again. */
+    boolean unlock(Object lock) {
         Runnable unlock = unlocks.get(lock);
         if (unlock != null) {
             unlock.run();
-            forget(lock);
+            unlocks.remove(lock);
         }
+        return unlock != null;
     }
 }

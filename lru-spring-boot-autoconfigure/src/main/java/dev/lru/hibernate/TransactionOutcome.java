@@ -1,6 +1,6 @@
 package dev.lru.hibernate;
 
-import dev.lru.freshness.Moments;
+import dev.lru.freshness.ledger.Moments;
 
 /**
  * How a transaction ended, for the entries that it loaded. Hibernate does not report every write: not an identity

@@ -4,8 +4,8 @@
  * <h2>Why any entry may go at any time</h2>
  *
  * <p>Hibernate's stock strategies keep soft locks and update timestamps among the cached entries, and take a missing
- * one to mean that nothing has changed. Here a region's cache holds only copies of data. Locks are kept
- * beside it, in {@code DataStorage}, and the timestamps in {@code UpdateTimestamps}.
+ * one to mean that nothing has changed. Here a region's cache holds only copies of data. Locks and timestamps
+ * are labels in the manager's ledger.
  *
  * <h2>Why no old row is stored</h2>
  *

@@ -1,15 +1,11 @@
 package dev.lru.intercept;
 
-import static dev.lru.core.internal.Entries.ABSENT;
+import static dev.lru.core.load.Work.ABSENT;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.lru.annotation.EachKey;
-import dev.lru.core.internal.Entry;
-import dev.lru.core.internal.Failures;
-import dev.lru.core.internal.Waiter;
-import dev.lru.freshness.Call;
-import dev.lru.freshness.PendingWrites;
+import dev.lru.core.load.Pending;
 import dev.lru.intercept.FirstLook.Unanswered;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -26,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * A call with {@link EachKey}: each element is a call of its own to the caches, and the missing ones share one call of the
  * method. A caller runs its own loads before it waits for anybody else's, so overlapping calls cannot deadlock.
  */
-final class BulkWork implements Work {
+final class BulkWork implements CallWork {
 
     private final Invocation invocation;
     private final Plan plan;
@@ -46,7 +42,6 @@ final class BulkWork implements Work {
     /** What the method returned for elements that nobody asked for. */
     private final Map<@Nullable Object, List<@Nullable Object>> unasked = new LinkedHashMap<>();
 
-    private @Nullable Call call;
     private boolean invoked;
 
     /** The method returned null in place of a future or a publisher. */
@@ -60,13 +55,8 @@ final class BulkWork implements Work {
         answers = new Object[elements.length];
     }
 
-    private Call call() {
-        return requireNonNull(call);
-    }
-
-    @Override
-    public void begin(Call call) {
-        this.call = call;
+    /** Answers the elements that are plain hits, and opens the others. */
+    private void lookFirst() {
         FirstLook firstLook = plan.firstLook;
         Map<@Nullable Object, Integer> duplicates = shape.repeatsDuplicates == null ? duplicates() : null;
         @Nullable Object[] args = invocation.arguments().clone();
@@ -82,12 +72,12 @@ final class BulkWork implements Work {
             }
             answers[i] = found;
         }
-        open.values().forEach(each -> each.work.begin(call));
-        if (plan.writes) {
-            call.writes()
-                    .expect(writes ->
-                            open.values().forEach(each -> each.work.writes().evictAhead(writes)));
-        }
+        open.values().forEach(each -> each.work.evictEarly());
+    }
+
+    @Override
+    public void evictAhead() {
+        open.values().forEach(each -> each.work.evictAhead());
     }
 
     private SingleWork workOf(@Nullable Object element, Unanswered known) {
@@ -124,78 +114,60 @@ final class BulkWork implements Work {
     // Before the method
 
     @Override
-    public @Nullable Object lookUp(Waiting mode) throws Throwable {
-        // Only a blocking method can wait and then, if it has to, run as its caller would have run it.
-        Waiting forEach = mode == Waiting.NO_LOAD
-                ? mode
-                : plan.returns == Returns.FUTURE || plan.writes ? Waiting.NEVER : Waiting.DEFER;
-        for (OpenElement each : call().isSubscription() ? given : open.values()) {
-            sort(each, each.work.lookUp(forEach));
+    public @Nullable Object lookUp(boolean mayWait) {
+        if (!invocation.isSubscription()) {
+            lookFirst();
         }
-        if (call().isSubscription()) {
-            if (!missing.isEmpty() || waiting.isEmpty()) {
-                return resume(null);
-            }
-            List<Waiter> all =
-                    waiting.stream().map(each -> requireNonNull(each.waiter)).toList();
-            return all.get(0).togetherWith(all.subList(1, all.size()));
+        // Only a method that blocks can wait and then, if it has to, run as its caller would have run it.
+        boolean waits = mayWait && plan.returns != Returns.FUTURE && !plan.writes;
+        for (OpenElement each : invocation.isSubscription() ? given : open.values()) {
+            sort(each, each.work.lookUpKeys(waits));
         }
-        if (missing.isEmpty()) {
-            awaitOthers();
-        }
-        return missing.isEmpty() ? build().build() : ABSENT;
+        return invocation.isSubscription() && !missing.isEmpty() ? resume(false) : nextStep();
     }
 
     /** The method was given its elements at the call, so a subscription needs its publisher for all of them or for none. */
     @Override
-    public @Nullable Object resume(@Nullable Entry shared) throws Throwable {
-        if (shared != null) {
-            OpenElement first = waiting.remove(0);
-            sort(first, first.work.resume(shared));
-        }
+    public @Nullable Object resume(boolean mayWait) {
         stopWaiting();
-        if (missing.isEmpty()) {
+        if (invocation.isSubscription() && missing.isEmpty()) {
             invoked = false;
-            return build().build();
+        } else if (invocation.isSubscription()) {
+            missing = new ArrayList<>(given);
         }
-        missing = new ArrayList<>(given);
-        return ABSENT;
+        return nextStep();
+    }
+
+    private Object nextStep() {
+        if (!missing.isEmpty()) {
+            return ABSENT;
+        }
+        return waiting.isEmpty()
+                ? build().build()
+                : Pending.all(waiting.stream()
+                        .map(each -> requireNonNull(each.awaited))
+                        .toList());
     }
 
     private void sort(OpenElement each, @Nullable Object found) {
-        if (found instanceof Waiter waiter) {
-            each.waiter = waiter;
+        if (found instanceof Pending pending) {
+            each.awaited = pending;
             waiting.add(each);
-        } else if (found == ABSENT || found instanceof LateAnswer || needsMethod(found, each.times)) {
+        } else if (found == ABSENT || needsMethod(found, each.times)) {
             missing.add(each);
         } else {
             each.values = Collections.singletonList(found);
         }
     }
 
-    private void awaitOthers() throws Throwable {
-        List<@Nullable Entry> shared = new ArrayList<>();
-        for (OpenElement each : waiting) {
-            shared.add(requireNonNull(each.waiter).await());
-        }
-        resumeAll(shared);
-    }
-
-    private void stopWaiting() throws Throwable {
-        waiting.forEach(each -> requireNonNull(each.waiter).leave());
-        resumeAll(Collections.nCopies(waiting.size(), null));
-    }
-
-    private void resumeAll(List<@Nullable Entry> shared) throws Throwable {
+    private void stopWaiting() {
         List<OpenElement> awaited = List.copyOf(waiting);
         waiting.clear();
-        for (int i = 0; i < awaited.size(); i++) {
-            sort(awaited.get(i), awaited.get(i).work.resume(shared.get(i)));
-        }
+        awaited.forEach(each -> sort(each, each.work.resume(false)));
     }
 
     @Override
-    public @Nullable Object proceed() throws Throwable {
+    public @Nullable Object run() throws Throwable {
         invoked = true;
         @Nullable Object[] args = invocation.arguments().clone();
         if (plan.reads) {
@@ -203,7 +175,7 @@ final class BulkWork implements Work {
             missing.forEach(each -> wanted.addAll(Collections.nCopies(each.times, each.element)));
             args[shape.position] = BulkShape.argumentOf(wanted, requireNonNull(args[shape.position]));
         }
-        Object result = call().run(() -> invocation.proceed(args));
+        Object result = invocation.proceed(args);
         hasNoOutcome = result == null && invocation.isAsynchronous();
         return result;
     }
@@ -216,9 +188,11 @@ final class BulkWork implements Work {
     }
 
     @Override
-    public @Nullable Object complete(@Nullable Object result) throws Throwable {
+    public @Nullable Object complete(@Nullable Object result) {
+        boolean loaded = invoked;
+        invoked = false;
         try {
-            if (invoked) {
+            if (loaded) {
                 takeIn(result);
             }
             if (plan.writes) {
@@ -229,35 +203,20 @@ final class BulkWork implements Work {
         } catch (RuntimeException failure) {
             if (plan.writes) {
                 // The method has changed every element's row, whichever of them this is about.
-                PendingWrites writes = call().writes();
-                open.values().forEach(each -> each.work.writes().evictInstead(writes, each.values()));
-                unasked.forEach((element, values) -> writesOf(element).evictInstead(writes, values));
+
+                open.values().forEach(each -> each.work.writes().evictInstead(each.values()));
+                unasked.forEach((element, values) -> writesOf(element).evictInstead(values));
             }
             throw failure;
         }
-        if (!plan.reads || !invoked || hasNoOutcome) {
+        if (!plan.reads || !loaded || hasNoOutcome) {
             return result;
         }
-        awaitOthers();
-        if (!missing.isEmpty()) {
-            return loadWhatOthersDidNot();
+        if (!waiting.isEmpty()) {
+            return nextStep();
         }
         BulkShape.Builder whole = build();
         return result == null && whole.isEmpty() ? null : whole.build();
-    }
-
-    private @Nullable Object loadWhatOthersDidNot() throws Throwable {
-        Object more;
-        try {
-            more = proceed();
-        } catch (Throwable failure) {
-            Object old = standIn(failure);
-            if (old == ABSENT) {
-                throw failure;
-            }
-            return old;
-        }
-        return complete(more);
     }
 
     /** Stores what the method returned for the missing elements, and makes their puts and evicts. */
@@ -316,9 +275,9 @@ final class BulkWork implements Work {
 
     private void putUnasked(@Nullable Object element, List<@Nullable Object> values) {
         if (Collections.frequency(values, values.get(0)) == values.size()) {
-            writesOf(element).afterMethod(call().writes(), values.get(0), values.get(0));
+            writesOf(element).afterMethod(values.get(0), values.get(0));
         } else {
-            writesOf(element).evictInstead(call().writes(), values);
+            writesOf(element).evictInstead(values);
         }
     }
 
@@ -344,11 +303,7 @@ final class BulkWork implements Work {
 
     @Override
     public @Nullable Object standIn(Throwable failure) {
-        try {
-            stopWaiting();
-        } catch (Throwable secondFailure) {
-            throw Failures.unchecked(secondFailure);
-        }
+        stopWaiting();
         boolean covered = true;
         for (OpenElement each : missing) {
             Object old = each.work.standIn(failure);
@@ -361,9 +316,11 @@ final class BulkWork implements Work {
     }
 
     @Override
-    public Work continueIn(Call subscription) {
-        BulkWork next = new BulkWork(invocation, shape, elements);
-        next.call = subscription;
+    public CallWork continueIn(Invocation subscription) {
+        BulkWork next = new BulkWork(subscription, shape, elements);
+        if (!subscription.isSubscription()) {
+            return next;
+        }
         next.invoked = invoked;
         Map<OpenElement, OpenElement> copies = new HashMap<>();
         open.forEach((element, each) -> {
@@ -375,10 +332,5 @@ final class BulkWork implements Work {
         next.given = missing.stream().map(copies::get).toList();
         Arrays.setAll(next.answers, i -> answers[i] instanceof OpenElement each ? copies.get(each) : answers[i]);
         return next;
-    }
-
-    @Override
-    public Work again() {
-        return new BulkWork(invocation, shape, elements);
     }
 }

@@ -1,16 +1,13 @@
 package dev.lru.intercept;
 
-import static dev.lru.core.internal.Entries.ABSENT;
+import static dev.lru.core.load.Work.ABSENT;
+import static java.util.Objects.requireNonNull;
 
-import dev.lru.core.internal.Entry;
-import dev.lru.core.internal.Failures;
-import dev.lru.core.internal.Load;
-import dev.lru.freshness.Call;
+import dev.lru.core.load.Failures;
+import dev.lru.core.load.Pending;
+import dev.lru.freshness.CacheView;
 import dev.lru.freshness.Extras;
-import dev.lru.freshness.GuardedCache;
 import dev.lru.freshness.Lookup;
-import dev.lru.intercept.Work.LateAnswer;
-import dev.lru.intercept.Work.Waiting;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.springframework.cache.Cache;
@@ -18,19 +15,18 @@ import org.springframework.cache.Cache;
 /** One cache of one {@code @Cacheable} in one call: its lookup, its load and its fill. */
 final class CacheRead {
 
-    private final Plan plan;
-    private final Call call;
     final Step step;
-    private final Target target;
 
     /** The call's next read, of this step or a later one. */
     final @Nullable CacheRead next;
 
+    private final Invocation call;
+    private final Target target;
+
     /** Null until the key reaches a cache of ours. */
     private @Nullable Lookup lookup;
 
-    /** For a subscription, the lookup of its call. The key object may have been changed since. */
-    private @Nullable Lookup atTheCall;
+    private @Nullable LateAnswer lateAnswer;
 
     /** The key as a decorator passed it on. */
     private @Nullable Object decoratedKey;
@@ -39,93 +35,86 @@ final class CacheRead {
     private boolean decoratedHit;
     private boolean brokenKey;
 
-    CacheRead(Plan plan, Call call, Step step, Target target, @Nullable CacheRead next) {
-        this.next = next;
-        this.plan = plan;
+    CacheRead(Invocation call, Step step, Target target, @Nullable CacheRead next) {
         this.call = call;
         this.step = step;
         this.target = target;
+        this.next = next;
     }
 
-    /** This read and those after it, for a subscription. */
-    CacheRead continueIn(Call subscription) {
-        CacheRead copy =
-                new CacheRead(plan, subscription, step, target, next == null ? null : next.continueIn(subscription));
-        copy.atTheCall = mayLoad() ? lookup : null;
-        copy.decoratedKey = decoratedKey;
-        copy.brokenKey = brokenKey;
-        return copy;
+    /** A subscription takes the key as its call saw it, since the key object may have been changed. */
+    void continueFrom(CacheRead atTheCall) {
+        lookup = atTheCall.lookup != null && atTheCall.mayLoad() ? new Lookup(call, atTheCall.lookup) : null;
+        decoratedKey = atTheCall.decoratedKey;
+        brokenKey = atTheCall.brokenKey;
     }
 
     boolean endsItsStep() {
         return next == null || next.step != step;
     }
 
-    /** Answers as {@link Work#lookUp} does. */
+    /** Answers as a step of a {@link Work} does. */
     @Nullable
-    Object lookUp(Object key, Waiting mode) throws Throwable {
+    Object lookUp(boolean mayWait) {
+        Object key = step.key(null);
         try {
             if (call.isSubscription()) {
                 // A decorator or another provider is not asked again, since every lookup there counts.
-                return atTheCall == null ? ABSENT : ownOrLoad(call.lookUpAgain(atTheCall), mode);
+                return lookup == null ? ABSENT : load(lookup, mayWait);
             }
             if (target.direct()) {
                 brokenKey = true;
-                Lookup made = call.lookUp(target.guarded(), key);
+                lookup = lookupIn(target.view(), key);
                 brokenKey = false;
                 // A hit takes no lock, and the beginning of a load does.
                 // A publisher's first look does not answer for a transaction, so it is made again.
-                Object held = mode == Waiting.NO_LOAD || !step.hasMissedIn(target) ? hit(made) : ABSENT;
-                return held != ABSENT || mode == Waiting.NO_LOAD ? held : ownOrLoad(made, mode);
+                Object held = call.beginsLoads() && step.hasMissedIn(target) ? ABSENT : lookup.hit();
+                return held != ABSENT || !call.beginsLoads() ? held : load(lookup, mayWait);
             }
-            return target.ours() != null ? lookUpThroughDecorator(key, mode) : lookUpInOtherProvider(key);
+            return target.ours() != null ? lookUpThroughDecorator(key, mayWait) : lookUpInOtherProvider(key);
         } catch (RuntimeException failure) {
-            plan.errorHandler().handleCacheGetError(failure, target.cache(), key);
+            call.plan.errorHandler().handleCacheGetError(failure, target.cache(), key);
             return ABSENT;
         }
     }
 
-    private @Nullable Object hit(Lookup made) {
-        lookup = made;
-        Entry entry = made.hit();
-        return entry == null ? ABSENT : entry.value();
+    @Nullable
+    Object resume(boolean mayWait) {
+        return lateAnswer != null
+                ? lateAnswer.found.join()
+                : decorated(requireNonNull(lookup).resume(mayWait));
     }
 
-    private @Nullable Object ownOrLoad(Lookup made, Waiting mode) throws Throwable {
-        lookup = made;
-        Entry own = made.own();
-        if (own != null) {
-            return valueOf(own);
-        }
-        Load load = made.prepare(plan.puts ? 0 : plan.sync ? Load.UNLIMITED - 1 : made.maxWaitNanos());
-        if (plan.writes) {
-            load.refuseStale();
-        }
-        Object begun = mode == Waiting.BLOCK ? load.beginOrWait() : load.begin(mode == Waiting.DEFER);
-        if (begun == null) {
-            made.run();
-            return ABSENT;
-        }
-        return begun instanceof Entry entry ? use(entry) : begun;
+    private Lookup lookupIn(CacheView ours, Object key) {
+        return new Lookup(call, ours, key, call.plan.isBulk());
     }
 
-    /** The load begins once the decorator has returned, so that nobody waits under a lock of its own. */
-    private @Nullable Object lookUpThroughDecorator(Object key, Waiting mode) throws Throwable {
-        decoratedLookups = 0;
+    private @Nullable Object load(Lookup missed, boolean mayWait) {
+        Plan plan = call.plan;
+        // A sync call that cannot be exclusive still has no time limit.
+        long maxWait = plan.puts
+                ? 0
+                : call.exclusive ? Lookup.UNLIMITED : plan.sync ? Lookup.UNLIMITED - 1 : missed.maxWaitNanos();
+        return decorated(missed.prepare(maxWait, !plan.writes).lookUp(mayWait));
+    }
+
+    /** The load begins once the decorator has returned, so that nobody waits under a lock of the decorator's. */
+    private @Nullable Object lookUpThroughDecorator(Object key, boolean mayWait) {
         Object value = target.get(key, finalKey -> {
             if (decoratedLookups++ > 0 && !decoratedHit && lookup != null) {
                 lookup.countMiss();
             }
             decoratedKey = finalKey;
-            Object held = hit(call.lookUp(target.guarded(), finalKey));
+            lookup = lookupIn(target.view(), finalKey);
+            Object held = lookup.hit();
             decoratedHit = held != ABSENT;
-            return held;
+            return lookup.foundNoRow() ? ABSENT : held;
         });
-        if (lookup == null || decoratedLookups == 0 || decoratedHit) {
-            return value;
+        if (lookup == null || decoratedHit) {
+            return lookup != null && lookup.foundNoRow() ? null : value;
         }
         if (value == ABSENT && mayLoad()) {
-            return mode == Waiting.NO_LOAD ? ABSENT : ownOrLoad(lookup, mode);
+            return call.beginsLoads() ? load(lookup, mayWait) : ABSENT;
         }
         lookup.countMiss();
         return value;
@@ -137,69 +126,79 @@ final class CacheRead {
     }
 
     private @Nullable Object lookUpInOtherProvider(Object key) {
-        if (plan.returns != Returns.FUTURE && plan.returns != Returns.REACTIVE) {
+        if (!call.plan.returns.isAsynchronous()) {
             Cache.ValueWrapper wrapper = target.cache().get(key);
             return wrapper == null ? ABSENT : wrapper.get();
         }
         CompletableFuture<?> retrieved = target.cache().retrieve(key);
-        return retrieved == null
-                ? ABSENT
-                : new LateAnswer(retrieved.handle((value, failure) -> {
-                    if (failure != null) {
-                        plan.errorHandler().handleCacheGetError(Failures.unchecked(failure), target.cache(), key);
-                    }
-                    return value == null ? ABSENT : value instanceof Cache.ValueWrapper held ? held.get() : value;
-                }));
-    }
-
-    /** Takes an entry in place of the call's own load. Returns its value, or {@code ABSENT} if a decorator refuses it. */
-    @Nullable
-    Object use(Entry entry) {
-        if (lookup != null) {
-            lookup.use(entry);
+        if (retrieved == null) {
+            return ABSENT;
         }
-        return valueOf(entry);
+        lateAnswer = new LateAnswer(retrieved.handle((value, failure) -> {
+            if (failure != null) {
+                call.plan.errorHandler().handleCacheGetError(Failures.unchecked(failure), target.cache(), key);
+            }
+            return value == null ? ABSENT : value instanceof Cache.ValueWrapper held ? held.get() : value;
+        }));
+        return lateAnswer;
     }
 
-    /** A decorator may have changed the value on its way in, so it gets to change it back. */
-    private @Nullable Object valueOf(Entry entry) {
-        if (target.direct()) {
-            return entry.value();
+    /** A decorator may have changed a value on its way in, so it gets to change the value back, or to refuse it. */
+    private @Nullable Object decorated(@Nullable Object found) {
+        if (target.direct()
+                || found == ABSENT
+                || found instanceof Pending
+                || requireNonNull(lookup).foundNoRow()) {
+            return found;
         }
         try {
-            return target.get(step.key(null), finalKey -> entry.value());
+            return target.get(step.key(null), finalKey -> found);
         } catch (RuntimeException failure) {
-            plan.errorHandler().handleCacheGetError(failure, target.cache(), step.key(null));
+            call.plan.errorHandler().handleCacheGetError(failure, target.cache(), step.key(null));
             return ABSENT;
         }
     }
 
-    void fill(Object key, @Nullable Object value, Extras extras) {
+    void fill(@Nullable Object value, Extras extras) {
+        Object key = step.key(null);
         try {
             if (target.direct() && lookup != null) {
                 lookup.fill(value, extras);
             } else if (!brokenKey) {
+                // That a key has no row is kept apart from values, so no decorator may turn it into one.
+                boolean noRow = value == null && call.plan.isBulk();
                 target.put(
                         key,
                         value,
-                        (ours, finalKey, finalValue) -> lookupOf(ours, finalKey).fill(finalValue, extras));
+                        (ours, finalKey, finalValue) ->
+                                lookupOf(ours, finalKey).fill(noRow ? null : finalValue, extras));
             }
         } catch (RuntimeException failure) {
-            plan.errorHandler().handleCachePutError(failure, target.cache(), key, value);
+            call.plan.errorHandler().handleCachePutError(failure, target.cache(), key, value);
         }
     }
 
-    private Lookup lookupOf(GuardedCache ours, Object finalKey) {
+    private Lookup lookupOf(CacheView ours, Object finalKey) {
         return lookup != null && ours == target.ours() && finalKey.equals(decoratedKey)
                 ? lookup
-                : call.lookUp(ours, finalKey);
+                : lookupIn(ours, finalKey);
+    }
+
+    /** Where the condition was false, the key was never evaluated, and need not be valid. */
+    void passOnIfSkipped() {
+        if (target.ours() != null && step.isSkipped()) {
+            try {
+                call.passOnKey(target.view(), target.direct() ? step.key(null) : null);
+            } catch (RuntimeException noKey) {
+                call.passOnKey(target.view(), null);
+            }
+        }
     }
 
     /** Ends the load. Returns the old value that stands in for the failure, or {@code ABSENT}. */
     @Nullable
     Object standIn(Throwable failure) {
-        Entry old = lookup == null ? null : lookup.fail(failure);
-        return old == null ? ABSENT : valueOf(old);
+        return lookup == null ? ABSENT : decorated(lookup.standIn(failure));
     }
 
     void abandon() {

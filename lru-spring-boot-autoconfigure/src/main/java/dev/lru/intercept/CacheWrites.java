@@ -2,15 +2,9 @@ package dev.lru.intercept;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.lru.core.internal.Invalidation;
 import dev.lru.freshness.Extras;
-import dev.lru.freshness.Freshness;
-import dev.lru.freshness.GuardedCache;
-import dev.lru.freshness.PendingWrites;
 import dev.lru.intercept.Operation.Kind;
-import java.util.Arrays;
 import java.util.List;
-import java.util.function.BiConsumer;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.ObjectUtils;
@@ -18,86 +12,72 @@ import org.springframework.util.ObjectUtils;
 /** The puts and evicts of one call, or of one element of a bulk call, in the order in which Spring applies them. */
 final class CacheWrites {
 
+    private final Invocation call;
     private final Plan plan;
-    private final Object instance;
     private final @Nullable Object[] args;
     private final Step[] steps;
 
-    CacheWrites(Invocation invocation, @Nullable Object[] args, Step[] steps) {
-        plan = invocation.plan;
-        instance = invocation.target;
+    CacheWrites(Invocation call, @Nullable Object[] args, Step[] steps) {
+        this.call = call;
         this.args = args;
         this.steps = steps;
+        plan = call.plan;
     }
 
-    void beforeMethod(PendingWrites writes) {
+    void beforeMethod() {
         for (Step step : steps) {
             if (step.operation.evicts() && step.operation.early() && passes(step, null)) {
-                evict(step, null, (cache, entries) -> evictEarly(cache, entries, writes), writes::evictTagEarly);
+                evict(step, null, true);
             }
-        }
-    }
-
-    /** An early evict beside a {@code @Cacheable} on the same cache only forces a load, which a repeat would void. */
-    private void evictEarly(GuardedCache cache, Invalidation invalidation, PendingWrites writes) {
-        boolean reloads = Arrays.stream(steps)
-                .filter(step -> step.operation.kind() == Kind.CACHEABLE)
-                .flatMap(step -> step.targets.stream())
-                .anyMatch(target -> target.ours() == cache);
-        if (reloads) {
-            writes.evict(cache, invalidation);
-        } else {
-            writes.evictEarly(cache, invalidation);
         }
     }
 
     /** As in Spring, a put sees the value inside an {@code Optional}, and an evict the result as it is. */
-    void afterMethod(PendingWrites writes, @Nullable Object result, @Nullable Object value) {
+    void afterMethod(@Nullable Object result, @Nullable Object value) {
         for (Step step : steps) {
             if (step.operation.kind() == Kind.PUT && passes(step, value) && !step.isVetoed(value)) {
-                put(step, value, writes);
+                put(step, value);
             }
         }
         for (Step step : steps) {
             if (step.operation.evicts() && !step.operation.early() && passes(step, result)) {
-                evict(step, result, writes::evict, writes::evictTag);
+                evict(step, result, false);
             }
         }
     }
 
-    private void put(Step step, @Nullable Object value, PendingWrites writes) {
+    private void put(Step step, @Nullable Object value) {
         Object key = step.key(value);
         Extras extras;
         try {
-            extras = plan.isStorable(value) ? plan.valueAnnotations.of(instance, args, value) : null;
+            extras = plan.isStorable(value) ? plan.valueAnnotations.of(call.target, args, value) : null;
         } catch (RuntimeException failure) {
             // The method has changed the row, so the old value must not stay.
-            evict(step, value, writes::evict, writes::evictTag);
+            evict(step, value, false);
             throw failure;
         }
         if (extras == null) {
-            evict(step, value, writes::evict, writes::evictTag);
+            evict(step, value, false);
             return;
         }
         plan.interceptor.trace.stores(step, key);
         for (int i = 0; i < step.targets.size(); i++) {
             Target target = step.targets.get(i);
             try {
-                target.put(key, value, (ours, finalKey, finalValue) -> writes.put(ours, finalKey, finalValue, extras));
+                target.put(key, value, (ours, finalKey, finalValue) -> call.put(ours, finalKey, finalValue, extras));
             } catch (RuntimeException failure) {
                 plan.errorHandler().handleCachePutError(failure, target.cache(), key, value);
             }
         }
     }
 
-    private void evict(
-            Step step,
-            @Nullable Object result,
-            BiConsumer<GuardedCache, Invalidation> keys,
-            BiConsumer<Freshness, String> tags) {
+    private void evict(Step step, @Nullable Object result, boolean early) {
         if (step.operation.kind() == Kind.EVICT_TAGS) {
             List<String> names = requireNonNullElse(step.tags(ObjectUtils.unwrapOptional(result)), List.of());
-            plan.interceptor.managers.get().forEach(manager -> names.forEach(tag -> tags.accept(manager, tag)));
+            plan.interceptor
+                    .managers
+                    .get()
+                    .forEach(manager -> names.forEach(tag -> call.evictTag(manager, tag, early)));
             return;
         }
         Object key = step.operation.key() == null ? null : step.key(result);
@@ -105,7 +85,7 @@ final class CacheWrites {
         for (int i = 0; i < step.targets.size(); i++) {
             Target target = step.targets.get(i);
             try {
-                target.evict(key, step.operation.early(), keys);
+                target.evict(key, early, (ours, finalKey) -> call.evict(ours, finalKey, early));
             } catch (RuntimeException failure) {
                 if (key == null) {
                     plan.errorHandler().handleCacheClearError(failure, target.cache());
@@ -124,25 +104,23 @@ final class CacheWrites {
         return passing;
     }
 
-    /** Evicts from our caches what the call would write after its method, as far as that is known without a result. */
-    void evictAhead(PendingWrites writes) {
-        evictInstead(writes, List.of());
-    }
-
-    /** Like {@link #evictAhead}, where the method has given these values in place of the one that an entry holds. */
-    void evictInstead(PendingWrites writes, List<@Nullable Object> values) {
+    /**
+     * Evicts from our caches what the call would write after its method.
+     *
+     * @param values what the method has given in place of the one value that an entry holds, if anything
+     */
+    void evictInstead(List<@Nullable Object> values) {
         for (Step planned : steps) {
             Operation operation = planned.operation;
             try {
                 // Steps of their own, so that the real write evaluates its key when Spring would.
-                if (operation.early() || !new Step(operation, instance, args).mayPass()) {
+                if (operation.early() || !new Step(operation, call.target, args).mayPass()) {
                     continue;
                 }
                 if (values.isEmpty() || !operation.keyNeedsResult()) {
-                    evictAhead(new Step(operation, instance, args), writes);
+                    evictWithoutResult(new Step(operation, call.target, args));
                 } else {
-                    values.forEach(value ->
-                            evict(new Step(operation, instance, args), value, writes::evict, writes::evictTag));
+                    values.forEach(value -> evict(new Step(operation, call.target, args), value, false));
                 }
             } catch (RuntimeException failure) {
                 // It must not replace the method's own outcome. If the method returns, the write itself reports it.
@@ -151,15 +129,18 @@ final class CacheWrites {
         }
     }
 
-    private void evictAhead(Step step, PendingWrites writes) {
+    private void evictWithoutResult(Step step) {
         if (step.operation.kind() == Kind.EVICT_TAGS && !step.operation.keyNeedsResult()) {
-            evict(step, null, writes::evict, writes::evictTag);
+            evict(step, null, false);
         }
         for (Target target : step.targets) {
             if (target.ours() != null && step.operation.keyNeedsResult()) {
-                writes.unknownKey(target.guarded());
+                call.changeUnknownKey(target.view());
             } else if (target.ours() != null) {
-                target.evict(step.operation.key() == null ? null : step.key(null), false, writes::evict);
+                target.evict(
+                        step.operation.key() == null ? null : step.key(null),
+                        false,
+                        (ours, key) -> call.evict(ours, key, false));
             }
         }
     }

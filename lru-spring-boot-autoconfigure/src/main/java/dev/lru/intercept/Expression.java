@@ -1,6 +1,6 @@
 package dev.lru.intercept;
 
-import dev.lru.freshness.Probes;
+import dev.lru.freshness.probe.Probes;
 import dev.lru.intercept.expression.CallFunction;
 import java.util.Set;
 import java.util.stream.IntStream;

@@ -1,12 +1,12 @@
 package dev.lru.intercept;
 
-import static dev.lru.core.internal.Entries.ABSENT;
+import static dev.lru.core.load.Work.ABSENT;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.lru.freshness.GuardedCache;
+import dev.lru.freshness.CacheView;
 import dev.lru.freshness.Hit;
-import dev.lru.freshness.SimpleKeys;
+import dev.lru.freshness.probe.SimpleKeys;
 import dev.lru.intercept.expression.CallFunction;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +26,7 @@ final class FirstLook {
         static final Unanswered BYPASSING = new Unanswered(null, null);
     }
 
-    private final GuardedCache cache;
+    private final CacheView cache;
     private final CallFunction keyFunction;
     private final int keyArgument;
     private final boolean keyOfAllArguments;
@@ -35,7 +35,7 @@ final class FirstLook {
     private final TraceLog trace;
 
     private FirstLook(
-            GuardedCache cache, CallFunction key, @Nullable CallFunction condition, boolean alone, TraceLog trace) {
+            CacheView cache, CallFunction key, @Nullable CallFunction condition, boolean alone, TraceLog trace) {
         this.cache = cache;
         this.condition = condition;
         this.trace = trace;
@@ -57,7 +57,7 @@ final class FirstLook {
             return null;
         }
         return new FirstLook(
-                requireNonNull(first.targets()).get(0).guarded(),
+                requireNonNull(first.targets()).get(0).view(),
                 key,
                 condition == null ? null : condition.compiled(),
                 operations.size() == 1,

@@ -1,43 +1,79 @@
 package dev.lru.intercept;
 
-import static dev.lru.core.internal.Entries.ABSENT;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
-import dev.lru.core.internal.Futures;
-import dev.lru.core.internal.LostWrites;
+import dev.lru.core.load.Body;
+import dev.lru.core.load.Pending;
+import dev.lru.core.load.Work;
 import dev.lru.freshness.Call;
-import dev.lru.freshness.Freshness;
-import dev.lru.intercept.Work.LateAnswer;
-import dev.lru.intercept.Work.Waiting;
+import dev.lru.freshness.CallStart;
+import dev.lru.freshness.Caller;
+import dev.lru.freshness.WritingCall;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Future;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.ProxyMethodInvocation;
 import org.springframework.aop.interceptor.ExposeInvocationInterceptor;
 
 /**
- * One call of an annotated method, from its early evicts to its result. The method runs when and where Spring would run
+ * One call of an annotated method, or one subscription to its publisher. The method runs when and where Spring would run
  * it, or not at all.
  */
 @SuppressWarnings("FutureReturnValueIgnored") // An intercepted method's result is an Object, even if it is a future.
-final class Invocation {
+final class Invocation extends WritingCall {
 
     final Plan plan;
     final Object target;
-    final Freshness freshness;
+
+    /** Whether it wants one load for each key whatever happens, as {@code sync = true} does. */
+    final boolean exclusive;
 
     private final MethodInvocation invocation;
     private final Thread caller = Thread.currentThread();
+    private @Nullable CallWork work;
     private boolean asynchronous;
     private boolean returned;
 
-    Invocation(Plan plan, MethodInvocation invocation, Object target, Freshness freshness) {
+    Invocation(Plan plan, MethodInvocation invocation, Object target, CallStart start, boolean exclusive) {
+        super(start, exclusive && plan.returns.isAsynchronous(), plan.reads || plan.puts);
         this.plan = plan;
         this.invocation = invocation;
         this.target = target;
-        this.freshness = freshness;
-        asynchronous = plan.returns == Returns.FUTURE || plan.returns == Returns.REACTIVE;
+        this.exclusive = exclusive;
+        asynchronous = plan.returns.isAsynchronous();
+    }
+
+    /** A subscription to this call's publisher, or this call made anew. The caller has long returned. */
+    Invocation continuedAt(CallStart start) {
+        Invocation next = new Invocation(plan, invocation, target, start, false);
+        next.asynchronous = true;
+        next.returned = true;
+        next.work = work().continueIn(next);
+        return next;
+    }
+
+    Invocation with(CallWork itsWork) {
+        work = itsWork;
+        return this;
+    }
+
+    CallWork work() {
+        return requireNonNull(work);
+    }
+
+    /** Returns what the caller gets. */
+    @Nullable
+    Object answerCaller() throws Throwable {
+        Object result = drive(work(), work());
+        if (!sharesFuture()) {
+            return result;
+        }
+        returned();
+        return returnsPublisher()
+                ? new ReactiveCall(this).share((CompletableFuture<?>) requireNonNull(result))
+                : result;
     }
 
     @Nullable
@@ -50,8 +86,14 @@ final class Invocation {
         return asynchronous;
     }
 
-    boolean isOnCallersThread() {
-        return Thread.currentThread() == caller;
+    @Override
+    protected boolean returnsPublisher() {
+        return plan.returns == Returns.REACTIVE && !isSubscription();
+    }
+
+    /** A publisher that nobody subscribes to must hold no load. */
+    boolean beginsLoads() {
+        return exclusive || !returnsPublisher();
     }
 
     /** From now on the method can run only late, as for a subscriber whose transaction must not get a hit. */
@@ -62,7 +104,7 @@ final class Invocation {
     /** Runs the advice further in, and then the method. */
     @Nullable
     Object proceed() throws Throwable {
-        return asynchronous ? proceed(arguments()) : invocation.proceed();
+        return sharesFuture() ? proceedToFuture() : asynchronous ? proceed(arguments()) : invocation.proceed();
     }
 
     /** Like {@link #proceed()}, with other arguments, and as often as needed. */
@@ -74,136 +116,73 @@ final class Invocation {
         return returned ? ExposeInvocationInterceptor.INSTANCE.invoke(fresh) : fresh.proceed();
     }
 
-    @Nullable
-    Object run(Work work) throws Throwable {
-        Call call = new Call(freshness);
-        return run(plan.returns == Returns.REACTIVE ? call.forPublisher() : call, work);
+    /** Behind a decorator, the call that runs the method is our cache's own. */
+    private CompletableFuture<?> proceedToFuture() throws Throwable {
+        Call running = requireNonNullElse(Caller.current().call(), this);
+        if (Thread.currentThread() != caller) {
+            // A waiter whose load gave nothing runs its own method on that load's thread, without its thread-locals.
+            running.doubt();
+        }
+        if (!plan.valueAnnotations.tags().isEmpty()) {
+            running.expectTags();
+        }
+        Object result = proceed(arguments());
+        if (plan.returns == Returns.REACTIVE) {
+            return new ReactiveCall(this).subscribeNow(running, result);
+        }
+        if (!(result instanceof Future<?> source)) {
+            throw new IllegalStateException("Returned CompletableFuture must not be null: " + plan.method);
+        }
+        return source instanceof CompletableFuture<?> future
+                ? future.toCompletableFuture()
+                : CompletableFuture.completedFuture(source.get());
     }
 
-    @Nullable
-    Object run(Call call, Work work) throws Throwable {
-        try {
-            work.begin(call);
-            // A publisher that nobody subscribes to must hold no load.
-            Object found = work.lookUp(plan.returns == Returns.REACTIVE ? Waiting.NO_LOAD : Waiting.BLOCK);
-            if (found instanceof LateAnswer late) {
-                return plan.returns == Returns.REACTIVE
-                        ? new ReactiveCall(this, call, work).after(late)
-                        : late.found().thenCompose(value -> resumeFuture(call, work, value));
-            }
-            return resume(call, work, found);
-        } catch (Throwable failure) {
-            call.failed = true;
-            call.end();
-            throw failure;
-        }
+    @Override
+    protected void evictWhatWillBeWritten() {
+        work().evictAhead();
     }
 
-    private CompletionStage<?> resumeFuture(Call call, Work work, @Nullable Object found) {
-        CompletableFuture<@Nullable Object> future = new CompletableFuture<>();
-        returned();
-        Futures.relay(() -> resume(call, work, found), future);
-        Futures.whenDone(future, call::end);
-        return future;
+    @Override
+    protected @Nullable Object answer(@Nullable Object value) {
+        if (sharesFuture()) {
+            return super.answer(value);
+        }
+        return plan.returns == Returns.REACTIVE ? new ReactiveCall(this).just(value) : plan.returns.shape(value);
     }
 
-    /** Goes on from the lookup, which found a value or {@code ABSENT}. */
-    @Nullable
-    Object resume(Call call, Work work, @Nullable Object found) throws Throwable {
-        if (found != ABSENT) {
-            return plan.returns == Returns.REACTIVE
-                    ? new ReactiveCall(this, call, work).hit(found)
-                    : finish(call, work, plan.returns == Returns.FUTURE ? found : plan.returns.shape(found), true);
+    @Override
+    protected @Nullable Object completeLater(Work same, @Nullable Object result, boolean cached) {
+        if (exclusive) {
+            return super.completeLater(same, result, cached);
         }
-        Object result;
-        try {
-            result = work.proceed();
-        } catch (Throwable failure) {
-            Object old = fail(call, work, failure);
-            if (old == ABSENT) {
-                throw failure;
-            }
-            return plan.returns == Returns.REACTIVE
-                    ? new ReactiveCall(this, call, work).just(old)
-                    : plan.returns.shape(old);
+        if (cached) {
+            return plan.returns == Returns.REACTIVE ? new ReactiveCall(this).hit(result) : null;
         }
-        Returns kind = plan.kindOf(result);
         if (result instanceof CompletableFuture<?> future) {
             asynchronous = true;
-            work.awaits(future);
-            return follow(call, work, future.toCompletableFuture());
+            work().awaits(future);
+            return follow(same, future.toCompletableFuture());
         }
-        if (kind == Returns.REACTIVE) {
+        if (plan.kindOf(result) == Returns.REACTIVE) {
             asynchronous = true;
-            call.abandonLoads();
-            work.awaits(requireNonNull(result));
-            return new ReactiveCall(this, call, work).follow(requireNonNull(result));
+            abandonLoads();
+            work().awaits(requireNonNull(result));
+            return new ReactiveCall(this).follow(requireNonNull(result));
         }
         if (plan.returns == Returns.FUTURE || (plan.returns == Returns.REACTIVE && result == null)) {
             // There is no value to keep, but the method has run, and its evicts are due.
-            call.doubt();
+            decline();
+            doubt();
         }
-        return finish(call, work, result, false);
+        return null;
     }
 
-    private @Nullable Object finish(Call call, Work work, @Nullable Object result, boolean hit) throws Throwable {
-        Object completed = complete(call, work, result);
-        return hit && plan.returns == Returns.FUTURE ? plan.returns.shape(completed) : completed;
-    }
-
-    /** Ends the call with its result, cached or not. Returns what the caller gets. */
-    @Nullable
-    @SuppressWarnings("NonAtomicVolatileUpdate") // See LostWrites.
-    Object complete(Call call, Work work, @Nullable Object result) throws Throwable {
-        try {
-            Object completed = work.complete(result);
-            call.end();
-            return completed;
-        } catch (Error halfway) {
-            if (plan.writes) {
-                LostWrites.count++;
-            }
-            throw halfway;
-        }
-    }
-
-    /** Ends the call after its method has failed. Returns the old value that stands in, or {@code ABSENT}. */
-    @Nullable
-    @SuppressWarnings("NonAtomicVolatileUpdate") // See LostWrites.
-    Object fail(Call call, Work work, Throwable failure) {
-        try {
-            if (plan.writes) {
-                call.writes().failed();
-            }
-            Object old = work.standIn(failure);
-            call.end();
-            return old;
-        } catch (Error halfway) {
-            if (plan.writes) {
-                LostWrites.count++;
-            }
-            throw halfway;
-        }
-    }
-
-    /** The call ends before its caller hears the outcome. If the caller stops waiting, its writes still happen. */
-    private CompletableFuture<?> follow(Call call, Work work, CompletableFuture<?> source) {
-        if (!source.isDone()) {
-            // A waiter would have to block for it, or to run its own method later and on another thread.
-            call.stopSharing();
-        }
-        CompletableFuture<@Nullable Object> future = source.newIncompleteFuture();
-        Futures.whenDone(source, (value, failure) -> {
-            try {
-                Object outcome = failure == null ? finish(call, work, value, false) : fail(call, work, failure);
-                Futures.complete(future, outcome, outcome == ABSENT ? failure : null);
-            } catch (Throwable ending) {
-                call.failed = true;
-                future.completeExceptionally(ending);
-                call.end();
-            }
-        });
-        Futures.whenDone(future, call::abandonLoads);
-        return future;
+    @Override
+    protected Object resumeAfter(Pending pending, Work same, Body method) {
+        returned();
+        return plan.returns == Returns.REACTIVE && !sharesFuture()
+                ? new ReactiveCall(this).after(pending)
+                : super.resumeAfter(pending, same, method);
     }
 }

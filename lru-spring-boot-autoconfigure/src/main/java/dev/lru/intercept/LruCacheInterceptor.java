@@ -73,11 +73,11 @@ public final class LruCacheInterceptor extends CacheInterceptor {
                 Returns.class,
                 Expression.class,
                 Operation.class,
-                Work.class,
                 SimpleKeyMatcher.class,
                 FirstLook.class,
                 ReadOnce.class,
                 SingleWork.class,
+                CacheWrites.class,
                 ExposeInvocationInterceptor.class);
         if (Returns.REACTOR && CacheInternals.TRANSACTIONS) {
             Classes.initialize(ReactiveTransactions.class);

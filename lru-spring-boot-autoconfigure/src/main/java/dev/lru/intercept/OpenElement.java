@@ -2,7 +2,7 @@ package dev.lru.intercept;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.lru.core.internal.Waiter;
+import dev.lru.core.load.Pending;
 import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +20,7 @@ final class OpenElement {
     List<@Nullable Object> values;
 
     @Nullable
-    Waiter waiter;
+    Pending awaited;
 
     private int shown;
 

@@ -1,7 +1,10 @@
 package dev.lru.intercept;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.lru.freshness.CacheView;
+import dev.lru.freshness.CallStart;
 import dev.lru.freshness.Freshness;
-import dev.lru.freshness.GuardedCache;
 import dev.lru.intercept.FirstLook.Unanswered;
 import dev.lru.intercept.Operation.Kind;
 import java.lang.reflect.Method;
@@ -102,7 +105,9 @@ final class Plan {
     @Nullable
     @SuppressWarnings("ReferenceEquality")
     Object answer(Unanswered unanswered, MethodInvocation invocation, Object target) throws Throwable {
-        if (unanswered == Unanswered.BYPASSING || operations.isEmpty()) {
+        // A call that reads this one goes with its key all the same, and a publisher's reader is not known yet.
+        if (operations.isEmpty()
+                || (unanswered == Unanswered.BYPASSING && returns != Returns.REACTIVE && !CacheView.isReadByACall())) {
             return invocation.proceed();
         }
         if (unanswered.hit() != null) {
@@ -123,17 +128,45 @@ final class Plan {
         if (freshness == null || (sync && (rejected || steps[0].targets.size() > 1))) {
             return evictsTags ? refuseSync() : interceptor.invokeAsSpring(invocation, steps);
         }
-        Invocation call = new Invocation(this, invocation, target, freshness);
-        if (bulk != null) {
-            @Nullable Object[] elements = bulk.takeElements(args);
-            return call.run(
-                    elements.length > 0
-                            ? new BulkWork(call, bulk, elements)
-                            : new SingleWork(call, args, bulk.withoutElements(steps)));
+        boolean exclusive = sync && bulk == null && steps[0].passes(null);
+        Invocation call = new Invocation(this, invocation, target, CallStart.here(freshness), exclusive);
+        if (writes) {
+            declareWrites(call, steps);
         }
-        return sync ? new SyncCall(call, steps[0]).run() : call.run(new SingleWork(call, args, steps));
+        return call.with(workOf(call, args, steps)).answerCaller();
     }
 
+    private CallWork workOf(Invocation call, @Nullable Object[] args, Step[] steps) {
+        if (bulk != null) {
+            @Nullable Object[] elements = bulk.takeElements(args);
+            return elements.length > 0
+                    ? new BulkWork(call, bulk, elements)
+                    : new SingleWork(call, args, bulk.withoutElements(steps));
+        }
+        return call.exclusive && !steps[0].targets.get(0).direct()
+                ? new DecoratedSyncWork(call, steps[0])
+                : new SingleWork(call, args, steps);
+    }
+
+    private void declareWrites(Invocation call, Step[] steps) {
+        for (Step step : steps) {
+            for (int i = 0; i < step.targets.size() && step.operation.writes(); i++) {
+                CacheView ours = step.targets.get(i).ours();
+                if (ours != null) {
+                    call.willWrite(ours);
+                }
+            }
+        }
+        if (evictsTags) {
+            interceptor.managers.get().forEach(call::willEvictTags);
+        }
+    }
+
+    boolean isBulk() {
+        return bulk != null;
+    }
+
+    @SuppressWarnings("ReferenceEquality")
     Step[] steps(Object target, @Nullable Object[] args, Unanswered known) {
         Step[] steps = new Step[operations.size()];
         for (int i = 0; i < steps.length; i++) {
@@ -141,6 +174,8 @@ final class Plan {
         }
         if (known.key() != null) {
             steps[0].resume(known.key());
+        } else if (known == Unanswered.BYPASSING) {
+            steps[0].skip();
         }
         return steps;
     }
@@ -149,9 +184,9 @@ final class Plan {
     private @Nullable Freshness freshnessOf(Step[] steps) {
         for (Step step : steps) {
             for (int i = 0; i < step.targets.size(); i++) {
-                GuardedCache ours = step.targets.get(i).ours();
+                CacheView ours = step.targets.get(i).ours();
                 if (ours != null) {
-                    return ours.freshness();
+                    return ours.freshness;
                 }
             }
         }
@@ -205,7 +240,9 @@ final class Plan {
     }
 
     boolean isStorable(@Nullable Object value) {
-        return kindOf(value) != Returns.READ_ONCE;
+        Returns kind = kindOf(value);
+        return kind != Returns.READ_ONCE
+                && !(kind == Returns.KOTLIN_RESULT && KotlinResults.isFailure(requireNonNull(value)));
     }
 
     CacheErrorHandler errorHandler() {

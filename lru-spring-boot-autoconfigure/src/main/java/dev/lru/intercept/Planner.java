@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.lru.annotation.CacheLifetime;
 import dev.lru.annotation.CacheTags;
-import dev.lru.cache.LruCacheManager;
+import dev.lru.cache.internal.CacheInternals;
 import dev.lru.intercept.Operation.Kind;
 import dev.lru.intercept.expression.CallFunction;
 import dev.lru.intercept.expression.CallFunctions;
@@ -152,7 +152,7 @@ final class Planner {
         return targets == null ? null : targets.stream().map(Target::cache).toList();
     }
 
-    /** The operation's caches, if they are ours and the same on every call. An aspect on the manager may choose others. */
+    /** The operation's caches, if they are ours and the same on every call. An aspect or a spy on the manager may choose others. */
     private @Nullable List<Target> fixedTargets(CacheOperation operation) {
         CacheManager manager;
         if (StringUtils.hasText(operation.getCacheResolver())) {
@@ -162,7 +162,7 @@ final class Planner {
         } else {
             manager = managerOf(interceptor.getCacheResolver());
         }
-        if (manager == null || manager.getClass() != LruCacheManager.class) {
+        if (manager == null || !CacheInternals.isOriginal(manager)) {
             return null;
         }
         List<@Nullable Cache> caches = new ArrayList<>();
@@ -170,7 +170,7 @@ final class Planner {
         // Spring's resolver says what is wrong with no name, or an unknown one.
         return caches.isEmpty() || caches.contains(null)
                 ? null
-                : caches.stream().map(Target::of).toList();
+                : caches.stream().map(cache -> Target.of(cache, operation)).toList();
     }
 
     private static @Nullable CacheManager managerOf(@Nullable CacheResolver resolver) {

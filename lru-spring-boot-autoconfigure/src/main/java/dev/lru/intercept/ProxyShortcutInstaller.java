@@ -1,6 +1,6 @@
 package dev.lru.intercept;
 
-import dev.lru.freshness.Probes;
+import dev.lru.freshness.probe.Probes;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.framework.Advised;

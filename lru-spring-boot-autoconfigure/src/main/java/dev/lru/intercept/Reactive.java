@@ -3,9 +3,10 @@ package dev.lru.intercept;
 import dev.lru.cache.internal.CacheInternals;
 import dev.lru.freshness.Call;
 import dev.lru.freshness.Freshness;
-import dev.lru.freshness.Transaction;
+import dev.lru.freshness.WritingCall;
 import dev.lru.freshness.spring.ReactiveTransactions;
 import dev.lru.freshness.spring.SpringTransactions;
+import dev.lru.freshness.transaction.Transaction;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import reactor.util.context.ContextView;
@@ -21,10 +22,10 @@ final class Reactive {
                 : null;
     }
 
-    static void watch(Call subscription, Freshness freshness, long begunAt) {
+    static void watch(WritingCall subscription, Freshness freshness, long begunAt) {
         ReactiveTransactions open = of(freshness);
         if (open != null) {
-            open.watch(begunAt, subscription.writes());
+            open.watch(begunAt, subscription);
         }
     }
 
@@ -38,14 +39,14 @@ final class Reactive {
     static void doubtAfterQuietRollback(Call subscription, Freshness freshness, long begunAt) {
         ReactiveTransactions open = of(freshness);
         if (open != null && open.anyRolledBackQuietlyAfter(begunAt)) {
-            subscription.doubt();
+            subscription.rolledBack();
         }
     }
 
-    static void noteTransactions(Call subscription, Freshness freshness, long begunAt) {
+    static void noteTransactions(WritingCall subscription, Freshness freshness, long begunAt) {
         ReactiveTransactions open = of(freshness);
         if (open != null && open.anyWriterBeganAfter(begunAt)) {
-            subscription.writes().sawTransaction();
+            subscription.sawTransaction();
         }
     }
 

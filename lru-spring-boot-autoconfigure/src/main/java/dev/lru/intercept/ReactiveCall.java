@@ -1,19 +1,15 @@
 package dev.lru.intercept;
 
-import static dev.lru.core.internal.Entries.ABSENT;
+import static dev.lru.core.load.Work.ABSENT;
 import static java.util.Objects.requireNonNull;
 
-import dev.lru.core.internal.Entry;
-import dev.lru.core.internal.Futures;
-import dev.lru.core.internal.Loader;
-import dev.lru.core.internal.Waiter;
+import dev.lru.core.load.Body;
+import dev.lru.core.load.Futures;
+import dev.lru.core.load.Pending;
 import dev.lru.freshness.Call;
-import dev.lru.freshness.Caller;
 import dev.lru.freshness.LoadObserver;
-import dev.lru.freshness.Moments;
-import dev.lru.freshness.Transaction;
-import dev.lru.intercept.Work.LateAnswer;
-import dev.lru.intercept.Work.Waiting;
+import dev.lru.freshness.ledger.Moments;
+import dev.lru.freshness.transaction.Transaction;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -41,21 +37,17 @@ final class ReactiveCall {
     /** A longer stream is not stored, and is no longer read once its subscriber has left. */
     static final int MOST_ELEMENTS = 1_000_000;
 
-    private final Invocation invocation;
     private final Plan plan;
-    private final Call call;
-    private final Work work;
+    private final Invocation call;
 
     /** Null for a suspending function, which Spring's proxy sees as returning a Mono or a Flux. */
     private @Nullable ReactiveAdapter adapter;
 
     private boolean many;
 
-    ReactiveCall(Invocation invocation, Call call, Work work) {
-        this.invocation = invocation;
+    ReactiveCall(Invocation call) {
         this.call = call;
-        this.work = work;
-        plan = invocation.plan;
+        plan = call.plan;
         adapter = plan.adapter;
         many = plan.returnsMany;
     }
@@ -69,7 +61,7 @@ final class ReactiveCall {
         return checked((transaction, reader) -> {
             if (!plan.writes) {
                 if (reader != null) {
-                    call.passOn(reader);
+                    call.passOnTo(reader);
                 }
                 return publish(value);
             }
@@ -77,9 +69,9 @@ final class ReactiveCall {
         });
     }
 
-    Object after(LateAnswer late) {
-        return adapt(context -> Mono.fromFuture(late.found().thenApply(Optional::ofNullable), true)
-                .flatMapMany(found -> attempt(() -> invocation.resume(call, work, found.orElse(null)))));
+    Object after(Pending lookup) {
+        return adapt(context -> Mono.fromFuture(lookup.toFuture())
+                .thenMany(Flux.defer(() -> attempt(() -> call.drive(call.work(), call.work(), true)))));
     }
 
     /** @param result what the method returned */
@@ -93,14 +85,13 @@ final class ReactiveCall {
     }
 
     /** Subscribes at once and with no subscriber's context, as Spring does for {@code sync = true}. */
-    CompletableFuture<?> subscribeNow(@Nullable Object result) {
-        Call running = requireNonNull(Caller.current().call());
+    CompletableFuture<?> subscribeNow(Call running, @Nullable Object result) {
         long moment = Moments.now();
         Publisher<Object> source = toPublisher(result);
         Mono<?> whole = many
                 ? Flux.from(source).collectList().doOnNext(all -> declineIfReadOnce(running, all))
                 : Mono.from(source);
-        return whole.doOnSuccess(value -> Reactive.doubtAfterQuietRollback(running, invocation.freshness, moment))
+        return whole.doOnSuccess(value -> Reactive.doubtAfterQuietRollback(running, call.freshness, moment))
                 .contextWrite(Context.of(Call.class, running))
                 .toFuture();
     }
@@ -117,27 +108,33 @@ final class ReactiveCall {
     /** The outcome of a {@code sync = true} call, for any number of subscribers. */
     Object share(CompletableFuture<?> result) {
         return adapt(context -> {
-            Transaction transaction = Reactive.transactionOf(context, invocation.freshness);
+            Transaction transaction = Reactive.transactionOf(context, call.freshness);
             Call reader = context.getOrDefault(Call.class, null);
             if (reader != null) {
                 call.awaitedBy(reader, result);
             }
-            return Mono.fromFuture(Futures.map(result, Optional::ofNullable)).flatMapMany(found -> {
-                if (transaction != null && !call.isValidIn(transaction)) {
-                    return again(transaction, reader);
-                }
-                if (reader != null) {
-                    call.passOn(reader);
-                }
-                return publish(((Optional<?>) found).orElse(null));
-            });
+            return Mono.fromFuture(Futures.map(result, Optional::ofNullable))
+                    .doOnError(failure -> {
+                        if (reader != null) {
+                            call.passOnTo(reader);
+                        }
+                    })
+                    .flatMapMany(found -> {
+                        if (transaction != null && !call.isValidIn(transaction)) {
+                            return again(transaction, reader);
+                        }
+                        if (reader != null) {
+                            call.passOnTo(reader);
+                        }
+                        return publish(((Optional<?>) found).orElse(null));
+                    });
         });
     }
 
     /** A transaction sees its own writes, so what the call found does not serve one that has written those keys. */
     private Object checked(BiFunction<@Nullable Transaction, @Nullable Call, Publisher<Object>> subscribe) {
         return adapt(context -> {
-            Transaction transaction = Reactive.transactionOf(context, invocation.freshness);
+            Transaction transaction = Reactive.transactionOf(context, call.freshness);
             Call reader = context.getOrDefault(Call.class, null);
             return transaction == null || call.isValidIn(transaction)
                     ? subscribe.apply(transaction, reader)
@@ -146,11 +143,11 @@ final class ReactiveCall {
     }
 
     private Publisher<Object> again(Transaction transaction, @Nullable Call reader) {
-        return attempt(() -> invocation.run(call.again(transaction, reader), work.again()));
+        return attempt(() -> call.continuedAt(call.restart(transaction, reader)).answerCaller());
     }
 
     private Object adapt(Function<ContextView, Publisher<Object>> subscribe) {
-        invocation.returned();
+        call.returned();
         return adapter == null ? defer(subscribe) : adapter.fromPublisher(defer(subscribe));
     }
 
@@ -181,7 +178,7 @@ final class ReactiveCall {
                         .contextWrite(inside);
     }
 
-    private Publisher<Object> attempt(Loader.Body method) {
+    private Publisher<Object> attempt(Body method) {
         try {
             return toPublisher(method.run());
         } catch (Throwable failure) {
@@ -208,36 +205,39 @@ final class ReactiveCall {
     /** One subscriber's way through the call. It ends before the subscriber hears the outcome. */
     private final class Subscription {
 
-        private final Call own;
-        private final Work ownWork;
+        private final Invocation own;
+        private final CallWork ownWork;
         private final long begunAt = plan.writes ? Moments.next() : Moments.now();
         private final AtomicBoolean ended = new AtomicBoolean();
 
         Subscription(@Nullable Transaction transaction, @Nullable Call reader) {
-            own = call.subscribe(transaction, reader);
-            ownWork = work.continueIn(own);
+            own = call.continuedAt(call.subscription(transaction, reader));
+            ownWork = own.work();
         }
 
         Publisher<Object> load(Publisher<Object> source) {
             return withOutcome(() -> {
-                Object found = ownWork.lookUp(Waiting.DEFER);
-                return found instanceof Waiter waiter ? await(waiter, source) : goOn(found, source);
+                if (ownWork.isBypassed()) {
+                    // As in Spring, the subscriber gets the method's own publisher. Its reader learns only the keys and
+                    // tags.
+                    own.complete(ownWork, null);
+                    return source;
+                }
+                return goOn(ownWork.lookUp(true), source);
             });
         }
 
-        private Publisher<Object> await(Waiter waiter, Publisher<Object> source) {
-            return Mono.fromFuture(Futures.map(waiter.toFuture(), Optional::ofNullable))
-                    .timeout(waiter.longestWait(), Mono.just(Optional.empty()))
-                    .flatMapMany(shared -> withOutcome(() ->
-                            goOn(ownWork.resume((Entry) ((Optional<?>) shared).orElse(null)), source)));
-        }
-
         private Publisher<Object> goOn(@Nullable Object found, Publisher<Object> source) {
+            if (found instanceof Pending pending) {
+                return Mono.fromFuture(pending.toFuture())
+                        .timeout(pending.longestWait(), Mono.empty())
+                        .thenMany(Flux.defer(() -> withOutcome(() -> goOn(ownWork.resume(false), source))));
+            }
             if (found != ABSENT) {
                 return complete(found);
             }
             if (plan.writes) {
-                Reactive.watch(own, invocation.freshness, begunAt);
+                Reactive.watch(own, call.freshness, begunAt);
             }
             return many ? collect(observed(source)) : single(observed(source));
         }
@@ -271,6 +271,7 @@ final class ReactiveCall {
                         if (reorders || elements.size() < MOST_ELEMENTS) {
                             elements.add(element);
                         } else {
+                            own.decline();
                             own.doubt();
                         }
                     })
@@ -303,8 +304,8 @@ final class ReactiveCall {
                 return publish(value);
             }
             return withOutcome(() -> {
-                Reactive.doubtAfterQuietRollback(own, invocation.freshness, begunAt);
-                return publish(invocation.complete(own, ownWork, value));
+                Reactive.doubtAfterQuietRollback(own, call.freshness, begunAt);
+                return publish(own.complete(ownWork, value));
             });
         }
 
@@ -316,10 +317,10 @@ final class ReactiveCall {
                 own.abandonLoads();
             }
             if (plan.writes) {
-                Reactive.noteTransactions(own, invocation.freshness, begunAt);
+                Reactive.noteTransactions(own, call.freshness, begunAt);
             }
             return withOutcome(() -> {
-                Object old = invocation.fail(own, ownWork, failure);
+                Object old = own.fail(ownWork, failure);
                 return old == ABSENT ? Mono.error(failure) : publish(old);
             });
         }
@@ -327,7 +328,7 @@ final class ReactiveCall {
         private void cancelled() {
             if (end()) {
                 if (plan.writes) {
-                    own.writes().cancelled(Reactive.endOfTransactionsAfter(invocation.freshness, begunAt));
+                    own.cancelled(Reactive.endOfTransactionsAfter(call.freshness, begunAt));
                 }
                 own.end();
             }
@@ -336,13 +337,13 @@ final class ReactiveCall {
         /** Returns false if the subscription has ended before. */
         private boolean end() {
             if (plan.writes) {
-                Reactive.unwatch(invocation.freshness, begunAt);
+                Reactive.unwatch(call.freshness, begunAt);
             }
             return ended.compareAndSet(false, true);
         }
 
         @SuppressWarnings("unchecked")
-        private Publisher<Object> withOutcome(Loader.Body step) {
+        private Publisher<Object> withOutcome(Body step) {
             try {
                 return (Publisher<Object>) requireNonNull(step.run());
             } catch (Throwable failure) {

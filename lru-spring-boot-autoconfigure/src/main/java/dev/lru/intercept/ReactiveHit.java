@@ -36,19 +36,18 @@ final class ReactiveHit {
     }
 
     static boolean needsNoChecks(Hit hit, ContextView subscriber) {
-        return !subscriber.hasKey(Call.class)
-                && Reactive.transactionOf(subscriber, hit.cache().freshness()) == null;
+        return !subscriber.hasKey(Call.class) && Reactive.transactionOf(subscriber, hit.freshness()) == null;
     }
 
     private Publisher<Object> forSubscriber(ContextView context) {
-        Object value = hit.entry().value();
+        Object value = hit.value();
         if (needsNoChecks(hit, context)) {
             return ReactiveCall.publish(plan.returnsMany, value);
         }
-        Invocation invocation = new Invocation(plan, method, target, hit.cache().freshness());
+        Invocation call = new Invocation(plan, method, target, hit.start(), false);
+        call.addLookup(hit);
         @Nullable Object[] args = method.getArguments();
-        ReactiveCall whole = new ReactiveCall(
-                invocation, Call.of(hit), new SingleWork(invocation, args, plan.steps(target, args, known)));
+        ReactiveCall whole = new ReactiveCall(call.with(new SingleWork(call, args, plan.steps(target, args, known))));
         return whole.toPublisher(whole.hit(value));
     }
 }

@@ -20,7 +20,10 @@ enum Returns {
     /** A publisher, or the result of a Kotlin suspending function. */
     REACTIVE,
     /** Something that can be read only once, and so is never stored. */
-    READ_ONCE;
+    READ_ONCE,
+
+    /** Kotlin's {@code Result}, which is stored unless it is a failure. */
+    KOTLIN_RESULT;
 
     static final boolean REACTOR = ClassUtils.isPresent("reactor.core.publisher.Mono", Returns.class.getClassLoader())
             && !SpringProperties.getFlag(CacheAspectSupport.IGNORE_REACTIVESTREAMS_PROPERTY_NAME);
@@ -34,7 +37,7 @@ enum Returns {
             return FUTURE;
         }
         Returns declared = REACTOR && KotlinDetector.isSuspendingFunction(method) ? REACTIVE : ofResult(type);
-        return declared == READ_ONCE ? VALUE : declared;
+        return declared == READ_ONCE || declared == KOTLIN_RESULT ? VALUE : declared;
     }
 
     static Returns ofResult(Class<?> type) {
@@ -44,7 +47,14 @@ enum Returns {
         if (REACTOR && ReactiveAdapterRegistry.getSharedInstance().getAdapter(type) != null) {
             return REACTIVE;
         }
+        if (KotlinResults.isResult(type)) {
+            return KOTLIN_RESULT;
+        }
         return ReadOnce.includes(type) || Future.class.isAssignableFrom(type) ? READ_ONCE : VALUE;
+    }
+
+    boolean isAsynchronous() {
+        return this == FUTURE || this == REACTIVE;
     }
 
     /** A cached value as a blocking or future-returning method returns it. */

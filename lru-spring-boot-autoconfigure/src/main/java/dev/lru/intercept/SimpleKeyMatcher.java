@@ -1,7 +1,7 @@
 package dev.lru.intercept;
 
-import dev.lru.core.internal.KeyMatcher;
-import dev.lru.freshness.SimpleKeys;
+import dev.lru.core.load.KeyMatcher;
+import dev.lru.freshness.probe.SimpleKeys;
 import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

@@ -1,11 +1,9 @@
 package dev.lru.intercept;
 
-import static dev.lru.core.internal.Entries.ABSENT;
+import static dev.lru.core.load.Work.ABSENT;
 import static java.util.Objects.requireNonNull;
 
-import dev.lru.core.internal.Entry;
-import dev.lru.core.internal.Waiter;
-import dev.lru.freshness.Call;
+import dev.lru.core.load.Pending;
 import dev.lru.freshness.Extras;
 import dev.lru.intercept.Operation.Kind;
 import java.util.Arrays;
@@ -14,9 +12,9 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.util.ObjectUtils;
 
 /** The operations of one call, or of one element of a bulk call, in the order in which Spring applies them. */
-final class SingleWork implements Work {
+final class SingleWork implements CallWork {
 
-    private final Invocation invocation;
+    private final Invocation call;
     private final Plan plan;
     private final @Nullable Object[] args;
     private final Step[] steps;
@@ -24,100 +22,88 @@ final class SingleWork implements Work {
     /** The first of a chain that has one for each cache of each step that reads. */
     private @Nullable CacheRead reads;
 
-    private @Nullable Call call;
     private @Nullable CacheRead waiting;
     private boolean found;
     private boolean completed;
 
-    SingleWork(Invocation invocation, @Nullable Object[] args, Step[] steps) {
-        this.invocation = invocation;
+    SingleWork(Invocation call, @Nullable Object[] args, Step[] steps) {
+        this.call = call;
         this.args = args;
         this.steps = steps;
-        plan = invocation.plan;
-    }
-
-    private Call call() {
-        return requireNonNull(call);
-    }
-
-    CacheWrites writes() {
-        return new CacheWrites(invocation, args, steps);
-    }
-
-    @Override
-    public void begin(Call call) {
-        this.call = call;
+        plan = call.plan;
         for (int i = steps.length - 1; i >= 0; i--) {
             List<Target> targets = steps[i].targets;
             for (int cache = targets.size() - 1; cache >= 0 && steps[i].operation.kind() == Kind.CACHEABLE; cache--) {
-                reads = new CacheRead(plan, call, steps[i], targets.get(cache), reads);
+                reads = new CacheRead(call, steps[i], targets.get(cache), reads);
             }
         }
-        if (plan.writes) {
-            CacheWrites writes = writes();
-            call.writes().expect(writes::evictAhead);
-            writes.beforeMethod(call.writes());
+    }
+
+    CacheWrites writes() {
+        return new CacheWrites(call, args, steps);
+    }
+
+    @Override
+    public SingleWork continueIn(Invocation next) {
+        SingleWork work = new SingleWork(next, args, steps);
+        if (next.isSubscription()) {
+            work.found = found;
+            for (CacheRead read = reads, copy = work.reads;
+                    read != null && copy != null;
+                    read = read.next, copy = copy.next) {
+                copy.continueFrom(read);
+            }
         }
-    }
-
-    @Override
-    public SingleWork continueIn(Call subscription) {
-        SingleWork next = new SingleWork(invocation, args, steps);
-        next.call = subscription;
-        next.found = found;
-        next.reads = reads == null ? null : reads.continueIn(subscription);
-        return next;
-    }
-
-    @Override
-    public Work again() {
-        return new SingleWork(invocation, args, steps);
+        return work;
     }
 
     // Before the method
 
     @Override
-    public @Nullable Object lookUp(Waiting mode) throws Throwable {
-        if (found) {
-            return ABSENT;
+    public @Nullable Object lookUp(boolean mayWait) {
+        evictEarly();
+        return lookUpKeys(mayWait);
+    }
+
+    void evictEarly() {
+        if (plan.writes && !call.isSubscription()) {
+            writes().beforeMethod();
         }
-        // Only the first lookup waits: a caller that holds one load while it waits for another could close a cycle.
-        Waiting next = plan.puts && mode != Waiting.NO_LOAD ? Waiting.NEVER : mode;
-        for (CacheRead read = reads; read != null; read = read.next) {
-            Step step = read.step;
-            if (!step.passes(null)) {
-                if (read.endsItsStep()) {
-                    plan.interceptor.trace.skips(step);
-                }
-                continue;
+    }
+
+    @Nullable
+    Object lookUpKeys(boolean mayWait) {
+        return found ? ABSENT : lookUpFrom(reads, mayWait && !plan.puts);
+    }
+
+    /** Only the first lookup waits: a caller that holds one load while it waits for another could close a cycle. */
+    private @Nullable Object lookUpFrom(@Nullable CacheRead first, boolean mayWait) {
+        for (CacheRead read = first; read != null; read = read.next) {
+            if (read.step.passes(null)) {
+                return goOn(read, read.lookUp(mayWait));
             }
-            Object key = step.key(null);
-            Object value = read.lookUp(key, next);
-            if (value instanceof Waiter) {
-                waiting = read;
-                return value;
-            }
-            if (value instanceof LateAnswer late) {
-                return new LateAnswer(late.found().thenApply(answer -> answer == ABSENT ? ABSENT : found(answer)));
-            }
-            if (value != ABSENT) {
-                plan.interceptor.trace.lookedUp(step, key, true);
-                return found(value);
-            }
-            if (mode != Waiting.NO_LOAD) {
-                next = Waiting.NEVER;
-                if (read.endsItsStep()) {
-                    plan.interceptor.trace.lookedUp(step, key, false);
-                }
+            if (read.endsItsStep()) {
+                plan.interceptor.trace.skips(read.step);
             }
         }
         return ABSENT;
     }
 
     @Override
-    public @Nullable Object resume(@Nullable Entry shared) throws Throwable {
-        Object value = shared == null ? ABSENT : requireNonNull(waiting).use(shared);
-        return value == ABSENT ? lookUp(Waiting.NEVER) : found(value);
+    public @Nullable Object resume(boolean mayWait) {
+        CacheRead read = requireNonNull(waiting);
+        return goOn(read, read.resume(mayWait));
+    }
+
+    private @Nullable Object goOn(CacheRead read, @Nullable Object value) {
+        if (value instanceof Pending) {
+            waiting = read;
+            return value;
+        }
+        if (value != ABSENT || (call.beginsLoads() && read.endsItsStep())) {
+            plan.interceptor.trace.lookedUp(read.step, read.step.key(null), value != ABSENT);
+        }
+        return value != ABSENT ? found(value) : lookUpFrom(read.next, false);
     }
 
     /** A hit spares the method, unless a put needs it to run. */
@@ -129,7 +115,7 @@ final class SingleWork implements Work {
                 return ABSENT;
             }
         }
-        return value;
+        return plan.returns == Returns.OPTIONAL ? plan.returns.shape(value) : value;
     }
 
     private void giveUpLoads() {
@@ -139,11 +125,16 @@ final class SingleWork implements Work {
     }
 
     @Override
-    public @Nullable Object proceed() throws Throwable {
-        return call().run(invocation::proceed);
+    public @Nullable Object run() throws Throwable {
+        return call.proceed();
     }
 
     // After the method
+
+    @Override
+    public void evictAhead() {
+        writes().evictInstead(List.of());
+    }
 
     /** Spring evaluates a put's condition now, on the caller's thread. */
     @Override
@@ -156,17 +147,19 @@ final class SingleWork implements Work {
     }
 
     @Override
+    public boolean isBypassed() {
+        return !plan.writes && Arrays.stream(steps).noneMatch(step -> step.passes(null));
+    }
+
+    @Override
     public @Nullable Object complete(@Nullable Object result) {
         completed = true;
-        if (plan.writes) {
-            call().writes().methodEnded();
-        }
-        Object value = invocation.isAsynchronous() ? result : ObjectUtils.unwrapOptional(result);
+        Object value = call.isAsynchronous() ? result : ObjectUtils.unwrapOptional(result);
         for (CacheRead read = found ? null : reads; read != null; ) {
             read = fillStep(read, value);
         }
         if (plan.writes) {
-            writes().afterMethod(call().writes(), result, value);
+            writes().afterMethod(result, value);
         }
         // A value that was not stored leaves its load running, and other callers waiting.
         giveUpLoads();
@@ -176,31 +169,29 @@ final class SingleWork implements Work {
     /** Fills the caches of this read's step, and returns the next step's first read. */
     private @Nullable CacheRead fillStep(CacheRead first, @Nullable Object value) {
         Step step = first.step;
-        Extras extras = step.passes(null) ? extrasIfStored(step, value) : null;
+        Extras extras = null;
+        if (step.passes(null) && !step.isVetoed(value) && plan.isStorable(value)) {
+            extras = plan.valueAnnotations.of(call.target, args, value);
+            plan.interceptor.trace.stores(step, step.key(null));
+        } else {
+            passOnUnstored(value);
+        }
         CacheRead read = first;
         for (; read != null && read.step == step; read = read.next) {
             if (extras != null) {
-                read.fill(step.key(null), value, extras);
+                read.fill(value, extras);
             }
         }
         return read;
     }
 
-    private @Nullable Extras extrasIfStored(Step step, @Nullable Object value) {
-        if (step.isVetoed(value) || !plan.isStorable(value)) {
-            passOnTags(value);
-            return null;
-        }
-        Object key = step.key(null);
-        Extras extras = plan.valueAnnotations.of(invocation.target, args, value);
-        plan.interceptor.trace.stores(step, key);
-        return extras;
-    }
-
-    /** What is computed from a result goes with its tags, as it does with its key, even if the result is not stored. */
-    private void passOnTags(@Nullable Object value) {
-        if (!plan.valueAnnotations.tags().isEmpty()) {
-            call().passOnTags(() -> plan.valueAnnotations.tagsOfUnstored(invocation.target, args, value));
+    /** Rule 15: what is computed from a result goes with that result's keys and tags, even if the result is not stored. */
+    private void passOnUnstored(@Nullable Object value) {
+        if (reads != null && call.isRead()) {
+            plan.valueAnnotations.passOnTags(call, args, value);
+            for (CacheRead read = reads; read != null; read = read.next) {
+                read.passOnIfSkipped();
+            }
         }
     }
 
@@ -215,12 +206,11 @@ final class SingleWork implements Work {
     void completeWithout(List<@Nullable Object> values) {
         completed = true;
         giveUpLoads();
-        if (plan.reads && !found) {
-            (values.isEmpty() ? Arrays.asList((Object) null) : values).forEach(this::passOnTags);
+        if (!found) {
+            (values.isEmpty() ? Arrays.asList((Object) null) : values).forEach(this::passOnUnstored);
         }
         if (plan.writes) {
-            call().writes().methodEnded();
-            writes().evictInstead(call().writes(), values);
+            writes().evictInstead(values);
         }
     }
 
@@ -231,6 +221,9 @@ final class SingleWork implements Work {
             if (old != ABSENT) {
                 return old;
             }
+        }
+        if (!found) {
+            passOnUnstored(null);
         }
         return ABSENT;
     }

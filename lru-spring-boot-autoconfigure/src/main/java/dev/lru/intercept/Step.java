@@ -37,7 +37,7 @@ final class Step {
 
     private List<Target> resolveTargets() {
         List<Target> resolved = new ArrayList<>(2);
-        context().getCaches().forEach(cache -> resolved.add(Target.of(cache)));
+        context().getCaches().forEach(cache -> resolved.add(Target.of(cache, operation.spring())));
         return resolved;
     }
 
@@ -46,6 +46,15 @@ final class Step {
         decide(true);
         key = knownKey;
         resumed = true;
+    }
+
+    /** Takes over that a first look has found the condition false. */
+    void skip() {
+        decide(false);
+    }
+
+    boolean isSkipped() {
+        return decided && !passing;
     }
 
     /** Whether a first look has missed in this cache. */

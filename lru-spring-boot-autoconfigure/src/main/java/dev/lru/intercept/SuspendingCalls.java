@@ -36,7 +36,7 @@ final class SuspendingCalls {
         Continuation<Object> caller = (Continuation<Object>) requireNonNull(args[args.length - 1]);
         Hit hit = known.hit();
         if (hit != null && mayTake(hit, caller.getContext())) {
-            return hit.entry().value();
+            return hit.value();
         }
         Object result = plan.answer(known, invocation, target);
         Mono<?> mono = result instanceof Mono<?> given ? given : Mono.justOrEmpty(result);

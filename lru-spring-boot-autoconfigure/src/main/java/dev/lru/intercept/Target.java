@@ -1,19 +1,18 @@
 package dev.lru.intercept;
 
+import static dev.lru.core.load.Work.ABSENT;
 import static java.util.Objects.requireNonNull;
 
-import dev.lru.cache.LruCache;
 import dev.lru.cache.internal.CacheInternals;
-import dev.lru.core.internal.Entries;
-import dev.lru.core.internal.Invalidation;
+import dev.lru.freshness.CacheView;
 import dev.lru.freshness.Caller;
 import dev.lru.freshness.Delegation;
-import dev.lru.freshness.GuardedCache;
 import java.lang.reflect.Method;
-import java.util.function.BiConsumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.cache.Cache;
+import org.springframework.cache.interceptor.CacheOperation;
+import org.springframework.cache.interceptor.CacheableOperation;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.ReflectionUtils;
 
@@ -23,26 +22,27 @@ import org.springframework.util.ReflectionUtils;
  * @param ours what is behind it, or null if it is another provider's
  * @param direct whether it is ours with no decorator around it. Any other is reached through Spring's interface.
  */
-record Target(Cache cache, @Nullable GuardedCache ours, boolean direct) {
+record Target(Cache cache, @Nullable CacheView ours, boolean direct) {
 
     private static final String DEFERRING_DECORATOR =
             "org.springframework.cache.transaction.TransactionAwareCacheDecorator";
 
-    static Target of(Cache cache) {
-        GuardedCache ours = CacheInternals.behind(cache);
+    static Target of(Cache cache, CacheOperation operation) {
+        CacheView ours = CacheInternals.behind(cache);
         if (ours == null) {
             return new Target(cache, null, false);
         }
-        ours.markAnnotated();
-        // It only puts writes off until the commit, by when nothing tells what they were. Ours wait by themselves.
+        ours.markAnnotated(operation instanceof CacheableOperation);
+        // That decorator only puts writes off until the commit, by when nothing tells what they were. Ours wait by
+        // themselves.
         if (cache.getClass().getName().equals(DEFERRING_DECORATOR)) {
             Method unwrap = ClassUtils.getMethod(cache.getClass(), "getTargetCache");
-            return of((Cache) requireNonNull(ReflectionUtils.invokeMethod(unwrap, cache)));
+            return of((Cache) requireNonNull(ReflectionUtils.invokeMethod(unwrap, cache)), operation);
         }
-        return new Target(cache, ours, cache instanceof LruCache);
+        return new Target(cache, ours, CacheInternals.isOriginal(cache));
     }
 
-    GuardedCache guarded() {
+    CacheView view() {
         return requireNonNull(ours);
     }
 
@@ -50,34 +50,27 @@ record Target(Cache cache, @Nullable GuardedCache ours, boolean direct) {
     @Nullable
     Object get(Object key, Function<Object, @Nullable Object> answer) {
         Cache.@Nullable ValueWrapper[] found = {null};
-        Caller.current()
-                .delegating(
-                        new Delegation(new Delegation.Get(guarded(), answer), null, null),
-                        () -> found[0] = cache.get(key));
+        Caller.current().delegating(new Delegation.Get(view(), answer), () -> found[0] = cache.get(key));
         Cache.ValueWrapper wrapper = found[0];
-        return wrapper == null ? Entries.ABSENT : wrapper.get();
+        return wrapper == null ? ABSENT : wrapper.get();
     }
 
     /** Puts, and has the action carry that out on our cache, with the key and value that the decorators pass on. */
     void put(Object key, @Nullable Object value, Delegation.Put action) {
         if (direct) {
-            action.put(guarded(), key, value);
+            action.put(view(), key, value);
         } else {
-            Caller.current().delegating(new Delegation(null, action, null), () -> cache.put(key, value));
+            Caller.current().delegating(action, () -> cache.put(key, value));
         }
     }
 
     /** Like {@link #put}. No key stands for all. */
-    void evict(@Nullable Object key, boolean immediate, BiConsumer<GuardedCache, Invalidation> action) {
+    void evict(@Nullable Object key, boolean immediate, Delegation.Evict action) {
         if (direct) {
-            action.accept(
-                    guarded(),
-                    key == null
-                            ? Invalidation.ALL
-                            : new Invalidation.OfKey(guarded().key(key)));
+            action.evict(view(), key);
             return;
         }
-        Caller.current().delegating(new Delegation(null, null, action), () -> {
+        Caller.current().delegating(action, () -> {
             if (key == null && immediate) {
                 cache.invalidate();
             } else if (key == null) {

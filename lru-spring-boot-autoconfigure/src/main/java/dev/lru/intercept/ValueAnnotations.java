@@ -3,9 +3,14 @@ package dev.lru.intercept;
 import dev.lru.freshness.Extras;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
 import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
 import java.util.ArrayList;
+import java.util.Calendar;
+import java.util.Date;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.expression.EvaluationException;
@@ -31,12 +36,14 @@ record ValueAnnotations(
                 lifetime == null ? fixedLifetime : lifetimeOf(new Step(lifetime, target, args), value));
     }
 
-    /** The expressions need not hold for a result that {@code unless} keeps out. */
-    Extras tagsOfUnstored(Object target, @Nullable Object[] args, @Nullable Object value) {
-        try {
-            return of(target, args, value, null);
-        } catch (RuntimeException unknown) {
-            return new Extras(List.of(), true, null);
+    /** Lets the call's readers inherit the tags of a result that is not stored, for which the expressions need not hold. */
+    void passOnTags(Invocation call, @Nullable Object[] args, @Nullable Object value) {
+        if (!tags.isEmpty() && call.isRead()) {
+            try {
+                call.passOnTags(of(call.target, args, value, null));
+            } catch (RuntimeException unknown) {
+                call.passOnTags(new Extras(List.of(), true, null));
+            }
         }
     }
 
@@ -71,14 +78,35 @@ record ValueAnnotations(
         if (given instanceof Duration duration) {
             return duration;
         }
-        if (given instanceof TemporalAccessor time && time.isSupported(ChronoField.INSTANT_SECONDS)) {
-            return Duration.between(Instant.now(), Instant.from(time));
+        Instant end = instantOf(given);
+        if (end != null) {
+            return Duration.between(Instant.now(), end);
         }
         throw new IllegalStateException(
                 "@CacheLifetime(\"" + step.operation.spring().getKey() + "\") on "
                         + step.operation.spring().getName() + " gave a "
                         + given.getClass().getName()
-                        + ". Make it give a Duration or an Instant.");
+                        + ". Make it give a Duration or a point in time.");
+    }
+
+    /** A time with no zone is in the JVM's, and a day ends the lifetime as it begins. */
+    @SuppressWarnings("JavaUtilDate")
+    private static @Nullable Instant instantOf(Object time) {
+        if (time instanceof Date date) {
+            return Instant.ofEpochMilli(date.getTime());
+        }
+        if (time instanceof Calendar calendar) {
+            return calendar.toInstant();
+        }
+        if (time instanceof LocalDate day) {
+            return day.atStartOfDay(ZoneId.systemDefault()).toInstant();
+        }
+        if (time instanceof LocalDateTime local) {
+            return local.atZone(ZoneId.systemDefault()).toInstant();
+        }
+        return time instanceof TemporalAccessor point && point.isSupported(ChronoField.INSTANT_SECONDS)
+                ? Instant.from(point)
+                : null;
     }
 
     boolean isEmpty() {

@@ -1,7 +1,7 @@
 package dev.lru.invalidation;
 
-import dev.lru.freshness.Peers;
-import dev.lru.freshness.SimpleKeys;
+import dev.lru.freshness.guard.Peers;
+import dev.lru.freshness.probe.SimpleKeys;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.math.BigDecimal;

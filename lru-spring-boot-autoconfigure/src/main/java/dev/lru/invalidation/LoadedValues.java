@@ -1,7 +1,7 @@
 package dev.lru.invalidation;
 
 import dev.lru.core.Lru;
-import dev.lru.freshness.Replica;
+import dev.lru.freshness.guard.Replica;
 import dev.lru.invalidation.Eviction.Reach;
 import java.lang.ref.WeakReference;
 import java.util.Map;

@@ -1,6 +1,6 @@
 package dev.lru.invalidation;
 
-import dev.lru.freshness.Peers;
+import dev.lru.freshness.guard.Peers;
 import dev.lru.invalidation.Eviction.Reach;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;

@@ -1,6 +1,6 @@
 package dev.lru.invalidation;
 
-import dev.lru.freshness.Replica;
+import dev.lru.freshness.guard.Replica;
 import dev.lru.invalidation.Eviction.Reach;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;

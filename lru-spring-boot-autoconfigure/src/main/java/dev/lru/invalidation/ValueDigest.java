@@ -1,6 +1,6 @@
 package dev.lru.invalidation;
 
-import dev.lru.freshness.Peers;
+import dev.lru.freshness.guard.Peers;
 import java.io.IOException;
 import java.io.NotSerializableException;
 import java.io.ObjectOutputStream;

@@ -3,8 +3,8 @@ package dev.lru.metrics;
 import dev.lru.cache.LruCacheManager;
 import dev.lru.cache.internal.CacheInternals;
 import dev.lru.cache.internal.ManagerAttachment;
-import dev.lru.core.internal.Futures;
-import dev.lru.core.internal.Loader;
+import dev.lru.core.load.Body;
+import dev.lru.core.load.Futures;
 import dev.lru.freshness.LoadObserver;
 import io.micrometer.observation.Observation;
 import io.micrometer.observation.ObservationRegistry;
@@ -44,7 +44,7 @@ public final class LoadObservations implements LoadObserver, ManagerAttachment, 
     }
 
     @Override
-    public @Nullable Object observe(String cache, Loader.Body load) throws Throwable {
+    public @Nullable Object observe(String cache, Body load) throws Throwable {
         Running span = start(cache, null);
         if (span == null) {
             return load.run();

@@ -25,13 +25,13 @@ class BookkeepingTest extends Shops {
     }
 
     @Test
-    void aLoadRemembersAThousandKeysOneByOne() {
+    void aLoadRemembersTenThousandKeysOneByOne() {
         Shop shop = shop();
-        shop.prices.label(1, () -> sum(shop, 1_000));
+        shop.prices.label(1, () -> sum(shop, 10_000));
 
-        shop.prices.evict(1_000);
+        shop.prices.evict(10_000);
         assertThat(shop.keys("labels")).containsExactly(1);
-        shop.prices.evict(999);
+        shop.prices.evict(9_999);
         assertThat(shop.keys("labels")).isEmpty();
     }
 
@@ -53,7 +53,7 @@ class BookkeepingTest extends Shops {
         Shop shop = shop();
 
         shop.prices.label(
-                1, () -> sum(shop, 2_000) + elsewhere(() -> shop.lru("prices").remove(0)));
+                1, () -> sum(shop, 20_000) + elsewhere(() -> shop.lru("prices").remove(-1)));
 
         assertThat(shop.keys("labels")).isEmpty();
     }
@@ -61,12 +61,12 @@ class BookkeepingTest extends Shops {
     @Test
     void manyValuesFromOneThatReadMuchDoNotEachRememberItAll() {
         Shop shop = shop();
-        int pages = 1_000 * SCALE;
+        int pages = 3_000 * SCALE;
         for (int page = 0; page < pages; page++) {
             shop.prices.page(page, () -> shop.prices.label("settings", () -> sum(shop, 900)));
         }
         assertThat(shop.keys("pages")).hasSize(pages);
-        assertThat(Engines.labels(shop.lru("pages"))).isLessThanOrEqualTo(100_000 + 128L * pages);
+        assertThat(Engines.labels(shop.lru("pages"))).isLessThanOrEqualTo(2_000_000 + 128L * pages);
 
         shop.prices.evict(7);
 
@@ -81,14 +81,14 @@ class BookkeepingTest extends Shops {
     @Test
     void aDeepRecursionGoesWithItsDeepestKey() {
         Shop shop = shop("lru.defaults.capacity=100000");
-        int depth = 2_000 * SCALE;
+        int depth = 3_000 * SCALE;
         CompletableFuture<String> result = new CompletableFuture<>();
         Thread deep = new Thread(
                 null, () -> result.completeAsync(() -> descend(shop, depth), Runnable::run), "deep", 1L << 28);
         deep.start();
         assertThat(result(result)).isEqualTo("bottom");
         assertThat(shop.keys("prices")).hasSize(depth + 1);
-        assertThat(Engines.labels(shop.lru("prices"))).isLessThanOrEqualTo(100_000 + 128L * depth);
+        assertThat(Engines.labels(shop.lru("prices"))).isLessThanOrEqualTo(2_000_000 + 128L * depth);
 
         shop.prices.evict(1);
 

@@ -15,7 +15,6 @@ import dev.lru.core.internal.Engines;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.NoSuchElementException;
 import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
@@ -26,6 +25,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.springframework.dao.EmptyResultDataAccessException;
 import reactor.core.publisher.Mono;
 
 /** Bulk loads beside evicts, other loads and a failing source. */
@@ -196,8 +196,8 @@ class BulkRaceTest extends Shops {
         form.get(shop.books, first, 1L, 2L);
         shop.clock.advance(ofMinutes(1));
 
-        assertThatThrownBy(() -> form.get(shop.books, ids -> Mono.error(new NoSuchElementException()), 1L, 2L))
-                .isInstanceOf(NoSuchElementException.class);
+        assertThatThrownBy(() -> form.get(shop.books, ids -> Mono.error(new EmptyResultDataAccessException(1)), 1L, 2L))
+                .isInstanceOf(EmptyResultDataAccessException.class);
 
         assertThat(shop.keys("books")).isEmpty();
     }

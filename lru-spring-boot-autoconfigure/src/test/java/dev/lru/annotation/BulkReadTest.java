@@ -57,7 +57,7 @@ class BulkReadTest extends Shops {
 
     @ParameterizedTest
     @MethodSource("kindsAndForms")
-    void anIdWithNoRowIsRememberedAsANullIs(Kind kind, BulkForm form) {
+    void anIdWithNoRowIsRememberedForBulkMethodsAlone(Kind kind, BulkForm form) {
         Shop shop = shop(kind);
         shop.books.book(-2, () -> null);
 
@@ -66,7 +66,7 @@ class BulkReadTest extends Shops {
         assertThat(form.get(shop.books, table, -1L)).isEmpty();
 
         assertThat(table.queries).hasSize(1);
-        assertThat(shop.books.book(-1, () -> new Book(-1L, "loaded"))).isEmpty();
+        assertThat(shop.books.book(-1, () -> new Book(-1L, "loaded"))).contains(new Book(-1L, "loaded"));
     }
 
     @ParameterizedTest

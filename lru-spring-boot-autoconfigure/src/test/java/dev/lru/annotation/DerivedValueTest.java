@@ -349,14 +349,14 @@ class DerivedValueTest extends Shops {
     }
 
     @Test
-    void aPutGoesWithWhatItReadButNotWithItsOwnKey() {
+    void aPutOutlastsWhatItsMethodRead() {
         Shop shop = shop();
         shop.prices.put(Ask.of(1), () -> shop.prices.price(1, () -> "old") + shop.prices.label(2, () -> " rate"));
         assertThat(shop.prices.price(1, () -> "loaded")).isEqualTo("old rate");
 
         shop.cache("labels").evict(2);
 
-        assertThat(shop.keys("prices")).isEmpty();
+        assertThat(shop.keys("prices")).containsExactly(1);
     }
 
     @Test

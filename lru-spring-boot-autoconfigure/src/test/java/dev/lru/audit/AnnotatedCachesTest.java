@@ -3,7 +3,7 @@ package dev.lru.audit;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lru.cache.LruCacheManager;
-import dev.lru.freshness.GuardedCache;
+import dev.lru.freshness.CacheView;
 import java.lang.annotation.Annotation;
 import java.util.Collection;
 import javax.cache.annotation.CacheDefaults;
@@ -153,7 +153,7 @@ class AnnotatedCachesTest extends AuditTestBase {
                     CacheLookup lookup = new CacheLookup(context.getBeanFactory(), interceptor);
 
                     assertThat(CacheAudit.createCaches(scan, lookup))
-                            .extracting(GuardedCache::name)
+                            .extracting(CacheView::name)
                             .containsExactlyInAnyOrder("books", "titles", "evicted");
                 });
     }

@@ -10,9 +10,9 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import dev.lru.core.Lru;
 import dev.lru.core.RemovalCause;
 import dev.lru.core.internal.Entries;
+import dev.lru.core.internal.Guard;
 import dev.lru.core.internal.RemovalReason;
 import dev.lru.core.internal.Write;
-import dev.lru.core.internal.Writer;
 import dev.lru.diagnostics.Advice;
 import dev.lru.diagnostics.Analysis;
 import dev.lru.diagnostics.Curve;
@@ -156,7 +156,7 @@ class CeilingTest {
     @Test
     void whatATransactionMayHoldBackIsBoundedByBytes() {
         Entries entries = Entries.of(caches.add());
-        Write write = entries.prepare(Write.Kind.PUT, entries.key(1), new byte[50 * KB], null, Writer.ALONE);
+        Write write = entries.prepare(Write.Kind.PUT, entries.key(1), new byte[50 * KB], null, Guard.NONE);
 
         assertThat(entries.fits(50, 50 * write.weight())).isTrue();
         assertThat(entries.fits(100, 100 * write.weight())).isFalse();

@@ -9,8 +9,8 @@ import static org.junit.jupiter.api.Named.named;
 import dev.lru.core.Lru;
 import dev.lru.core.LruBuilder;
 import dev.lru.core.internal.Entries;
+import dev.lru.core.internal.Guard;
 import dev.lru.core.internal.Write;
-import dev.lru.core.internal.Writer;
 import java.time.Duration;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -72,7 +72,7 @@ class OverheadTest {
         Entries entries = Entries.of(caches.add());
         for (long key = 0; key < 20_000; key++) {
             long[] labels = {key << 40, key << 40 | 1, key << 40 | 2};
-            Writer tagged = new Writer() {
+            Guard tagged = new Guard() {
                 @Override
                 public long[] labels() {
                     return labels;

@@ -5,8 +5,8 @@ import static org.awaitility.Awaitility.await;
 
 import com.sun.management.ThreadMXBean;
 import dev.lru.core.internal.Entries;
+import dev.lru.core.internal.Guard;
 import dev.lru.core.internal.Write;
-import dev.lru.core.internal.Writer;
 import java.lang.management.ManagementFactory;
 import java.lang.ref.WeakReference;
 import java.time.Duration;
@@ -43,8 +43,13 @@ class LruMemoryTest {
                 .clock(() -> 0)
                 .build();
         Entries entries = Entries.of(lru);
-        entries.share(key -> ((int) key + 1) * 0x9E3779B97F4A7C15L, () -> {});
-        Writer tagged = new Writer() {
+        entries.guardWith(new Guard() {
+            @Override
+            public long digest(Object key) {
+                return ((int) key + 1) * 0x9E3779B97F4A7C15L;
+            }
+        });
+        Guard tagged = new Guard() {
             @Override
             public long[] labels() {
                 return new long[] {1};

@@ -98,7 +98,7 @@ final class App {
         transactional = context.getBean(TransactionalMethods.class);
         cache = context.getBean(LruCacheManager.class).getCache(CACHE);
         lru = cache.getNativeCache();
-        CacheInternals.behind(cache).markAnnotated();
+        CacheInternals.behind(cache).markAnnotated(true);
     }
 
     private TransactionManager newTransactionManager() {

@@ -272,7 +272,7 @@ class CollaboratorsTest {
     @Test
     void anEvictBeatsALoadUnderCachingOrABeanReference() {
         Supplier<String> evictedMeanwhile = () -> {
-            manager.getCache("ours").clear();
+            Work.unchecked(() -> Work.elsewhere(manager.getCache("ours")::invalidate));
             return "late";
         };
 

@@ -53,7 +53,7 @@ class HeldChangesTest extends SharedApps {
     void randomOperationsAndSavepointsAgreeWithAModel() {
         App app = app(Setup.jdbc());
         for (int seed = 0; seed < 300; seed++) {
-            Caller.current().beginRequest();
+            Caller.current().serve(null);
             Random random = new Random(seed);
             String description = "seed " + seed;
             Map<Integer, String> before = committed(app);

@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lru.autoconfigure.LruAutoConfiguration;
 import dev.lru.cache.LruCacheManager;
+import dev.lru.freshness.ledger.Moments;
 import dev.lru.freshness.spring.TransactionWatcher;
+import dev.lru.freshness.transaction.Scope;
 import dev.lru.testing.Jvm;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.EntityManagerFactory;
@@ -35,7 +37,7 @@ class ProbesTest {
 
     @Test
     void everyFallbackGivesRightAnswersAndOneLine() throws Exception {
-        List<String> warnings = Jvm.run(WithoutProbes.class, "-D" + Probes.OFF_PROPERTY + "=true")
+        List<String> warnings = Jvm.run(WithoutProbes.class, "-Ddev.lru.probes.off=true")
                 .lines()
                 .filter(line -> line.contains("Cannot reach"))
                 .map(line -> line.replaceAll(".*Cannot reach (.*) in this version.*", "$1"))
@@ -47,6 +49,7 @@ class ProbesTest {
                         "a class proxy's callback",
                         "the marker RESULT_UNAVAILABLE",
                         "a JPA factory's initializer",
+                        "the target of a lazy connection",
                         "the connection of a " + R2dbcTransactionManager.class.getName()
                                 + "$ConnectionFactoryTransactionObject");
     }
@@ -120,7 +123,7 @@ class ProbesTest {
                     .getBean(TransactionWatcher.class)
                     .postProcessBeforeInitialization(new LocalContainerEntityManagerFactoryBean(), "jpa");
             for (String expected : Arrays.asList(null, "new")) {
-                Caller.current().beginRequest();
+                Caller.current().serve(new Scope(Moments.now()));
                 EntityManagerFactory factory = Database.JPA.obtain();
                 try (EntityManager context = factory.createEntityManager()) {
                     TransactionSynchronizationManager.bindResource(factory, new EntityManagerHolder(context));

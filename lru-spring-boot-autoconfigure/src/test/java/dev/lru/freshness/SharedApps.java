@@ -25,7 +25,7 @@ abstract class SharedApps {
             app.lru.clear();
             app.lru.resetStats();
         }
-        Caller.current().beginRequest();
+        Caller.current().serve(null);
     }
 
     @AfterEach

@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import dev.lru.core.Lru;
 import dev.lru.core.internal.Entries;
+import dev.lru.core.internal.Guard;
 import dev.lru.core.internal.Invalidation;
 import dev.lru.core.internal.RemovalReason;
-import dev.lru.core.internal.Writer;
-import dev.lru.freshness.Replica;
+import dev.lru.freshness.guard.Replica;
 import org.hibernate.Session;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -41,7 +41,7 @@ class LostEntriesTest extends OnTwoShops {
     }
 
     private static void failUnderItsLock(Lru<Object, Object> region) {
-        Writer overflowing = new Writer() {
+        Guard overflowing = new Guard() {
             @Override
             public Runnable record(Invalidation change) {
                 throw new StackOverflowError();

@@ -140,12 +140,11 @@ abstract class OnTwoShops {
         LruCacheManager manager =
                 new LruCacheManager((name, builder) -> builder.clock(CLOCK).expireAfterWrite(LIFETIME));
         in.receivers.add(CacheInternals.of(manager).share(out));
-        return start(
-                manager, new SecondLevelCache.Link(out, in.receivers::add), Map.of("hibernate.hbm2ddl.auto", schema));
+        return start(manager, Map.of("hibernate.hbm2ddl.auto", schema));
     }
 
-    static Shop start(LruCacheManager manager, SecondLevelCache.Link link, Map<String, ?> properties) {
-        SecondLevelCache cache = new SecondLevelCache(manager, link);
+    static Shop start(LruCacheManager manager, Map<String, ?> properties) {
+        SecondLevelCache cache = new SecondLevelCache(manager);
         LocalContainerEntityManagerFactoryBean unit = new LocalContainerEntityManagerFactoryBean();
         unit.setDataSource(database);
         unit.setManagedTypes(Shop.ENTITIES);

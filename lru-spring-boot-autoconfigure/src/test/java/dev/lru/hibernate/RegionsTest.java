@@ -117,7 +117,7 @@ class RegionsTest extends OnTwoShops {
     @Test
     void anInverseCollectionFollowsItsOwningSideUnlessThatIsTurnedOff() {
         try (LruCacheManager manager = new LruCacheManager()) {
-            Shop turnedOff = start(manager, null, Map.of("hibernate.cache.auto_evict_collection_cache", false));
+            Shop turnedOff = start(manager, Map.of("hibernate.cache.auto_evict_collection_cache", false));
             here.booksBy(1);
             here.sessions()
                     .inTransaction(session -> session.persist(new Book(3, "third", session.find(Author.class, 1L))));
@@ -165,7 +165,7 @@ class RegionsTest extends OnTwoShops {
         List<String> names = List.of(BOOKS, AUTHORS + ".tags", Shop.QUERIES);
 
         try (LruCacheManager manager = new LruCacheManager((name, builder) -> builder.maxWeight(1 << 20))) {
-            Shop shop = start(manager, null, Map.of());
+            Shop shop = start(manager, Map.of());
             shop.title(1);
             shop.tags(1);
             shop.titles();

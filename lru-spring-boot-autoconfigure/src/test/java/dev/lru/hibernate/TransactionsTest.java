@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatException;
 
 import dev.lru.cache.LruCacheManager;
 import dev.lru.freshness.Caller;
-import dev.lru.freshness.Moments;
-import dev.lru.freshness.Transaction;
+import dev.lru.freshness.ledger.Moments;
 import dev.lru.freshness.shop.Jta;
+import dev.lru.freshness.transaction.Transaction;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.LockModeType;
 import java.util.Map;
@@ -116,7 +116,7 @@ class TransactionsTest extends OnTwoShops {
 
     @Test
     void aSessionIsAsOldAsTheTransactionInWhichItOpens() {
-        Transaction around = new Transaction(Moments.now(), true, false, left::get);
+        Transaction around = begin(true);
         there.rename(1, "new");
         toHere.deliver();
 
@@ -193,7 +193,7 @@ class TransactionsTest extends OnTwoShops {
 
     @Test
     void aCommitAfterARollbackToASavepointStoresNothing() {
-        Transaction around = new Transaction(Moments.now(), false, false, left::get);
+        Transaction around = begin(false);
 
         within(
                 around,
@@ -213,7 +213,7 @@ class TransactionsTest extends OnTwoShops {
         AtomicBoolean broken = new AtomicBoolean();
         try (LruCacheManager manager = new LruCacheManager(
                 (name, builder) -> builder.maxWeight(100).weigher((key, value) -> broken.get() ? -1 : 1))) {
-            Shop shop = start(manager, null, Map.of());
+            Shop shop = start(manager, Map.of());
             shop.sessions().inTransaction(session -> {
                 session.find(Book.class, 1L).title = "new";
                 broken.set(true);
@@ -238,7 +238,7 @@ class TransactionsTest extends OnTwoShops {
                 "hibernate.discard_pc_on_close",
                 true);
         try (LruCacheManager manager = new LruCacheManager()) {
-            Shop shop = start(manager, null, jta);
+            Shop shop = start(manager, jta);
             Jta.MANAGER.begin();
             shop.sessions().inSession(session -> {
                 session.find(Book.class, 1L).title = "new";
@@ -264,6 +264,15 @@ class TransactionsTest extends OnTwoShops {
         };
         read.run();
         assertThat(here.statementsOf(read)).isZero();
+    }
+
+    private Transaction begin(boolean readOnly) {
+        return new Transaction(Moments.now(), readOnly, false) {
+            @Override
+            public boolean isOver() {
+                return left.get();
+            }
+        };
     }
 
     private void within(Transaction transaction, Runnable work) {

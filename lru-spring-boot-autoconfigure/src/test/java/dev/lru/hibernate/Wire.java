@@ -1,7 +1,7 @@
 package dev.lru.hibernate;
 
-import dev.lru.freshness.Peers;
-import dev.lru.freshness.Replica;
+import dev.lru.freshness.guard.Peers;
+import dev.lru.freshness.guard.Replica;
 import dev.lru.invalidation.SharedCaches;
 import java.time.Duration;
 import java.util.ArrayList;

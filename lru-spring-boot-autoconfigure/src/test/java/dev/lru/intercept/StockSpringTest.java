@@ -382,7 +382,7 @@ class StockSpringTest {
             boolean inTransaction = random.nextBoolean();
             Runnable calls = () -> IntStream.range(0, 4).forEach(i -> directCall(side, cache, random, inTransaction));
             side.see(inTransaction ? "transaction" : "none");
-            Caller.current().beginRequest();
+            Caller.current().serve(null);
             if (inTransaction) {
                 side.inTransaction(name.equals(ANNOTATED) || random.nextBoolean(), calls);
             } else {
@@ -404,11 +404,7 @@ class StockSpringTest {
             case 6, 7 -> side.see(cache.putIfAbsent(key, value));
             case 8 -> cache.evict(key);
             case 9 -> side.see(cache.evictIfPresent(key));
-            case 10 -> {
-                side.see(cache.invalidate());
-                // Or a put that follows an earlier miss would lose to this.
-                Caller.current().beginRequest();
-            }
+            case 10 -> side.see(cache.invalidate());
             case 11 -> side.see(cache.get(key, () -> value));
             default ->
                 side.see(cache.retrieve(key, () -> CompletableFuture.completedFuture(value))

@@ -1,7 +1,7 @@
 package dev.lru.invalidation;
 
-import dev.lru.freshness.Peers;
-import dev.lru.freshness.Replica;
+import dev.lru.freshness.guard.Peers;
+import dev.lru.freshness.guard.Replica;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;

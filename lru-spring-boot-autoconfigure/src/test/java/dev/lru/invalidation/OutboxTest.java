@@ -2,7 +2,7 @@ package dev.lru.invalidation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.lru.freshness.Peers;
+import dev.lru.freshness.guard.Peers;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

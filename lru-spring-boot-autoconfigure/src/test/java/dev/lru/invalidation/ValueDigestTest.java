@@ -1,6 +1,6 @@
 package dev.lru.invalidation;
 
-import static dev.lru.freshness.Peers.NO_DIGEST;
+import static dev.lru.freshness.guard.Peers.NO_DIGEST;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.ObjectOutputStream;

@@ -9,7 +9,7 @@ public final class Bookkeeping {
     // For an entry that uses the feature.
     static final int LEARNED_ORDER = 40;
     static final int EXPIRY = 32;
-    static final int DIGESTS = 36;
+    static final int DIGESTS = 28;
     static final int LABELS = 60;
     static final int EACH_LABEL = 100;
 

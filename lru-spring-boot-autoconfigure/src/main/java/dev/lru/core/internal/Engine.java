@@ -1,10 +1,15 @@
 package dev.lru.core.internal;
 
-import static dev.lru.core.internal.Entries.ABSENT;
+import static dev.lru.core.load.Work.ABSENT;
+import static java.util.Objects.requireNonNull;
 
 import dev.lru.core.Lru;
 import dev.lru.core.LruStats;
 import dev.lru.core.internal.size.RetainedSize;
+import dev.lru.core.load.Body;
+import dev.lru.core.load.Driver;
+import dev.lru.core.load.Failures;
+import dev.lru.core.load.Work;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -19,26 +24,27 @@ final class Engine<K, V> implements Lru<K, V> {
     static {
         Classes.initialize(
                 Hashes.class,
-                Entries.class,
+                Work.class,
+                Purpose.class,
                 Entry.class,
                 Invalidation.class,
-                Writer.class,
+                Guard.class,
                 Write.class,
                 RemovalReason.class,
                 TrafficListener.class,
                 StoreLock.class,
                 Backoff.class,
                 Load.class,
+                LoadOwner.class,
                 Waiters.class,
                 Notifications.class,
                 Events.class,
                 Expiry.class,
                 Failures.class,
-                LostWrites.class,
                 Housekeeper.class);
     }
 
-    final LockedEntries entries;
+    final Entries entries;
     final Inspector inspector;
     final Store store;
     private final StoreLock lock;
@@ -49,7 +55,7 @@ final class Engine<K, V> implements Lru<K, V> {
         store = new Store(settings, time);
         lock = new StoreLock(store, time, settings.lifetimes().countsIdleTime());
         inspector = new Inspector(settings, store, lock, time);
-        entries = new LockedEntries((Settings<Object, Object>) settings, store, lock, time, inspector);
+        entries = new Entries((Settings<Object, Object>) settings, store, lock, time, inspector);
         if (settings.weigher() != null) {
             RetainedSize.prepare();
         }
@@ -79,70 +85,37 @@ final class Engine<K, V> implements Lru<K, V> {
     @Override
     public @Nullable V get(K key, Function<? super K, ? extends @Nullable V> loader) {
         Object value = entries.hit(key);
-        try {
-            return valueOf(value != ABSENT ? value : loader(key, loader).get());
-        } catch (Throwable failure) {
-            throw Failures.unchecked(failure);
-        }
+        return valueOf(value != ABSENT ? value : load(new Driver(false), key, loader));
     }
 
     @Override
     @SuppressWarnings("unchecked")
     public CompletableFuture<V> getAsync(K key, Function<? super K, ? extends CompletableFuture<V>> loader) {
         Object value = entries.hit(key);
-        try {
-            return (CompletableFuture<V>)
-                    (value != ABSENT
-                            ? CompletableFuture.completedFuture(value)
-                            : loader(key, loader).getAsync());
-        } catch (Throwable failure) {
-            throw Failures.unchecked(failure);
-        }
+        return (CompletableFuture<V>) requireNonNull(
+                value != ABSENT ? CompletableFuture.completedFuture(value) : load(new Driver(true), key, loader));
     }
 
-    private Loader loader(K key, Function<? super K, ?> function) {
-        return new Loader(entries.load(entries.key(key), new Load.Owner())) {
-            @Override
-            protected @Nullable Object compute() {
-                return function.apply(key);
-            }
-
-            @Override
-            protected void store(@Nullable Object value) {
-                write(Write.Kind.FILL, load.key, value, load);
-            }
-        };
+    private @Nullable Object load(Driver driver, K key, Function<? super K, ?> loader) {
+        return drive(
+                driver, entries.load(entries.key(key), Purpose.LOAD, driver, entries.guard()), () -> loader.apply(key));
     }
 
     @Override
     @SuppressWarnings("unchecked")
     public Map<K, V> getAll(
             Iterable<? extends K> keys, Function<? super Set<K>, ? extends Map<? extends K, ? extends V>> loader) {
-        BulkLoader bulk = new BulkLoader() {
-            private final Load.Owner owner = new Load.Owner();
+        Driver driver = new Driver(false);
+        ManyKeys work = new ManyKeys(
+                keys,
+                entries::hitAmongMany,
+                key -> entries.load(entries.key(key), Purpose.BULK_LOAD, driver, entries.guard()));
+        return (Map<K, V>) requireNonNull(drive(driver, work, work.asking(missing -> loader.apply((Set<K>) missing))));
+    }
 
-            @Override
-            protected @Nullable Object hit(Object key) {
-                return entries.hit(key);
-            }
-
-            @Override
-            protected Load load(Object key) {
-                return entries.load(entries.key(key), owner);
-            }
-
-            @Override
-            protected Map<?, ?> compute(Set<Object> missing) {
-                return loader.apply((Set<K>) missing);
-            }
-
-            @Override
-            protected void store(Load load, @Nullable Object value) {
-                write(Write.Kind.FILL, load.key, value, load);
-            }
-        };
+    private static @Nullable Object drive(Driver driver, Work work, Body loader) {
         try {
-            return (Map<K, V>) bulk.getAll(keys);
+            return driver.drive(work, loader);
         } catch (Throwable failure) {
             throw Failures.unchecked(failure);
         }
@@ -150,11 +123,7 @@ final class Engine<K, V> implements Lru<K, V> {
 
     @Override
     public void put(K key, @Nullable V value) {
-        write(Write.Kind.PUT, entries.key(key), value, null);
-    }
-
-    private void write(Write.Kind kind, Key key, @Nullable Object value, @Nullable Load load) {
-        entries.write(entries.prepare(kind, key, value, load, entries.nativeWriter(false)));
+        entries.write(entries.prepare(Write.Kind.PUT, entries.key(key), value, null, entries.guard()));
     }
 
     @Override
@@ -174,7 +143,7 @@ final class Engine<K, V> implements Lru<K, V> {
     }
 
     private int invalidate(Invalidation invalidation, RemovalReason reason) {
-        return entries.invalidate(invalidation, reason, entries.nativeWriter(true));
+        return entries.invalidate(invalidation, reason, entries.guard());
     }
 
     @Override

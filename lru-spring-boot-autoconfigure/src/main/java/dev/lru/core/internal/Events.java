@@ -22,21 +22,12 @@ final class Events {
         private @Nullable Runnable followUp;
         private @Nullable Queue<Notifications.Notification> notifications;
 
-        @SuppressWarnings("NonAtomicVolatileUpdate") // See LostWrites.
         void dispatch() {
-            Runnable next = followUp;
-            try {
-                if (release != null) {
-                    release.run();
-                }
-                if (next != null || notifications != null) {
-                    Notifications.after(next, notifications);
-                }
-            } catch (Error halfway) {
-                if (next != null) {
-                    LostWrites.count++;
-                }
-                throw halfway;
+            if (release != null) {
+                release.run();
+            }
+            if (followUp != null || notifications != null) {
+                Notifications.after(followUp, notifications);
             }
         }
     }

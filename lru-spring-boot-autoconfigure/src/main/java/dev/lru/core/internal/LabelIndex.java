@@ -1,7 +1,10 @@
 package dev.lru.core.internal;
 
 import dev.lru.core.internal.column.ObjectColumn;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -12,19 +15,55 @@ final class LabelIndex {
     /** Many small maps, so that none pauses for long when it grows. */
     private static final int PARTS = 256;
 
-    /** A few entries may have many labels, but no cache many on average: nothing else bounds their memory. */
-    private static final int LINKS_FOR_EACH_ENTRY = 128;
+    /** An entry with more labels is wide. It is found by a scan, since a link takes ten times the memory of a label. */
+    static final int MOST_LINKED = 128;
 
-    private static final int SPARE_LINKS = 100_000;
+    /** Bounds the memory of the wide entries' labels, and the length of a scan. */
+    private static final int MOST_WIDE_LABELS = 2_000_000;
+
+    /** Finds the entries that have either of two labels, one at a time, while each is removed. */
+    static final class Search {
+        private final long label;
+        private final long other;
+
+        /** Wide entries only move down, so a scan from the top meets all that stay. */
+        private int unscanned = Integer.MAX_VALUE;
+
+        Search(long label, long other) {
+            this.label = label;
+            this.other = other;
+        }
+
+        /** A slot, or 0. */
+        int next(Slots slots) {
+            LabelIndex index = slots.labels;
+            if (index == null) {
+                return 0;
+            }
+            int slot = index.find(label);
+            slot = slot != 0 ? slot : index.find(other);
+            if (slot != 0) {
+                return slot;
+            }
+            for (unscanned = Math.min(unscanned, index.wide.size()); unscanned > 0; unscanned--) {
+                Member member = index.wide.get(unscanned - 1);
+                if (Arrays.binarySearch(member.labels, label) >= 0 || Arrays.binarySearch(member.labels, other) >= 0) {
+                    return member.slot;
+                }
+            }
+            return 0;
+        }
+    }
 
     private static final class Member {
         final long[] labels;
         final Link[] links;
         int slot;
+        int placeAmongWide;
 
         Member(long[] labels, int slot) {
             this.labels = labels;
-            this.links = new Link[labels.length];
+            this.links = new Link[labels.length > MOST_LINKED ? 0 : labels.length];
             this.slot = slot;
         }
     }
@@ -47,22 +86,16 @@ final class LabelIndex {
     private final ObjectColumn members = new ObjectColumn();
     private final ObjectColumn parts = new ObjectColumn();
 
-    /** How many links there are beyond the entries' own shares. */
-    private long excessLinks;
+    private final List<Member> wide = new ArrayList<>();
+    private long wideLabels;
 
     boolean hasRoomFor(int labels) {
-        return labels <= LINKS_FOR_EACH_ENTRY || excessLinks + labels - LINKS_FOR_EACH_ENTRY <= SPARE_LINKS;
+        return labels <= MOST_LINKED || wideLabels + labels <= MOST_WIDE_LABELS;
     }
 
     /** Safe without the lock, if the {@link Gate} then confirms that nothing changed. */
     long[] labels(int slot) {
         return members.get(slot) instanceof Member member ? member.labels : Entry.NO_LABELS;
-    }
-
-    /** A slot that has either label, or 0. */
-    int find(long label, long other) {
-        int slot = find(label);
-        return slot != 0 ? slot : find(other);
     }
 
     private int find(long label) {
@@ -74,8 +107,12 @@ final class LabelIndex {
     void add(int slot, long[] labels) {
         Member member = new Member(labels, slot);
         members.set(slot, member);
-        excessLinks += labels.length - LINKS_FOR_EACH_ENTRY;
-        for (int i = 0; i < labels.length; i++) {
+        if (labels.length > MOST_LINKED) {
+            member.placeAmongWide = wide.size();
+            wide.add(member);
+            wideLabels += labels.length;
+        }
+        for (int i = 0; i < member.links.length; i++) {
             Link link = new Link(member);
             member.links[i] = link;
             Link next = part(labels[i]).put(labels[i], link);
@@ -89,11 +126,21 @@ final class LabelIndex {
     void remove(int slot) {
         if (members.get(slot) instanceof Member member) {
             members.set(slot, null);
-            excessLinks -= member.labels.length - LINKS_FOR_EACH_ENTRY;
-            for (int i = 0; i < member.labels.length; i++) {
+            if (member.labels.length > MOST_LINKED) {
+                removeWide(member);
+            }
+            for (int i = 0; i < member.links.length; i++) {
                 unlink(member.labels[i], member.links[i]);
             }
         }
+    }
+
+    private void removeWide(Member member) {
+        wideLabels -= member.labels.length;
+        Member last = wide.get(wide.size() - 1);
+        last.placeAmongWide = member.placeAmongWide;
+        wide.set(last.placeAmongWide, last);
+        wide.remove(wide.size() - 1);
     }
 
     private void unlink(long label, Link link) {
@@ -125,7 +172,7 @@ final class LabelIndex {
         members.truncate(slots);
     }
 
-    /** The number of different labels. */
+    /** The number of different labels among the entries that are not wide. */
     int size() {
         return IntStream.range(0, PARTS)
                 .map(number -> parts.get(number) instanceof Map<?, ?> part ? part.size() : 0)
@@ -147,6 +194,6 @@ final class LabelIndex {
     }
 
     private static int partNumber(long label) {
-        return (int) (label >>> 40) & (PARTS - 1);
+        return (int) (label >>> 32) & (PARTS - 1);
     }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.lru.core.Lru;
 import dev.lru.core.internal.Waiters.Outcome;
 import dev.lru.core.internal.order.EvictionOrder;
+import dev.lru.core.load.Failures;
 import org.jspecify.annotations.Nullable;
 
 /** The turns that begin and end a {@link Load}. A load ends before anybody hears of it, so a retry loads again. */
@@ -45,20 +46,22 @@ final class LoadSteps {
         Load running = mayWait && load.audience != null && store.loads.size() > 0 ? awaitable(load) : null;
         if (running != null) {
             running.waiters = running.waiters != null ? running.waiters : new Waiters(running);
-            Waiter waiter = new Waiter(load, running, running.waiters, this::countHit);
+            Waiter waiter = new Waiter(load, running.owner, running.waiters, this::countHit);
             running.waiters.add(waiter);
             return waiter;
         }
         store.miss(slot, key);
         store.loads.add(load);
         load.ended = false;
-        load.source = load;
+        load.owner.begunLoads++;
         load.startNanos = store.counts.timesNextLoad() ? 0 : EvictionOrder.UNTIMED;
         return null;
     }
 
     private int visible(Load load, int slot) {
-        return slot != 0 && load.hiddenLabels != null && load.hiddenLabels.test(store.slots.labels(slot)) ? 0 : slot;
+        return slot != 0 && (store.hidesRowless(slot, load.purpose) || load.guard.hides(store.slots.labels(slot)))
+                ? 0
+                : slot;
     }
 
     private @Nullable Load awaitable(Load load) {
@@ -66,7 +69,7 @@ final class LoadSteps {
                 load.key,
                 other -> other.audience == load.audience
                         && (other.isExclusive() || !load.isExclusive())
-                        && !other.owner.isOutdated());
+                        && load.guard.mayWaitFor(other.guard));
     }
 
     private boolean isLoading(Key key) {
@@ -88,7 +91,7 @@ final class LoadSteps {
     long nanosOf(Load load) {
         return load.startNanos == EvictionOrder.UNTIMED
                 ? EvictionOrder.UNTIMED
-                : (time.nanos() - load.startNanos) / load.batchSize;
+                : (time.nanos() - load.startNanos) / load.owner.begunLoads;
     }
 
     /** Under the lock, before the write is judged. */
@@ -97,22 +100,22 @@ final class LoadSteps {
     }
 
     /** Under the lock, after the write is judged. */
-    void written(Load load, Write write, Writer.Verdict verdict) {
+    void written(Load load, Write write, Guard.Verdict verdict) {
         store.counts.loaded(write.loadNanos());
-        end(load, load.waiters == null || verdict == Writer.Verdict.PRIVATE ? Outcome.NONE : outcomeOf(write, verdict));
+        end(load, load.waiters == null || verdict == Guard.Verdict.PRIVATE ? Outcome.NONE : outcomeOf(write, verdict));
     }
 
     /** A plain caller gets only what could have been a hit for it. */
-    private Outcome outcomeOf(Write write, Writer.Verdict verdict) {
+    private Outcome outcomeOf(Write write, Guard.Verdict verdict) {
         long now = time.nanos();
-        boolean current = verdict == Writer.Verdict.CURRENT && store.capacity() > 0 && write.deadline(now) > now;
-        return new Outcome(write.entry(now), current, verdict == Writer.Verdict.STALE, null);
+        boolean current = verdict == Guard.Verdict.CURRENT && store.capacity() > 0 && write.deadline(now) > now;
+        return new Outcome(write.entry(now), current, verdict == Guard.Verdict.STALE, null);
     }
 
     void handOver(Load load, Write write) {
         lock.turn(null, slot -> {
             confirm(load);
-            written(load, write, Writer.ALONE.judge(write));
+            written(load, write, Guard.NONE.judge(write));
             return null;
         });
     }
@@ -153,10 +156,7 @@ final class LoadSteps {
     }
 
     void abandon(Load load) {
-        // Only the owner begins a load, and one that has ended stays so, so this needs no lock.
-        if (!load.ended) {
-            lock.turn(null, slot -> end(load, Outcome.NONE));
-        }
+        lock.turn(null, slot -> end(load, Outcome.NONE));
     }
 
     void stopSharing(Load load) {

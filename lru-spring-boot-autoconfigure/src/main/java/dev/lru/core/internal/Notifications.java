@@ -17,14 +17,8 @@ public final class Notifications {
     private Notifications() {}
 
     /** Runs work that changes caches, and only then the listeners of the removals that it made. */
-    @SuppressWarnings("NonAtomicVolatileUpdate") // See LostWrites.
     public static void after(Runnable work) {
-        try {
-            after(work, null);
-        } catch (Error halfway) {
-            LostWrites.count++;
-            throw halfway;
-        }
+        after(work, null);
     }
 
     /** Removals that a listener causes join the queue, so that a long cascade does not overflow the stack. */

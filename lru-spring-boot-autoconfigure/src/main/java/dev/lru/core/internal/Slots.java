@@ -90,7 +90,11 @@ final class Slots {
 
     Entry entry(int slot) {
         Expiry times = expiry;
-        return new Entry(table.value(slot), labels(slot), times == null ? Lifetimes.NEVER : times.freshUntil(slot));
+        return new Entry(
+                table.value(slot),
+                labels(slot),
+                times == null ? Lifetimes.NEVER : times.freshUntil(slot),
+                table.held(slot) == Table.NO_ROW);
     }
 
     /** Adds the newest entry. */
@@ -114,18 +118,18 @@ final class Slots {
     }
 
     private void setValue(int slot, Write write, long now, int tick) {
-        table.setValue(slot, write.value(), tick);
+        table.setValue(slot, write.kind() == Write.Kind.NO_ROW ? Table.NO_ROW : write.value(), tick);
         long deadline = write.deadline(now);
         if (expiry != null || deadline != Lifetimes.NEVER) {
             expiry = expiry != null ? expiry : new Expiry(lifetimes);
             expiry.add(slot, write.start(now), deadline, now);
         }
-        long[] written = write.writer().labels();
+        long[] written = write.guard().labels();
         if (written.length > 0) {
             labels = labels != null ? labels : new LabelIndex();
             labels.add(
                     slot,
-                    labels.hasRoomFor(written.length) ? written : write.writer().coarseLabels());
+                    labels.hasRoomFor(written.length) ? written : write.guard().coarseLabels());
         }
         setWeight(slot, write.weight());
     }
@@ -146,7 +150,11 @@ final class Slots {
                 + (learns ? Bookkeeping.LEARNED_ORDER : 0)
                 + (expiry == null ? 0 : Bookkeeping.EXPIRY)
                 + (digests == null ? 0 : Bookkeeping.DIGESTS)
-                + (labelCount == 0 ? 0 : Bookkeeping.LABELS + labelCount * Bookkeeping.EACH_LABEL);
+                + (labelCount == 0
+                        ? 0
+                        : Bookkeeping.LABELS
+                                + labelCount
+                                        * (labelCount > LabelIndex.MOST_LINKED ? Long.BYTES : Bookkeeping.EACH_LABEL));
     }
 
     private void forgetValue(int slot) {

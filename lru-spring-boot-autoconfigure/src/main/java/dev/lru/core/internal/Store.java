@@ -116,6 +116,11 @@ final class Store {
         return slot != 0 && (slots.expiry == null || !slots.expiry.isExpired(slot, now));
     }
 
+    /** Whether the slot only says that its key has no row, to a lookup that may not know that. */
+    boolean hidesRowless(int slot, Purpose purpose) {
+        return purpose != Purpose.BULK_LOAD && slots.table.held(slot) == Table.NO_ROW;
+    }
+
     boolean needsRefresh(int slot) {
         return slots.expiry != null && slots.expiry.needsRefresh(slot, now);
     }

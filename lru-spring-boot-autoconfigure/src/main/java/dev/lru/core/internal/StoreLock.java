@@ -1,7 +1,8 @@
 package dev.lru.core.internal;
 
-import static dev.lru.core.internal.Entries.ABSENT;
+import static dev.lru.core.load.Work.ABSENT;
 
+import dev.lru.core.load.KeyMatcher;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;
@@ -45,13 +46,6 @@ final class StoreLock {
         T run(int slot);
     }
 
-    /** What a lookup is for. */
-    enum Lookup {
-        GET,
-        /** A miss is not counted, and an entry that is due for its refresh is left to the load. */
-        BEFORE_LOAD
-    }
-
     /** A buffered read that is negative is a miss on the hash in its other bits. */
     private static final int MISS = Integer.MIN_VALUE;
 
@@ -71,21 +65,23 @@ final class StoreLock {
         gate = new Gate(countsIdleTime);
     }
 
-    /** Returns {@code ABSENT}, or else the value or, if asked for, its {@link Entry}. */
+    /** Returns {@code ABSENT}, or else the value or its {@link Entry}.  */
     @Nullable
-    Object read(Object key, int hash, Lookup lookup, boolean asEntry) {
+    Object read(Object key, int hash, Purpose purpose, boolean asEntry) {
         long seen = gate.state();
         Slots slots = store.slots;
         int slot = findUnlocked(slots, key, hash);
         if (slot > 0) {
-            Object found = asEntry ? slots.entry(slot) : slots.table.value(slot);
-            if (claim(slots, slot, seen, lookup)) {
+            Object held = slots.table.held(slot);
+            Object found = asEntry ? slots.entry(slot) : held == Table.NO_ROW ? null : held;
+            boolean usable = held != Table.NO_ROW || purpose == Purpose.BULK_LOAD;
+            if (usable && claim(slots, slot, seen, purpose)) {
                 return found;
             }
-        } else if (slot == 0 && (lookup == Lookup.BEFORE_LOAD || gate.append(seen, hash | MISS, NO_TIME))) {
+        } else if (slot == 0 && (purpose != Purpose.GET || gate.append(seen, hash | MISS, NO_TIME))) {
             return ABSENT;
         }
-        return readLocked(new Key(key, hash, 0), lookup, asEntry);
+        return readLocked(new Key(key, hash, 0), purpose, asEntry);
     }
 
     /** It takes no lock, so {@code ABSENT} only means that the caller must build the key and look again. */
@@ -94,12 +90,12 @@ final class StoreLock {
         long seen = gate.state();
         Slots slots = store.slots;
         int slot = slots.table.find(parts, hash, matcher);
-        Object value = slots.table.value(slot);
-        return slot != 0 && claim(slots, slot, seen, Lookup.BEFORE_LOAD) ? value : ABSENT;
+        Object value = slots.table.held(slot);
+        return slot != 0 && value != Table.NO_ROW && claim(slots, slot, seen, Purpose.LOAD) ? value : ABSENT;
     }
 
     /** Makes a slot that was found without the lock a hit, if it can. */
-    private boolean claim(Slots slots, int slot, long seen, Lookup lookup) {
+    private boolean claim(Slots slots, int slot, long seen, Purpose purpose) {
         Expiry expiry = slots.expiry;
         if (expiry == null) {
             return gate.append(seen, slot, NO_TIME);
@@ -107,7 +103,7 @@ final class StoreLock {
         long now = time.nanos();
         // A hit that is still buffered may have extended its life, so only the lock can confirm an expiry.
         return !expiry.isExpired(slot, now)
-                && !(lookup == Lookup.BEFORE_LOAD && expiry.needsRefresh(slot, now))
+                && !(purpose != Purpose.GET && expiry.needsRefresh(slot, now))
                 && gate.append(seen, slot, now);
     }
 
@@ -121,13 +117,15 @@ final class StoreLock {
         }
     }
 
-    private @Nullable Object readLocked(Key key, Lookup lookup, boolean asEntry) {
+    private @Nullable Object readLocked(Key key, Purpose purpose, boolean asEntry) {
         return turn(key, slot -> {
-            if (store.isLive(slot) && !(lookup == Lookup.BEFORE_LOAD && store.needsRefresh(slot))) {
+            if (store.isLive(slot)
+                    && !store.hidesRowless(slot, purpose)
+                    && !(purpose != Purpose.GET && store.needsRefresh(slot))) {
                 store.hit(slot, key);
                 return asEntry ? store.slots.entry(slot) : store.slots.table.value(slot);
             }
-            if (lookup == Lookup.GET) {
+            if (purpose == Purpose.GET) {
                 store.miss(slot, key);
             }
             return ABSENT;

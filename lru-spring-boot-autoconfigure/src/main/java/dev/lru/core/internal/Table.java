@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.lru.core.internal.column.IntColumn;
 import dev.lru.core.internal.column.ObjectColumn;
+import dev.lru.core.load.KeyMatcher;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +13,9 @@ import org.jspecify.annotations.Nullable;
  * the {@link Gate} confirms that nothing changed.
  */
 final class Table {
+
+    /** Stands in the place of the value null, where a bulk load found no row. */
+    static final Object NO_ROW = new Object();
 
     private final HashIndex index = new HashIndex();
 
@@ -90,6 +94,13 @@ final class Table {
 
     @Nullable
     Object value(int slot) {
+        Object held = held(slot);
+        return held == NO_ROW ? null : held;
+    }
+
+    /** The value, or {@link #NO_ROW}. */
+    @Nullable
+    Object held(int slot) {
         return entries.get(2 * slot + 1);
     }
 
@@ -151,7 +162,7 @@ final class Table {
         int to = takeSlot();
         entries.replace(2 * to, key(last));
         numbers.replace(2 * to, numbers.at(2 * last));
-        setValue(to, value(last), tick(last));
+        setValue(to, held(last), tick(last));
         index.move(numbers.at(2 * last), last, to);
         erase(last);
         return to;

@@ -8,18 +8,15 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
-/**
- * An edge from the loads that need a result to the load that gives it. A cycle of these would never complete. The loads of
- * one owner end together, so they count as one.
- */
+/** An edge from the owners that need a result to the owner that gives it. A cycle of these would never complete. */
 final class Wait {
 
-    private final @Nullable Load needing;
-    private final Load awaited;
+    private final @Nullable LoadOwner needing;
+    private final LoadOwner awaited;
     private final boolean unlimited;
     private final Future<?> outcome;
 
-    Wait(@Nullable Load needing, Load awaited, boolean unlimited, Future<?> outcome) {
+    Wait(@Nullable LoadOwner needing, LoadOwner awaited, boolean unlimited, Future<?> outcome) {
         this.needing = needing;
         this.awaited = awaited;
         this.unlimited = unlimited;
@@ -31,10 +28,10 @@ final class Wait {
      * its edge before it looks, so the last one to close a cycle sees it.
      */
     boolean enter() {
-        Set<Load.Owner> blocked = new HashSet<>();
-        for (Load load = needing; load != null; load = load.parent) {
-            blocked.add(load.owner);
-            edgesOf(load.owner).add(this);
+        Set<LoadOwner> blocked = new HashSet<>();
+        for (LoadOwner owner = needing; owner != null; owner = owner.parent) {
+            blocked.add(owner);
+            edgesOf(owner).add(this);
         }
         if (blocked.isEmpty() || outcome.isDone() || !leadsToAnyOf(blocked)) {
             return true;
@@ -48,15 +45,15 @@ final class Wait {
     }
 
     void leave() {
-        for (Load load = needing; load != null; load = load.parent) {
-            edgesOf(load.owner).remove(this);
+        for (LoadOwner owner = needing; owner != null; owner = owner.parent) {
+            edgesOf(owner).remove(this);
         }
     }
 
-    private boolean leadsToAnyOf(Set<Load.Owner> blocked) {
-        Set<Load.Owner> seen = new HashSet<>();
-        Deque<Load.Owner> next = new ArrayDeque<>();
-        for (Load.Owner owner = awaited.owner; owner != null; owner = next.poll()) {
+    private boolean leadsToAnyOf(Set<LoadOwner> blocked) {
+        Set<LoadOwner> seen = new HashSet<>();
+        Deque<LoadOwner> next = new ArrayDeque<>();
+        for (LoadOwner owner = awaited; owner != null; owner = next.poll()) {
             if (blocked.contains(owner)) {
                 return true;
             }
@@ -65,7 +62,7 @@ final class Wait {
                 for (Wait edge : edges) {
                     // A wait with a limit ends by itself, so it is no reason to fail.
                     if (!edge.outcome.isDone() && (edge.unlimited || !unlimited)) {
-                        next.add(edge.awaited.owner);
+                        next.add(edge.awaited);
                     }
                 }
             }
@@ -73,7 +70,7 @@ final class Wait {
         return false;
     }
 
-    private static Set<Wait> edgesOf(Load.Owner owner) {
+    private static Set<Wait> edgesOf(LoadOwner owner) {
         synchronized (owner) {
             Set<Wait> edges = owner.waits;
             if (edges == null) {

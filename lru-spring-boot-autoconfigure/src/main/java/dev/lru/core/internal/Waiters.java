@@ -38,7 +38,7 @@ final class Waiters {
     }
 
     /** Returns whether they are released. A future that overflows the stack of whoever completes it tells nobody. */
-    private boolean releaseIfOrphaned(Load.Owner owner) {
+    private boolean releaseIfOrphaned(LoadOwner owner) {
         if (isReleased()) {
             return true;
         }
@@ -47,7 +47,7 @@ final class Waiters {
             // Waiters may go on to run their own loaders.
             ForkJoinPool.commonPool().execute(() -> release(Outcome.NONE));
         }
-        Future<?> source = owner.source;
+        Future<?> source = owner.sharedFuture;
         sourceWasDone = source != null && source.isDone();
         return false;
     }

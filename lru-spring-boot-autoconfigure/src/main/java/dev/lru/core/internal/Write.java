@@ -21,16 +21,23 @@ public record Write(
         long writtenAt,
         long loadNanos,
         @Nullable Load load,
-        Writer writer) {
+        Guard guard) {
 
     static final long WHEN_STORED = 0;
 
     public enum Kind {
         /** Follows a miss. It tells nobody, and if it is not current it does nothing. */
         FILL,
+
+        /** A fill that says that a bulk load found no row for the key. */
+        NO_ROW,
         /** Invalidates the key's old value everywhere. If it is not current, the key is left absent. */
         PUT,
-        PUT_IF_ABSENT
+        PUT_IF_ABSENT;
+
+        public boolean isFill() {
+            return this == FILL || this == NO_ROW;
+        }
     }
 
     /** Whether somebody wrote the key during its load. Ask only under the lock. */
@@ -39,14 +46,18 @@ public record Write(
     }
 
     /** This write, to be made later. Its lifetime begins now, and its load ends by other means. */
-    public Write postponed(Entries cache) {
+    public Write postponed(Entries cache, Guard later) {
         long now = lifetimeNanos == Lifetimes.NEVER && refreshNanos == Lifetimes.NEVER ? WHEN_STORED : cache.now();
-        return new Write(kind, key, value, weight, lifetimeNanos, refreshNanos, now, loadNanos, null, writer);
+        return new Write(kind, key, value, weight, lifetimeNanos, refreshNanos, now, loadNanos, null, later);
     }
 
     /** The entry that this write makes if it is stored now. */
     public Entry entry(long now) {
-        return new Entry(value, writer.labels(), Math.min(deadline(now), Lifetimes.plus(start(now), refreshNanos)));
+        return new Entry(
+                value,
+                guard.labels(),
+                Math.min(deadline(now), Lifetimes.plus(start(now), refreshNanos)),
+                kind == Kind.NO_ROW);
     }
 
     long start(long now) {
@@ -54,6 +65,6 @@ public record Write(
     }
 
     public long deadline(long now) {
-        return Math.min(Lifetimes.plus(start(now), lifetimeNanos), writer.deadline());
+        return Math.min(Lifetimes.plus(start(now), lifetimeNanos), guard.deadline());
     }
 }

@@ -1,10 +1,8 @@
 package dev.lru.freshness.spring;
 
-import dev.lru.core.internal.LostWrites;
-import dev.lru.freshness.Call;
 import dev.lru.freshness.Caller;
-import dev.lru.freshness.Moments;
-import dev.lru.freshness.Transaction;
+import dev.lru.freshness.ledger.Moments;
+import dev.lru.freshness.transaction.Transaction;
 import jakarta.transaction.RollbackException;
 import jakarta.transaction.Status;
 import jakarta.transaction.Synchronization;
@@ -47,23 +45,20 @@ final class JtaTransactions implements ExternalManager {
             return;
         }
         for (Transaction known = Caller.current().innermostTransaction(); known != null; known = known.outer()) {
-            if (known.binding() instanceof ThreadBinding bound && current.equals(bound.external)) {
-                return;
-            }
-            if (known.binding() instanceof Binding bound && current.equals(bound.external)) {
-                bound.watchScope();
+            if (known instanceof BoundTransaction bound && current.equals(bound.external)) {
+                if (bound instanceof OutsideTransaction outside) {
+                    outside.watchScope();
+                }
                 return;
             }
         }
-        new Binding(current).enter();
+        new OutsideTransaction(current).enter();
     }
 
     /** A transaction that began outside Spring. */
-    private final class Binding implements Transaction.Binding, Synchronization {
+    private final class OutsideTransaction extends BoundTransaction implements Synchronization {
 
-        private final jakarta.transaction.Transaction external;
-        private final Transaction transaction = new Transaction(Moments.now(), false, false, this);
-        private volatile boolean aborted;
+        private final jakarta.transaction.Transaction jta;
         private volatile boolean over;
         private boolean watched;
 
@@ -76,27 +71,28 @@ final class JtaTransactions implements ExternalManager {
 
             @Override
             public void beforeCompletion() {
-                Binding.this.beforeCompletion();
+                OutsideTransaction.this.beforeCompletion();
             }
         };
 
-        Binding(jakarta.transaction.Transaction external) {
-            this.external = external;
+        OutsideTransaction(jakarta.transaction.Transaction jta) {
+            super(Moments.now(), false, false, jta);
+            this.jta = jta;
         }
 
         void enter() {
             try {
-                if (external.getStatus() == Status.STATUS_COMMITTED) {
+                if (jta.getStatus() == Status.STATUS_COMMITTED) {
                     return;
                 }
-                external.registerSynchronization(this);
+                jta.registerSynchronization(this);
                 watched = true;
                 watchScope();
             } catch (SystemException | RollbackException | IllegalStateException takesNoMoreCallbacks) {
-                transaction.giveUp(() -> true);
+                giveUp(CLEANED_UP);
             }
-            transaction.encloseIn(Caller.current().transaction());
-            Caller.current().enter(transaction);
+            encloseIn(Caller.current().transaction());
+            Caller.current().enter(this);
         }
 
         void watchScope() {
@@ -107,19 +103,13 @@ final class JtaTransactions implements ExternalManager {
 
         @Override
         public void beforeCompletion() {
-            aborted = aborted || SilentRollbacks.isPending();
+            boolean unused = isDoomed();
         }
 
         @Override
-        @SuppressWarnings("NonAtomicVolatileUpdate") // See LostWrites.
         public void afterCompletion(int status) {
-            boolean committed = status == Status.STATUS_COMMITTED && !aborted;
             try {
-                Call.transactionEnded(transaction, committed);
-                transaction.finish(committed, () -> true);
-            } catch (Error halfway) {
-                LostWrites.count++;
-                throw halfway;
+                Caller.current().finish(this, status == Status.STATUS_COMMITTED && !wasDoomed(), CLEANED_UP);
             } finally {
                 over = true;
                 Caller.current().leaveEndedTransactions();
@@ -128,7 +118,7 @@ final class JtaTransactions implements ExternalManager {
 
         @Override
         public boolean isSuspended() {
-            return !external.equals(current());
+            return !jta.equals(current());
         }
 
         @Override

@@ -1,8 +1,7 @@
 package dev.lru.freshness.spring;
 
-import dev.lru.freshness.Caller;
-import dev.lru.freshness.Moments;
-import dev.lru.freshness.Probes;
+import dev.lru.freshness.ledger.Moments;
+import dev.lru.freshness.probe.Probes;
 import jakarta.persistence.EntityManager;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -42,19 +41,19 @@ final class PersistenceContexts {
         return resource instanceof EntityManagerHolder;
     }
 
-    static long oldestSince(boolean inTransaction) {
+    /** @param unknown the age of a context that does not carry its moment */
+    static long oldestSince(long unknown) {
         long oldest = Long.MAX_VALUE;
         for (Object resource :
                 TransactionSynchronizationManager.getResourceMap().values()) {
             if (resource instanceof EntityManagerHolder holder) {
-                oldest = Math.min(oldest, openedAt(holder, inTransaction));
+                oldest = Math.min(oldest, openedAt(holder, unknown));
             }
         }
         return oldest;
     }
 
-    /** One of unknown age is as old as the thread's web request, or else its transaction, or else everything. */
-    private static long openedAt(EntityManagerHolder holder, boolean inTransaction) {
+    private static long openedAt(EntityManagerHolder holder, long unknown) {
         try {
             if (holder.getEntityManager().getProperties().get(OPENED_AT) instanceof Long moment) {
                 return moment;
@@ -62,7 +61,6 @@ final class PersistenceContexts {
         } catch (IllegalStateException closedOrAbsent) {
             return Long.MAX_VALUE;
         }
-        long request = Caller.current().requestBegunAt();
-        return request == 0 && inTransaction ? Long.MAX_VALUE : request;
+        return unknown;
     }
 }

@@ -1,10 +1,12 @@
 package dev.lru.freshness.spring;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.lru.core.internal.Housekeeper;
-import dev.lru.freshness.Moments;
-import dev.lru.freshness.PendingWrites;
-import dev.lru.freshness.Probes;
-import dev.lru.freshness.Transaction;
+import dev.lru.freshness.WritingCall;
+import dev.lru.freshness.ledger.Moments;
+import dev.lru.freshness.probe.Probes;
+import dev.lru.freshness.transaction.Transaction;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -21,6 +23,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.Ordered;
+import org.springframework.transaction.TransactionDefinition;
 import org.springframework.transaction.TransactionExecution;
 import org.springframework.transaction.TransactionExecutionListener;
 import org.springframework.transaction.reactive.GenericReactiveTransaction;
@@ -61,7 +64,7 @@ public final class ReactiveTransactions implements TransactionExecutionListener 
     private final Map<Object, Binding> open = new ConcurrentHashMap<>();
 
     /** Subscriptions that will write, by the moment at which they began. */
-    private final ConcurrentNavigableMap<Long, PendingWrites> writers = new ConcurrentSkipListMap<>();
+    private final ConcurrentNavigableMap<Long, WritingCall> writers = new ConcurrentSkipListMap<>();
 
     private final AtomicLong latestWriter = new AtomicLong();
     private final AtomicLong latestQuietRollback = new AtomicLong();
@@ -70,6 +73,10 @@ public final class ReactiveTransactions implements TransactionExecutionListener 
     private final class Binding implements TransactionSynchronization, Ordered {
 
         final Transaction transaction;
+
+        /** Orders transactions and subscriptions by their beginnings. */
+        final long begunAt = Moments.next();
+
         final @Nullable TransactionExecution execution;
         final Object key;
         volatile boolean committing;
@@ -110,7 +117,7 @@ public final class ReactiveTransactions implements TransactionExecutionListener 
         }
 
         void finish(boolean committed) {
-            transaction.finish(committed, SpringTransactions.cleanUpOf(resources));
+            transaction.finish(committed, SpringTransactions.cleanUpOf(resources), null);
         }
 
         void end(boolean committed) {
@@ -159,7 +166,7 @@ public final class ReactiveTransactions implements TransactionExecutionListener 
         List<Binding> oldestFirst = resources.stream()
                 .map(open::get)
                 .filter(Objects::nonNull)
-                .sorted(Comparator.comparingLong(binding -> binding.transaction.id))
+                .sorted(Comparator.comparingLong(binding -> binding.begunAt))
                 .toList();
         for (int i = 1; i < oldestFirst.size(); i++) {
             oldestFirst.get(i).transaction.encloseIn(oldestFirst.get(i - 1).transaction);
@@ -171,14 +178,14 @@ public final class ReactiveTransactions implements TransactionExecutionListener 
         // It may be any of those whose resource is unknown.
         OptionalLong seen = open.values().stream()
                 .filter(binding -> binding.key == binding.execution)
-                .mapToLong(binding -> binding.transaction.id)
+                .mapToLong(binding -> binding.begunAt)
                 .min();
-        Transaction transaction = SpringTransactions.describe(
-                seen.orElse(Moments.now()),
-                seen.isPresent(),
+        int isolation = requireNonNullElse(
+                manager.getCurrentTransactionIsolationLevel(), TransactionDefinition.ISOLATION_DEFAULT);
+        Transaction transaction = new Transaction(
+                SpringTransactions.ageOf(seen.orElse(Moments.now()), seen.isPresent(), isolation),
                 manager.isCurrentTransactionReadOnly(),
-                manager.getCurrentTransactionIsolationLevel(),
-                Transaction.Binding.NO_THREAD);
+                isolation == TransactionDefinition.ISOLATION_READ_UNCOMMITTED);
         transaction.encloseIn(enclosing == null ? null : enclosing.transaction);
         Binding binding = new Binding(transaction, null, null);
         open.put(binding.key, binding);
@@ -195,7 +202,7 @@ public final class ReactiveTransactions implements TransactionExecutionListener 
     }
 
     /** Tells the subscription, which began at that moment, of the first commit that may be its own. */
-    public void watch(long subscribedAt, PendingWrites writes) {
+    public void watch(long subscribedAt, WritingCall writes) {
         writers.put(subscribedAt, writes);
     }
 
@@ -215,7 +222,7 @@ public final class ReactiveTransactions implements TransactionExecutionListener 
     /** Tells when the transactions that began after the moment, and are open now, have ended. */
     public BooleanSupplier endOfThoseAfter(long moment) {
         List<Binding> those = open.values().stream()
-                .filter(binding -> binding.transaction.id > moment)
+                .filter(binding -> binding.begunAt > moment)
                 .toList();
         return () -> those.stream().allMatch(Binding::endIfCompleted);
     }
@@ -226,12 +233,11 @@ public final class ReactiveTransactions implements TransactionExecutionListener 
             return;
         }
         // The listener is not told the isolation level. Nobody reads uncommitted data on purpose and then caches it.
-        Transaction transaction = SpringTransactions.describe(
-                Moments.now(), true, execution.isReadOnly(), null, Transaction.Binding.NO_THREAD);
+        Transaction transaction = new Transaction(Moments.now(), execution.isReadOnly(), false);
         Binding binding = new Binding(transaction, execution, keyOf(execution));
         open.put(binding.key, binding);
         if (!execution.isReadOnly()) {
-            latestWriter.accumulateAndGet(transaction.id, Math::max);
+            latestWriter.accumulateAndGet(binding.begunAt, Math::max);
         }
     }
 
@@ -245,7 +251,7 @@ public final class ReactiveTransactions implements TransactionExecutionListener 
         // Spring does not report the end of a commit whose callback fails.
         Housekeeper.repeatUntil(binding::endIfCompleted);
         if (!execution.isReadOnly()) {
-            writers.headMap(binding.transaction.id).forEach((subscribedAt, writes) -> {
+            writers.headMap(binding.begunAt).forEach((subscribedAt, writes) -> {
                 writers.remove(subscribedAt);
                 writes.commitBegins();
             });
@@ -268,7 +274,7 @@ public final class ReactiveTransactions implements TransactionExecutionListener 
             (binding != null ? List.of(binding) : open.values()).forEach(around -> around.transaction.rollBackPart());
         } else if (binding != null) {
             if (execution.isRollbackOnly() && !execution.isReadOnly()) {
-                latestQuietRollback.accumulateAndGet(binding.transaction.id, Math::max);
+                latestQuietRollback.accumulateAndGet(binding.begunAt, Math::max);
             }
             binding.end(false);
         }

@@ -87,7 +87,9 @@ public final class Engines {
                 slots.labels == null
                         || slots.labels.size()
                                 == held.stream()
-                                        .flatMapToLong(slot -> Arrays.stream(slots.labels(slot)))
+                                        .map(slots::labels)
+                                        .filter(labels -> labels.length <= LabelIndex.MOST_LINKED)
+                                        .flatMapToLong(Arrays::stream)
                                         .distinct()
                                         .count());
         invariants.put(

@@ -3,6 +3,7 @@ package dev.lru.core.internal;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.lru.core.load.Failures;
 import jakarta.persistence.EntityNotFoundException;
 import jakarta.persistence.NoResultException;
 import java.io.FileNotFoundException;

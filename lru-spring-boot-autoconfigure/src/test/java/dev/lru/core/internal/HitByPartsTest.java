@@ -1,10 +1,11 @@
 package dev.lru.core.internal;
 
 import static dev.lru.core.internal.CheckedCaches.checked;
-import static dev.lru.core.internal.Entries.ABSENT;
+import static dev.lru.core.load.Work.ABSENT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lru.core.Lru;
+import dev.lru.core.load.KeyMatcher;
 import dev.lru.test.TestClock;
 import java.time.Duration;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.lru.core.internal;
 
-import static dev.lru.core.internal.Entries.ABSENT;
+import static dev.lru.core.load.Work.ABSENT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lru.core.Lru;
@@ -26,7 +26,7 @@ class SlotsModelTest {
 
     /** A value, which is also its own writer. */
     @SuppressWarnings("ArrayRecordComponent")
-    private record Value(long weight, long[] labels, long deadline, long writtenAt) implements Writer {
+    private record Value(long weight, long[] labels, long deadline, long writtenAt) implements Guard {
 
         long expiresAt() {
             return Math.min(deadline, writtenAt + LIFETIME);
@@ -62,7 +62,12 @@ class SlotsModelTest {
                     })
                     .build();
             entries = Entries.of(lru);
-            entries.share(key -> digestOf((Integer) key), () -> {});
+            entries.guardWith(new Guard() {
+                @Override
+                public long digest(Object key) {
+                    return digestOf((Integer) key);
+                }
+            });
         }
 
         /** Some keys have none, and the others share one in pairs. */
@@ -128,7 +133,7 @@ class SlotsModelTest {
         void invalidate(Invalidation invalidation, BiPredicate<Integer, Value> goes) {
             int before = model.size();
             model.entrySet().removeIf(entry -> goes.test(entry.getKey(), entry.getValue()));
-            assertThat(entries.invalidate(invalidation, RemovalReason.EXPLICIT, Writer.ALONE))
+            assertThat(entries.invalidate(invalidation, RemovalReason.EXPLICIT, Guard.NONE))
                     .isEqualTo(before - model.size());
         }
 

@@ -7,8 +7,6 @@ import dev.lru.cache.LruCache;
 import dev.lru.cache.LruCacheCustomizer;
 import dev.lru.cache.LruCacheManager;
 import dev.lru.core.internal.Engines;
-import dev.lru.core.internal.Housekeeper;
-import dev.lru.freshness.Work;
 import dev.lru.testing.Jvm;
 import java.time.Duration;
 import java.util.Random;
@@ -176,10 +174,9 @@ class OutOfMemoryTest {
                         .isEqualTo(table[id]);
             }
             assertThat(errors).isGreaterThan(500);
-            // It is emptied with no lookup. So are the caches of other tests, which must not begin before that.
-            Work.until(() -> idle.getNativeCache().size() == 0);
-            int tick = Housekeeper.tick();
-            Work.until(() -> Housekeeper.tick() > tick + 2);
+            assertThat(idle.get("key", String.class))
+                    .as("an entry that no failed call could have written")
+                    .isEqualTo("value");
             Engines.checkInvariants(
                     context.getBean(LruCacheManager.class).getCache("rows").getNativeCache());
         }

@@ -127,7 +127,7 @@ class DirectCallTest {
     }
 
     @ParameterizedTest
-    @CsvSource({PLAIN + ",", HELD + ",", IMMEDIATE + ",loaded"})
+    @CsvSource({PLAIN + ",loaded", HELD + ",", IMMEDIATE + ",loaded"})
     void aLoadOutlastsARollbackOnlyIfTheCacheIsNotTransactional(String name, String expected) throws Exception {
         shop.request(() -> shop.rollBack(() -> shop.cache(name).get(1, () -> "loaded")));
 
@@ -135,7 +135,7 @@ class DirectCallTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {PLAIN, Shop.NAMES, HELD, IMMEDIATE})
+    @ValueSource(strings = {Shop.NAMES, HELD})
     void aPutAfterAMissLosesToSomebodyElsesEvict(String name) throws Exception {
         Cache cache = shop.cache(name);
         for (Shop.Body evict : List.<Shop.Body>of(() -> cache.evict(1), cache::clear)) {
@@ -152,7 +152,7 @@ class DirectCallTest {
 
     @Test
     void aPutAfterManyMissesInSeveralCachesStillLoses() throws Exception {
-        List<Cache> caches = List.of(shop.cache(PLAIN), shop.cache(IMMEDIATE));
+        List<Cache> caches = List.of(shop.cache(HELD), shop.cache(Shop.NAMES));
         Work.elsewhere(() -> {
             IntStream.range(0, 3_000).forEach(key -> caches.forEach(cache -> cache.get(key)));
             shop.request(() -> caches.forEach(cache -> cache.evict(1)));
@@ -160,7 +160,7 @@ class DirectCallTest {
             return null;
         });
 
-        for (String name : List.of(PLAIN, IMMEDIATE)) {
+        for (String name : List.of(HELD, Shop.NAMES)) {
             assertThat(shop.cached(name, 1)).isNull();
             assertThat(shop.cached(name, 2)).isEqualTo("loaded");
         }
@@ -168,7 +168,7 @@ class DirectCallTest {
 
     @Test
     void aPutAfterAHitIsNotJudgedByAnEarlierMiss() throws Exception {
-        Cache cache = shop.cache(PLAIN);
+        Cache cache = shop.cache(HELD);
         shop.request(() -> {
             assertThat(cache.get("ann")).isNull();
             shop.request(() -> {
@@ -178,12 +178,27 @@ class DirectCallTest {
             cache.put("ann", cache.get("ann", Integer.class) + 1);
         });
 
-        assertThat(shop.cached(PLAIN, "ann")).isEqualTo(2);
+        assertThat(shop.cached(HELD, "ann")).isEqualTo(2);
+    }
+
+    @Test
+    void aPutOutlastsTheEvictsOfItsOwnRequest() throws Exception {
+        Cache cache = shop.cache(HELD);
+        shop.request(() -> {
+            assertThat(cache.get(1)).isNull();
+            cache.clear();
+            cache.put(1, "after a miss");
+            cache.evict(2);
+            shop.commit(() -> cache.put(2, "in a transaction"));
+        });
+
+        assertThat(shop.cached(HELD, 1)).isEqualTo("after a miss");
+        assertThat(shop.cached(HELD, 2)).isEqualTo("in a transaction");
     }
 
     @Test
     void aPutIsNotJudgedByAMissInTheThreadsEarlierRequest() throws Exception {
-        Cache cache = shop.cache(PLAIN);
+        Cache cache = shop.cache(HELD);
         Set<Thread> missed = ConcurrentHashMap.newKeySet();
         // Until a request comes to a thread that has missed before.
         for (AtomicBoolean put = new AtomicBoolean(); !put.get(); ) {
@@ -198,7 +213,7 @@ class DirectCallTest {
             });
         }
 
-        assertThat(shop.cached(PLAIN, "code")).isEqualTo("new");
+        assertThat(shop.cached(HELD, "code")).isEqualTo("new");
     }
 
     @Test

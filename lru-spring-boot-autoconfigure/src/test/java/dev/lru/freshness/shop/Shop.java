@@ -67,6 +67,7 @@ final class Shop {
                         "spring.datasource.url=" + url,
                         "spring.jpa.hibernate.ddl-auto=create-only",
                         "lru.caches.held.transactional=true",
+                        "lru.caches.byHand.transactional=true",
                         "lru.caches.immediate.transactional=false")
                 .run();
         names = bean(Names.class);

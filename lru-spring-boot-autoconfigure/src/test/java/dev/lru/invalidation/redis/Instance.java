@@ -35,7 +35,7 @@ record Instance(ConfigurableApplicationContext context) implements AutoCloseable
                 .bannerMode(Banner.Mode.OFF)
                 .logStartupInfo(false)
                 .registerShutdownHook(false)
-                .properties("lru.redis.enabled=true", "spring.application.name=shop")
+                .properties("lru.redis.enabled=true", "spring.application.name=shop", "lru.defaults.transactional=true")
                 .properties(settings)
                 // As arguments these outrank the environment, which may name a developer's own Redis.
                 .run("--spring.data.redis.host=" + ReservedPort.HOST, "--spring.data.redis.port=" + redisPort));

@@ -3,7 +3,7 @@ package dev.lru.invalidation.redis;
 import static dev.lru.invalidation.redis.Deployment.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.lru.freshness.Peers;
+import dev.lru.freshness.guard.Peers;
 import dev.lru.invalidation.Connector;
 import dev.lru.invalidation.InvalidationLink;
 import dev.lru.invalidation.MemoryReplica;

@@ -5,7 +5,7 @@ import static dev.lru.invalidation.redis.Node.HASTY;
 import static dev.lru.invalidation.redis.Node.PATIENT;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.lru.freshness.Peers;
+import dev.lru.freshness.guard.Peers;
 import dev.lru.invalidation.Connector;
 import dev.lru.invalidation.LinkEvent;
 import dev.lru.invalidation.MemoryReplica;

@@ -75,7 +75,7 @@ class TwoApplicationsTest {
 
     @BeforeEach
     void startEmpty() {
-        Caller.current().beginRequest();
+        Caller.current().serve(null);
         for (Instance instance : List.of(writer, reader)) {
             LruCacheManager caches = instance.context().getBean(LruCacheManager.class);
             caches.getCacheNames().stream()

@@ -1,0 +1,209 @@
+package dev.lru.freshness.guard;
+
+import dev.lru.core.internal.Entry;
+import dev.lru.core.internal.Guard;
+import dev.lru.core.internal.Invalidation;
+import dev.lru.core.internal.Key;
+import dev.lru.core.internal.Lifetimes;
+import dev.lru.core.internal.Write;
+import dev.lru.freshness.ledger.Change;
+import dev.lru.freshness.ledger.Labels;
+import dev.lru.freshness.ledger.Ledger;
+import dev.lru.freshness.ledger.Moments;
+import dev.lru.freshness.ledger.Writer;
+import org.jspecify.annotations.Nullable;
+
+/** Who makes one change to one cache, and what the value rests on. {@link #verdictOn} holds the freshness rules. */
+public class Author implements Guard {
+
+    public final GuardedCache cache;
+
+    /** When the value's data may first have been read. */
+    protected long since = Moments.NEVER;
+
+    /** When the call itself began, which in a transaction or a persistence context is later than {@link #since}. */
+    protected long begunAt = Moments.NEVER;
+
+    private final Change change;
+    private Change losesTo = Change.PUT_AFTER_MISS;
+    private long[] labels = Entry.NO_LABELS;
+    private long deadline = Lifetimes.NEVER;
+    private Writer writer = Writer.NOBODY;
+    private boolean doubtful;
+    private boolean local;
+    private long predicatesTested;
+    private boolean matchesPredicate;
+    private @Nullable Verdict verdict;
+
+    /** @param change what a put or an evict by this author says about the source */
+    public Author(GuardedCache cache, Change change) {
+        this.cache = cache;
+        this.change = change;
+    }
+
+    /** Says when the value's data may first have been read, and when the call that computed it began. */
+    public final Author reading(long since, long begunAt) {
+        this.since = since;
+        this.begunAt = begunAt;
+        return this;
+    }
+
+    /** Says which is the least change to the key that the value loses to. */
+    public final Author losingTo(Change least) {
+        losesTo = least;
+        return this;
+    }
+
+    /** Gives the value the labels with which it goes, and the time at which it expires at the latest. */
+    public final Author restingOn(long[] sortedLabels, long deadline) {
+        labels = sortedLabels;
+        this.deadline = deadline;
+        return this;
+    }
+
+    /** Says whose writes are this author's own. */
+    public final Author by(Writer own) {
+        writer = own;
+        return this;
+    }
+
+    /** Says whether the value may come from work that was rolled back, or is otherwise unfit for anybody else. */
+    public final Author doubtful(boolean isDoubtful) {
+        doubtful = isDoubtful;
+        return this;
+    }
+
+    /** Says that other instances need not hear of the change. */
+    public final Author local() {
+        local = true;
+        return this;
+    }
+
+    /** The author of the same value, which is known to be current at that moment. No write is its own yet. */
+    public final Author asOf(long moment) {
+        return new Author(cache, change).reading(moment, 0).losingTo(losesTo).restingOn(labels, deadline);
+    }
+
+    public final Change change() {
+        return change;
+    }
+
+    public final Writer writer() {
+        return writer;
+    }
+
+    public final long since() {
+        return since;
+    }
+
+    public final long begunAt() {
+        return begunAt;
+    }
+
+    // Judging
+
+    /** Null until the value has been offered to its cache. */
+    public final @Nullable Verdict verdict() {
+        return verdict;
+    }
+
+    @Override
+    public final Verdict judge(Write write) {
+        verdict = verdictOn(write);
+        return verdict;
+    }
+
+    private Verdict verdictOn(Write write) {
+        // Rule 11: nobody else gets what came from work that was not committed.
+        if (doubtful) {
+            return Verdict.PRIVATE;
+        }
+        // Rule 15: a value goes with every cached value that it was computed from, and with each of its tags.
+        if (labels.length > 0) {
+            cache.group.dependants.addHolder(cache, labels);
+            if (cache.group.ledger.isAnyWritten(labels, since, writer)) {
+                return Verdict.STALE;
+            }
+        }
+        // Rule 10: it loses to every write of its key since its data may first have been read.
+        if (matchesPredicate || mayHaveLostKey(write.key())) {
+            return since == begunAt && write.isLate() ? Verdict.LATE : Verdict.STALE;
+        }
+        return Verdict.CURRENT;
+    }
+
+    /** Runs none of the application's predicates, so an untested predicate counts as a match. */
+    protected final boolean mayHaveLostKey(Key key) {
+        return cache.predicates.latest() > Math.max(since, predicatesTested) || isKeyWritten(key, since);
+    }
+
+    /** Predicates are the application's code, so they are tested before the lock is taken. */
+    final void testPredicates(Key key) {
+        predicatesTested = cache.predicates.latest();
+        matchesPredicate = cache.predicates.anyMatches(key.object(), since, writer);
+    }
+
+    /** Whether somebody else wrote the key or a label since then. It runs the application's predicates. */
+    public final boolean isWrittenSince(Key key, long moment) {
+        return isKeyWritten(key, moment)
+                || cache.group.ledger.isAnyWritten(labels, moment, writer)
+                || cache.predicates.anyMatches(key.object(), moment, writer);
+    }
+
+    private boolean isKeyWritten(Key key, long moment) {
+        Ledger ledger = cache.group.ledger;
+        return moment != Moments.NEVER
+                && !ledger.isQuietSince(moment)
+                && (ledger.isWritten(cache.labelOf(key), moment, losesTo, writer)
+                        || ledger.isWritten(Labels.clear(cache.section), moment, losesTo, writer));
+    }
+
+    // Recording
+
+    @Override
+    public final @Nullable Runnable record(Write put) {
+        return record(new Invalidation.OfKey(put.key()), change == Change.PUT_AFTER_MISS ? put : null);
+    }
+
+    @Override
+    public final @Nullable Runnable record(Invalidation invalidation) {
+        return record(invalidation, null);
+    }
+
+    /** Returns the work that carries the change to other instances and to dependent entries, if there is any. */
+    private @Nullable Runnable record(Invalidation invalidation, @Nullable Write loadedByHand) {
+        CacheGroup group = cache.group;
+        if (invalidation instanceof Invalidation.Matching matching) {
+            cache.predicates.add(matching.keys(), writer);
+        } else if (invalidation instanceof Invalidation.All) {
+            group.ledger.record(Labels.clear(cache.section), change, writer);
+        }
+        long label = cache.labelOf(invalidation);
+        group.ledger.record(label, change, writer);
+        Sharing sharing = local ? null : group.sharing;
+        if (sharing == null && !group.dependants.mayExistFor(label)) {
+            return null;
+        }
+        return () -> {
+            if (sharing != null) {
+                sharing.announce(cache, invalidation, loadedByHand);
+            }
+            group.dependants.evict(label, change, writer);
+        };
+    }
+
+    @Override
+    public final long[] labels() {
+        return labels;
+    }
+
+    @Override
+    public final long[] coarseLabels() {
+        return Labels.coarse(labels);
+    }
+
+    @Override
+    public final long deadline() {
+        return deadline;
+    }
+}
