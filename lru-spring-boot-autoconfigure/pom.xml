@@ -404,7 +404,7 @@
             <artifactId>maven-javadoc-plugin</artifactId>
             <version>3.12.0</version>
             <configuration>
-              <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
+              <excludePackageNames>*.internal:*.internal.*:dev.lru.core.*</excludePackageNames>
               <doclint>all,-missing</doclint>
               <quiet>true</quiet>
             </configuration>

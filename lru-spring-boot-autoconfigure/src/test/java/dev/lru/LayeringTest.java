@@ -1,12 +1,16 @@
 package dev.lru;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.FieldSource;
@@ -81,6 +85,59 @@ class LayeringTest {
                 .onlyDependOnClassesThat()
                 .resideInAnyPackage(allowed.toArray(String[]::new))
                 .check(LIBRARY);
+    }
+
+    @Test
+    void thePartsOfFreshnessReferToEachOtherInOneDirection() {
+        List<String> parts = Stream.of(".probe", ".ledger", ".guard", ".transaction", "", ".spring")
+                .map(part -> "dev.lru.freshness" + part)
+                .toList();
+
+        classes()
+                .that()
+                .resideInAPackage("dev.lru.freshness..")
+                .should()
+                .resideInAnyPackage(parts.toArray(String[]::new))
+                .check(LIBRARY);
+        for (int part = 0; part < parts.size() - 1; part++) {
+            noClasses()
+                    .that()
+                    .resideInAPackage(parts.get(part))
+                    .should()
+                    .dependOnClassesThat()
+                    .resideInAnyPackage(parts.subList(part + 1, parts.size()).toArray(String[]::new))
+                    .check(LIBRARY);
+        }
+    }
+
+    @Test
+    void onlyFreshnessSeesTheInternalsOfTheEngine() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages("dev.lru.core..", "dev.lru.freshness..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("dev.lru.core.internal..")
+                .check(LIBRARY);
+    }
+
+    @Test
+    void theEngineAsksFreshnessThroughOneInterface() {
+        assertThat(LIBRARY.stream()
+                        .filter(type -> type.getPackageName().startsWith("dev.lru.freshness"))
+                        .flatMap(type -> type.getRawInterfaces().stream())
+                        .filter(type -> type.getPackageName().equals("dev.lru.core.internal"))
+                        .map(JavaClass::getSimpleName))
+                .containsOnly("Guard");
+    }
+
+    @Test
+    void noTwoClassesShareAName() {
+        assertThat(LIBRARY.stream()
+                        .filter(JavaClass::isTopLevelClass)
+                        .map(JavaClass::getSimpleName)
+                        .filter(name -> !name.equals("package-info")))
+                .doesNotHaveDuplicates();
     }
 
     @Test

@@ -2,10 +2,10 @@ package dev.lru.actuate;
 
 import dev.lru.budget.Share;
 import dev.lru.core.LruStats;
-import dev.lru.core.internal.CacheState;
-import dev.lru.core.internal.EntryInfo;
-import dev.lru.core.internal.LoadTotals;
-import dev.lru.core.internal.order.KeepRecent;
+import dev.lru.core.inspect.CacheState;
+import dev.lru.core.inspect.EntryInfo;
+import dev.lru.core.inspect.LoadTotals;
+import dev.lru.core.order.KeepRecent;
 import dev.lru.diagnostics.Advice;
 import dev.lru.diagnostics.Analysis;
 import dev.lru.diagnostics.Bound;
@@ -65,7 +65,7 @@ final class CacheDescriptions {
         json.put("name", cache.cache().getName());
         json.put("cacheManager", cache.managerName());
         json.putAll(bound(cache.bound(), cache));
-        KeepRecent kept = cache.inspection().settings().keepRecent();
+        KeepRecent kept = cache.inspection().keepRecent();
         if (!kept.isAll()) {
             json.put("keepRecent", kept.toString());
         }

@@ -4,7 +4,7 @@ import dev.lru.budget.MemoryBudget;
 import dev.lru.budget.Share;
 import dev.lru.cache.LruCache;
 import dev.lru.core.Lru;
-import dev.lru.core.internal.Inspection;
+import dev.lru.core.inspect.Inspection;
 import dev.lru.diagnostics.Bound;
 import dev.lru.diagnostics.CacheDiagnostics;
 import dev.lru.diagnostics.KeyText;

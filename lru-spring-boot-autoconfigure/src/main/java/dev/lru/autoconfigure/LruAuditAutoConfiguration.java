@@ -1,7 +1,7 @@
 package dev.lru.autoconfigure;
 
 import dev.lru.audit.CacheAudit;
-import dev.lru.core.internal.size.Singletons;
+import dev.lru.core.size.Singletons;
 import dev.lru.switching.SwitchingReport;
 import java.util.Comparator;
 import java.util.Map;

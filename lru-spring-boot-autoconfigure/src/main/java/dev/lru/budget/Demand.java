@@ -1,8 +1,8 @@
 package dev.lru.budget;
 
-import dev.lru.core.internal.CacheState;
-import dev.lru.core.internal.Inspection;
-import dev.lru.core.internal.LoadTotals;
+import dev.lru.core.inspect.CacheState;
+import dev.lru.core.inspect.Inspection;
+import dev.lru.core.inspect.LoadTotals;
 import dev.lru.diagnostics.CacheDiagnostics;
 import dev.lru.diagnostics.ReuseListener;
 
@@ -79,7 +79,7 @@ final class Demand implements ReuseListener {
         for (int rung = 1; rung < Sizes.COUNT; rung++) {
             hits[rung] += hits[rung - 1];
         }
-        if (!cache.settings().keepRecent().isAll()) {
+        if (!cache.keepRecent().isAll()) {
             bridgeSteps(hits);
         }
         return hits;

@@ -1,9 +1,8 @@
 package dev.lru.budget;
 
 import dev.lru.budget.Share.Reason;
-import dev.lru.core.internal.Inspection;
-import dev.lru.core.internal.MemoryAccount;
-import dev.lru.core.internal.Notifications;
+import dev.lru.core.inspect.Inspection;
+import dev.lru.core.inspect.MemoryAccount;
 import dev.lru.diagnostics.CacheDiagnostics;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
@@ -112,7 +111,7 @@ final class Member implements MemoryAccount.Budget {
         int size = account.size();
         int spared = known.entriesToKeep(size);
         if (spared < size) {
-            Notifications.after(() -> evict(Long.MAX_VALUE, spared));
+            Inspection.beforeListeners(() -> evict(Long.MAX_VALUE, spared));
             if (!toldOfHeap.getAndSet(true)) {
                 budget.tellOfFullHeap(name);
             }

@@ -1,9 +1,9 @@
 package dev.lru.budget;
 
 import dev.lru.core.Lru;
-import dev.lru.core.internal.Classes;
-import dev.lru.core.internal.Inspection;
-import dev.lru.core.internal.Notifications;
+import dev.lru.core.inspect.CacheState;
+import dev.lru.core.inspect.Inspection;
+import dev.lru.core.load.Classes;
 import dev.lru.diagnostics.Diagnostics;
 import java.lang.System.Logger.Level;
 import java.util.ArrayList;
@@ -75,12 +75,11 @@ public final class MemoryBudget {
     /** Takes the cache in, unless it has a bound of its own. It leaves when it is given one. */
     public void add(String name, Lru<?, ?> cache) {
         Inspection inspection = Inspection.of(cache);
-        if (inspection.settings().hasOwnBound()) {
+        if (inspection.hasOwnBound()) {
             return;
         }
         Member member = new Member(this, name, inspection, diagnostics.watch(cache), (long) (HEAVIEST_VALUE * bytes));
-        member.account.open(
-                isShared() ? Integer.MAX_VALUE : inspection.settings().capacity());
+        member.account.open(isShared() ? Integer.MAX_VALUE : inspection.read(CacheState::capacity));
         // It may have been resized.
         if (!member.account.isOpen()) {
             return;
@@ -133,7 +132,7 @@ public final class MemoryBudget {
         Step[] step = {Step.NONE};
         do {
 
-            Notifications.after(() -> step[0] = evictOnce(writer));
+            Inspection.beforeListeners(() -> step[0] = evictOnce(writer));
             freed += step[0].freed();
         } while (!step[0].suffices() && freed < owed);
         if (freed > 0 && rebalancer != null) {

@@ -1,6 +1,6 @@
 package dev.lru.contract;
 
-import dev.lru.core.internal.order.KeepRecent;
+import dev.lru.core.order.KeepRecent;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

@@ -1,7 +1,7 @@
 package dev.lru.contract;
 
 import dev.lru.contract.Replay.Bound;
-import dev.lru.core.internal.order.KeepRecent;
+import dev.lru.core.order.KeepRecent;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.math.BigInteger;

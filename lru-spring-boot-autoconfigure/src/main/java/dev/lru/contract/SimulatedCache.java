@@ -1,8 +1,8 @@
 package dev.lru.contract;
 
-import dev.lru.core.internal.order.EvictionOrder;
-import dev.lru.core.internal.order.KeepRecent;
-import dev.lru.core.internal.order.RecencyList;
+import dev.lru.core.order.EvictionOrder;
+import dev.lru.core.order.KeepRecent;
+import dev.lru.core.order.RecencyList;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

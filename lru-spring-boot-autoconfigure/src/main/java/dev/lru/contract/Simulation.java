@@ -6,7 +6,7 @@ import dev.lru.contract.CacheAction.Outcome;
 import dev.lru.contract.CacheAction.Put;
 import dev.lru.contract.CacheAction.Remove;
 import dev.lru.contract.SimulatedCache.Entry;
-import dev.lru.core.internal.order.KeepRecent;
+import dev.lru.core.order.KeepRecent;
 import java.time.Duration;
 import java.util.Optional;
 

@@ -1,7 +1,7 @@
 package dev.lru.diagnostics;
 
-import dev.lru.core.internal.CacheState;
-import dev.lru.core.internal.Inspection;
+import dev.lru.core.inspect.CacheState;
+import dev.lru.core.inspect.Inspection;
 import java.util.Optional;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +18,7 @@ public final class CacheDiagnostics {
         this.cache = cache;
         footprint = new Footprint(allowedBytes);
         history = keepsHistory ? new RemovalHistory(cache::nanosSince, footprint) : null;
-        boolean exactOrder = cache.settings().keepRecent().isAll();
+        boolean exactOrder = cache.keepRecent().isAll();
         observer = cache.read(state -> new TrafficObserver(state, exactOrder, history, footprint));
         cache.listen(observer);
     }
@@ -72,8 +72,7 @@ public final class CacheDiagnostics {
     public synchronized void record(int operations) {
         recording().ifPresent(Recording::stop);
         if (operations > 0) {
-            observer.recording =
-                    cache.read(state -> new Recording(state, cache.settings().lifetimes(), bound(), operations));
+            observer.recording = cache.read(state -> new Recording(state, cache.timeBounds(), bound(), operations));
             cache.showOperations();
         }
     }

@@ -1,7 +1,7 @@
 package dev.lru.diagnostics;
 
 import dev.lru.core.Lru;
-import dev.lru.core.internal.Inspection;
+import dev.lru.core.inspect.Inspection;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 

@@ -1,6 +1,6 @@
 package dev.lru.diagnostics;
 
-import dev.lru.core.internal.CacheState;
+import dev.lru.core.inspect.CacheState;
 import java.util.SplittableRandom;
 
 /**

@@ -1,7 +1,6 @@
 package dev.lru.diagnostics;
 
-import dev.lru.core.internal.CacheState;
-import dev.lru.core.internal.Lifetimes;
+import dev.lru.core.inspect.CacheState;
 import org.jspecify.annotations.Nullable;
 
 /** The times of an evicted entry, in nanoseconds on its cache's clock. */
@@ -10,7 +9,7 @@ record Lifespan(long writtenAt, long writeDeadline, long expiresAt, long evicted
     /** Null for an entry that never expires. */
     static @Nullable Lifespan of(int slot, CacheState held, long now) {
         long expiresAt = held.expiresAt(slot);
-        return expiresAt == Lifetimes.NEVER
+        return expiresAt == CacheState.NEVER
                 ? null
                 : new Lifespan(held.writtenAt(slot), held.writeDeadline(slot), expiresAt, now);
     }
@@ -24,7 +23,7 @@ record Lifespan(long writtenAt, long writeDeadline, long expiresAt, long evicted
      * larger one would not, and so would still miss once for each lifetime and wait for the next request.
      */
     double chanceStillFresh(long now) {
-        if (writeDeadline == Lifetimes.NEVER) {
+        if (writeDeadline == CacheState.NEVER) {
             return 1;
         }
         double betweenMissesIfLarger = (double) (writeDeadline - writtenAt) + (double) (now - evictedAt);

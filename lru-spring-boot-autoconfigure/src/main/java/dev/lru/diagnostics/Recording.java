@@ -1,9 +1,9 @@
 package dev.lru.diagnostics;
 
 import dev.lru.contract.OperationWriter;
-import dev.lru.core.internal.CacheState;
-import dev.lru.core.internal.Lifetimes;
-import dev.lru.core.internal.TrafficListener;
+import dev.lru.core.inspect.CacheState;
+import dev.lru.core.inspect.Inspection;
+import dev.lru.core.inspect.TrafficListener;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -27,13 +27,12 @@ public final class Recording {
     private int operations;
     private long recordedUntil;
 
-    Recording(CacheState cache, Lifetimes<?, ?> lifetimes, Bound bound, int limit) {
+    Recording(CacheState cache, Inspection.@Nullable TimeBounds lifetimes, Bound bound, int limit) {
         this.cache = cache;
         this.limit = limit;
         writer.capacity(bound.capacity()).maxWeight(bound.maxWeight());
-        if (lifetimes.expires()) {
-            writer.expireAfterWrite(Duration.ofNanos(lifetimes.afterWriteNanos()))
-                    .expireAfterAccess(Duration.ofNanos(lifetimes.afterAccessNanos()));
+        if (lifetimes != null) {
+            writer.expireAfterWrite(lifetimes.afterWrite()).expireAfterAccess(lifetimes.afterAccess());
         }
         recordedUntil = cache.now();
     }

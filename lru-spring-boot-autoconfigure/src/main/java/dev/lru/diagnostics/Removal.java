@@ -1,6 +1,6 @@
 package dev.lru.diagnostics;
 
-import dev.lru.core.internal.RemovalReason;
+import dev.lru.core.inspect.RemovalReason;
 import java.time.Duration;
 
 /** Why a key last left its cache, and how long ago. */

@@ -1,6 +1,6 @@
 package dev.lru.diagnostics;
 
-import dev.lru.core.internal.RemovalReason;
+import dev.lru.core.inspect.RemovalReason;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Optional;

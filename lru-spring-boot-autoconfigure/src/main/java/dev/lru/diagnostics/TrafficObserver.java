@@ -1,10 +1,10 @@
 package dev.lru.diagnostics;
 
 import dev.lru.core.LruStats;
-import dev.lru.core.internal.CacheState;
-import dev.lru.core.internal.Classes;
-import dev.lru.core.internal.RemovalReason;
-import dev.lru.core.internal.TrafficListener;
+import dev.lru.core.inspect.CacheState;
+import dev.lru.core.inspect.RemovalReason;
+import dev.lru.core.inspect.TrafficListener;
+import dev.lru.core.load.Classes;
 import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
 

@@ -1,8 +1,8 @@
 package dev.lru.freshness;
 
 import dev.lru.core.Lru;
-import dev.lru.core.internal.Classes;
 import dev.lru.core.internal.Entries;
+import dev.lru.core.load.Classes;
 import dev.lru.freshness.guard.CacheGroup;
 import dev.lru.freshness.guard.GuardedCache;
 import dev.lru.freshness.guard.Peers;

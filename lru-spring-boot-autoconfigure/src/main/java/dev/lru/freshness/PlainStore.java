@@ -2,12 +2,12 @@ package dev.lru.freshness;
 
 import static dev.lru.core.load.Work.ABSENT;
 
+import dev.lru.core.inspect.RemovalReason;
 import dev.lru.core.internal.Entries;
 import dev.lru.core.internal.Guard;
 import dev.lru.core.internal.Invalidation;
 import dev.lru.core.internal.ManyKeys;
 import dev.lru.core.internal.Purpose;
-import dev.lru.core.internal.RemovalReason;
 import dev.lru.core.internal.Write;
 import dev.lru.core.load.Body;
 import dev.lru.core.load.Driver;

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.lru.cache.internal.CacheInternals;
-import dev.lru.core.internal.Classes;
-import dev.lru.core.internal.StackRoom;
+import dev.lru.core.load.Classes;
+import dev.lru.core.load.StackRoom;
 import dev.lru.freshness.Freshness;
 import dev.lru.freshness.spring.ReactiveTransactions;
 import java.lang.reflect.Method;

@@ -1,6 +1,6 @@
 package dev.lru.intercept;
 
-import dev.lru.core.internal.Housekeeper;
+import dev.lru.core.inspect.Inspection;
 import dev.lru.diagnostics.KeyText;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
@@ -15,17 +15,17 @@ final class TraceLog {
     /** Racy on purpose. Asking the logger would cost a hit a quarter of its time, so a hit asks ten times a second. */
     private boolean on = log.isTraceEnabled();
 
-    private int askedAt = Housekeeper.tick();
+    private int askedAt = Inspection.tick();
 
     boolean isOn() {
-        return askedAt == Housekeeper.tick() ? on : ask();
+        return askedAt == Inspection.tick() ? on : ask();
     }
 
     /** Writes only what has changed, since every thread reads these fields. */
     boolean ask() {
         boolean enabled = log.isTraceEnabled();
-        if (enabled != on || askedAt != Housekeeper.tick()) {
-            askedAt = Housekeeper.tick();
+        if (enabled != on || askedAt != Inspection.tick()) {
+            askedAt = Inspection.tick();
             on = enabled;
         }
         return enabled;

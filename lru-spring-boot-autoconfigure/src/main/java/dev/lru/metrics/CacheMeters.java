@@ -4,8 +4,8 @@ import dev.lru.budget.MemoryBudget;
 import dev.lru.budget.Share;
 import dev.lru.core.Lru;
 import dev.lru.core.LruStats;
-import dev.lru.core.internal.CacheState;
-import dev.lru.core.internal.Inspection;
+import dev.lru.core.inspect.CacheState;
+import dev.lru.core.inspect.Inspection;
 import dev.lru.diagnostics.Bound;
 import dev.lru.diagnostics.CacheDiagnostics;
 import dev.lru.diagnostics.Curve;
@@ -80,7 +80,7 @@ final class CacheMeters extends CacheMeterBinder<Lru<?, ?>> {
             bindCurvePoint(registry, point);
         }
         bindLoads(registry);
-        if (!Inspection.of(lru).settings().hasOwnBound()) {
+        if (!Inspection.of(lru).hasOwnBound()) {
             bindShare(registry);
         }
     }

@@ -1,6 +1,6 @@
 package dev.lru.metrics;
 
-import dev.lru.core.internal.Inspection;
+import dev.lru.core.inspect.Inspection;
 
 /** Values each hit at the mean load time when it is first counted, so that the total never falls. */
 final class TimeSaved {

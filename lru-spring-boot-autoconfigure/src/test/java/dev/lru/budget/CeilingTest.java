@@ -9,9 +9,9 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.lru.core.Lru;
 import dev.lru.core.RemovalCause;
+import dev.lru.core.inspect.RemovalReason;
 import dev.lru.core.internal.Entries;
 import dev.lru.core.internal.Guard;
-import dev.lru.core.internal.RemovalReason;
 import dev.lru.core.internal.Write;
 import dev.lru.diagnostics.Advice;
 import dev.lru.diagnostics.Analysis;

@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.lru.budget.Share.Reason;
 import dev.lru.core.Lru;
 import dev.lru.core.internal.Bookkeeping;
-import dev.lru.core.internal.size.RetainedSize;
+import dev.lru.core.size.RetainedSize;
 import dev.lru.diagnostics.Traces;
 import java.util.ArrayList;
 import java.util.Arrays;

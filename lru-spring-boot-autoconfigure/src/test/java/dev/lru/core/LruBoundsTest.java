@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
-import dev.lru.core.internal.CacheState;
+import dev.lru.core.inspect.CacheState;
+import dev.lru.core.inspect.Inspection;
 import dev.lru.core.internal.CheckedCaches;
 import dev.lru.core.internal.Engines;
-import dev.lru.core.internal.Inspection;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;

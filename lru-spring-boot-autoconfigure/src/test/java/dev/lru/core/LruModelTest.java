@@ -3,9 +3,9 @@ package dev.lru.core;
 import static dev.lru.core.internal.CheckedCaches.checked;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.lru.core.inspect.EntryInfo;
+import dev.lru.core.inspect.Inspection;
 import dev.lru.core.internal.CheckedCaches;
-import dev.lru.core.internal.EntryInfo;
-import dev.lru.core.internal.Inspection;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -3,7 +3,7 @@ package dev.lru.diagnostics;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lru.core.Lru;
-import dev.lru.core.internal.RemovalReason;
+import dev.lru.core.inspect.RemovalReason;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;

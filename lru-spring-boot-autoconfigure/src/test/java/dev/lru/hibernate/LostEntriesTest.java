@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import dev.lru.core.Lru;
+import dev.lru.core.inspect.RemovalReason;
 import dev.lru.core.internal.Entries;
 import dev.lru.core.internal.Guard;
 import dev.lru.core.internal.Invalidation;
-import dev.lru.core.internal.RemovalReason;
 import dev.lru.freshness.guard.Replica;
 import org.hibernate.Session;
 import org.junit.jupiter.params.ParameterizedTest;

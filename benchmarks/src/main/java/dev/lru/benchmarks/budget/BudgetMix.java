@@ -7,7 +7,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.lru.budget.MemoryBudget;
 import dev.lru.core.Lru;
 import dev.lru.core.internal.Bookkeeping;
-import dev.lru.core.internal.size.RetainedSize;
+import dev.lru.core.size.RetainedSize;
 import dev.lru.diagnostics.Diagnostics;
 import java.io.BufferedReader;
 import java.io.IOException;

@@ -1,7 +1,8 @@
 package dev.lru.core.internal;
 
 import dev.lru.core.LruStats;
-import dev.lru.core.internal.order.EvictionOrder;
+import dev.lru.core.inspect.LoadTotals;
+import dev.lru.core.order.EvictionOrder;
 
 /** One cache's counts. Guarded by the engine's lock. */
 final class Counts {

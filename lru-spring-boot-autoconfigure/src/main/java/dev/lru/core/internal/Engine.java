@@ -5,11 +5,15 @@ import static java.util.Objects.requireNonNull;
 
 import dev.lru.core.Lru;
 import dev.lru.core.LruStats;
-import dev.lru.core.internal.size.RetainedSize;
+import dev.lru.core.inspect.CacheState;
+import dev.lru.core.inspect.RemovalReason;
+import dev.lru.core.inspect.TrafficListener;
 import dev.lru.core.load.Body;
+import dev.lru.core.load.Classes;
 import dev.lru.core.load.Driver;
 import dev.lru.core.load.Failures;
 import dev.lru.core.load.Work;
+import dev.lru.core.size.RetainedSize;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;

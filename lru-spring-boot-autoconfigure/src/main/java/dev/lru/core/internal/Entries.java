@@ -3,14 +3,16 @@ package dev.lru.core.internal;
 import static dev.lru.core.load.Work.ABSENT;
 
 import dev.lru.core.Lru;
+import dev.lru.core.inspect.Inspection;
+import dev.lru.core.inspect.RemovalReason;
 import dev.lru.core.internal.Guard.Verdict;
 import dev.lru.core.internal.Invalidation.Matching;
 import dev.lru.core.internal.Invalidation.OfChangedKey;
 import dev.lru.core.internal.Invalidation.OfDigest;
 import dev.lru.core.internal.Invalidation.OfKey;
 import dev.lru.core.internal.Invalidation.OfLabels;
-import dev.lru.core.internal.order.EvictionOrder;
 import dev.lru.core.load.KeyMatcher;
+import dev.lru.core.order.EvictionOrder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
@@ -121,7 +123,7 @@ public final class Entries {
     /** Runs the weigher and the lifetime function, and throws if they fail. */
     public Write prepare(Write.Kind kind, Key key, @Nullable Object value, @Nullable Load load, Guard writer) {
         long loadNanos = load == null ? EvictionOrder.UNTIMED : loadSteps.nanosOf(load);
-        MemoryAccount account = store.account;
+        StoreAccount account = store.account;
         return new Write(
                 kind,
                 key,
@@ -149,7 +151,7 @@ public final class Entries {
             store.advanceTo(now);
             return write(slot, write);
         });
-        MemoryAccount account = store.account;
+        StoreAccount account = store.account;
         if (account != null) {
             account.written(write.weight());
         }
@@ -289,6 +291,10 @@ public final class Entries {
     public void guardWith(Guard cacheGuard) {
         guard = cacheGuard;
         inspector.onEachRound(cacheGuard::beforeLookup);
+    }
+
+    public Inspection inspection() {
+        return inspector;
     }
 
     public Guard guard() {

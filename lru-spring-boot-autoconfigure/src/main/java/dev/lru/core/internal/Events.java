@@ -1,6 +1,8 @@
 package dev.lru.core.internal;
 
 import dev.lru.core.RemovalListener;
+import dev.lru.core.inspect.RemovalReason;
+import dev.lru.core.inspect.TrafficListener;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Queue;

@@ -4,7 +4,7 @@ import static dev.lru.core.internal.Lifetimes.NEVER;
 import static dev.lru.core.internal.Lifetimes.plus;
 
 import dev.lru.core.internal.column.LongColumn;
-import dev.lru.core.internal.order.SlotList;
+import dev.lru.core.order.SlotList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 

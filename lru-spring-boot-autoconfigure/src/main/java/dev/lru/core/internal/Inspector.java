@@ -1,5 +1,12 @@
 package dev.lru.core.internal;
 
+import dev.lru.core.inspect.CacheState;
+import dev.lru.core.inspect.EntryInfo;
+import dev.lru.core.inspect.Inspection;
+import dev.lru.core.inspect.MemoryAccount;
+import dev.lru.core.inspect.TrafficListener;
+import dev.lru.core.order.KeepRecent;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -138,7 +145,7 @@ final class Inspector implements Inspection {
 
     @Override
     public MemoryAccount account(MemoryAccount.Budget budget, long heaviest) {
-        return new MemoryAccount(store, lock, settings, budget, heaviest);
+        return new StoreAccount(store, lock, settings, budget, heaviest);
     }
 
     @Override
@@ -147,8 +154,22 @@ final class Inspector implements Inspection {
     }
 
     @Override
-    public Settings<?, ?> settings() {
-        return settings;
+    public KeepRecent keepRecent() {
+        return settings.keepRecent();
+    }
+
+    @Override
+    public boolean hasOwnBound() {
+        return settings.hasOwnBound();
+    }
+
+    @Override
+    public @Nullable TimeBounds timeBounds() {
+        Lifetimes<?, ?> lifetimes = settings.lifetimes();
+        return lifetimes.expires()
+                ? new TimeBounds(
+                        Duration.ofNanos(lifetimes.afterWriteNanos()), Duration.ofNanos(lifetimes.afterAccessNanos()))
+                : null;
     }
 
     void keepTicking() {

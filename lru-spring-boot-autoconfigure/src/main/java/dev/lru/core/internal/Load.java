@@ -3,8 +3,8 @@ package dev.lru.core.internal;
 import static dev.lru.core.load.Work.ABSENT;
 import static java.util.Objects.requireNonNull;
 
-import dev.lru.core.internal.order.EvictionOrder;
 import dev.lru.core.load.Work;
+import dev.lru.core.order.EvictionOrder;
 import org.jspecify.annotations.Nullable;
 
 /**

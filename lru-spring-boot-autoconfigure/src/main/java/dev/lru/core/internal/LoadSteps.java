@@ -3,9 +3,10 @@ package dev.lru.core.internal;
 import static java.util.Objects.requireNonNull;
 
 import dev.lru.core.Lru;
+import dev.lru.core.inspect.RemovalReason;
 import dev.lru.core.internal.Waiters.Outcome;
-import dev.lru.core.internal.order.EvictionOrder;
 import dev.lru.core.load.Failures;
+import dev.lru.core.order.EvictionOrder;
 import org.jspecify.annotations.Nullable;
 
 /** The turns that begin and end a {@link Load}. A load ends before anybody hears of it, so a retry loads again. */

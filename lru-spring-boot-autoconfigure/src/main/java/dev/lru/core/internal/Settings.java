@@ -4,7 +4,7 @@ import dev.lru.core.Lru;
 import dev.lru.core.LruClock;
 import dev.lru.core.RemovalListener;
 import dev.lru.core.Weigher;
-import dev.lru.core.internal.order.KeepRecent;
+import dev.lru.core.order.KeepRecent;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;

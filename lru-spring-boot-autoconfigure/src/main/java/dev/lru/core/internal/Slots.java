@@ -1,7 +1,7 @@
 package dev.lru.core.internal;
 
-import dev.lru.core.internal.order.EvictionOrder;
-import dev.lru.core.internal.order.RecencyList;
+import dev.lru.core.order.EvictionOrder;
+import dev.lru.core.order.RecencyList;
 import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
 

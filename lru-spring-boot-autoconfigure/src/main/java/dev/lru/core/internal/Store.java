@@ -1,7 +1,9 @@
 package dev.lru.core.internal;
 
-import dev.lru.core.internal.TrafficListener.Operation;
-import dev.lru.core.internal.order.EvictionOrder;
+import dev.lru.core.inspect.RemovalReason;
+import dev.lru.core.inspect.TrafficListener;
+import dev.lru.core.inspect.TrafficListener.Operation;
+import dev.lru.core.order.EvictionOrder;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +22,7 @@ final class Store {
     RunningLoads loads = new RunningLoads();
 
     /** Null unless a memory budget bounds this cache. Also read without the lock, by writers. */
-    volatile @Nullable MemoryAccount account;
+    volatile @Nullable StoreAccount account;
 
     private final Settings<?, ?> settings;
     private final Timekeeper time;
@@ -326,7 +328,7 @@ final class Store {
     }
 
     /** Puts a cache that has no bound of its own under a memory budget. */
-    void open(MemoryAccount opened, int newCapacity) {
+    void open(StoreAccount opened, int newCapacity) {
         if (!settings.hasOwnBound() && !resized && account == null) {
             changed = true;
             account = opened;
@@ -363,7 +365,7 @@ final class Store {
 
     /** The most that one value may weigh. */
     long heaviest() {
-        MemoryAccount open = account;
+        StoreAccount open = account;
         return open == null ? maxWeight : open.heaviest();
     }
 

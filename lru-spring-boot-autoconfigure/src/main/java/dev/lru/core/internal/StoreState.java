@@ -1,6 +1,8 @@
 package dev.lru.core.internal;
 
 import dev.lru.core.LruStats;
+import dev.lru.core.inspect.CacheState;
+import dev.lru.core.inspect.LoadTotals;
 
 /** A {@link Store} as its listener and inspections see it. */
 record StoreState(Store store, Timekeeper time) implements CacheState {

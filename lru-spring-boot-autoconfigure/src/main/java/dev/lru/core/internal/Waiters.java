@@ -1,5 +1,6 @@
 package dev.lru.core.internal;
 
+import dev.lru.core.load.StackRoom;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -1,4 +1,4 @@
-/** The one driver of loads, and what it asks of a call. Not for applications. */
+/** The one driver of loads, what it asks of a call, and what keeps a call safe near the end of its stack. Not for applications. */
 @NullMarked
 package dev.lru.core.load;
 

@@ -1,8 +1,8 @@
 package dev.lru.freshness.guard;
 
+import dev.lru.core.inspect.RemovalReason;
 import dev.lru.core.internal.Guard;
 import dev.lru.core.internal.Invalidation;
-import dev.lru.core.internal.RemovalReason;
 import dev.lru.freshness.ledger.Change;
 import dev.lru.freshness.ledger.Labels;
 import dev.lru.freshness.ledger.Ledger;

@@ -1,10 +1,10 @@
 package dev.lru.freshness.guard;
 
+import dev.lru.core.inspect.RemovalReason;
 import dev.lru.core.internal.Entries;
 import dev.lru.core.internal.Guard;
 import dev.lru.core.internal.Invalidation;
 import dev.lru.core.internal.Key;
-import dev.lru.core.internal.RemovalReason;
 import dev.lru.core.internal.Write;
 import dev.lru.freshness.ledger.Change;
 import dev.lru.freshness.ledger.Labels;

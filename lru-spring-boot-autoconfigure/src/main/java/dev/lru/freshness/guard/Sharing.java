@@ -1,9 +1,9 @@
 package dev.lru.freshness.guard;
 
+import dev.lru.core.inspect.RemovalReason;
 import dev.lru.core.internal.Guard;
 import dev.lru.core.internal.Invalidation;
 import dev.lru.core.internal.Notifications;
-import dev.lru.core.internal.RemovalReason;
 import dev.lru.core.internal.Write;
 import dev.lru.freshness.ledger.Change;
 import dev.lru.freshness.ledger.Labels;

@@ -3,6 +3,8 @@ package dev.lru.core.internal;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lru.core.Lru;
+import dev.lru.core.inspect.CacheState;
+import dev.lru.core.inspect.Inspection;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;

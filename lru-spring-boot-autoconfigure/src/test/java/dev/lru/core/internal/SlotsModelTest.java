@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lru.core.Lru;
 import dev.lru.core.RemovalCause;
+import dev.lru.core.inspect.Inspection;
+import dev.lru.core.inspect.RemovalReason;
 import dev.lru.test.TestClock;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -6,6 +6,10 @@ import static org.awaitility.Awaitility.await;
 
 import dev.lru.core.Lru;
 import dev.lru.core.LruBuilder;
+import dev.lru.core.inspect.CacheState;
+import dev.lru.core.inspect.Inspection;
+import dev.lru.core.inspect.RemovalReason;
+import dev.lru.core.inspect.TrafficListener;
 import dev.lru.test.TestClock;
 import java.time.Duration;
 import java.util.ArrayList;

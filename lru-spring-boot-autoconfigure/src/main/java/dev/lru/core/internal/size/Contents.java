@@ -1,8 +1,0 @@
-package dev.lru.core.internal.size;
-
-/** Tells a walk what an object holds, where its fields are closed to reflection. */
-@FunctionalInterface
-interface Contents<T> {
-
-    void addTo(Walk walk, T object);
-}
