@@ -53,14 +53,14 @@ public final class Freshness {
     public void evictTag(String tag) {
         Caller caller = Caller.current();
         Transaction transaction = transaction(caller);
-        evictTag(tag, transactionsAround(transaction), caller.writerIn(transaction));
+        evictLabel(group.labelOfTag(tag), transactionsAround(transaction), caller.writerIn(transaction));
     }
 
-    void evictTag(String tag, Collection<Transaction> around, Writer writer) {
+    void evictLabel(long label, Collection<Transaction> around, Writer writer) {
         for (Transaction open : around) {
-            open.change(group, changes -> changes.addTag(group, tag));
+            open.change(group, changes -> changes.addLabel(group, label));
         }
-        group.evictTag(tag, writer);
+        group.evictLabel(label, writer);
     }
 
     /** The calling thread's transaction, or null. */

@@ -122,10 +122,11 @@ public abstract class WritingCall extends Call {
     }
 
     public final void evictTag(Freshness manager, String tag, boolean early) {
+        long label = manager.group.labelOfTag(tag);
         if (early || keptOpen) {
-            changes().addTag(manager.group, tag);
+            changes().addLabel(manager.group, label);
         }
-        manager.evictTag(tag, transactions(), writerInScope());
+        manager.evictLabel(label, transactions(), writerInScope());
     }
 
     /** Says that the call has changed a key of this cache which only its result will tell. */

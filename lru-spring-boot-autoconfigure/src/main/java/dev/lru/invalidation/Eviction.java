@@ -9,7 +9,7 @@ record Eviction(Reach reach, long cache, long key, long value) {
         /** A key that was put after a miss. A copy with the same value may stay. */
         LOADED_KEY,
         /** The tag's digest stands in the key's place. */
-        TAG,
+        LABEL,
         /** The application cleared the cache. */
         CACHE,
         /** Keys of the cache were written, but cannot be named. */

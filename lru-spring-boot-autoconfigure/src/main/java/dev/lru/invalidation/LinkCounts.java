@@ -18,7 +18,7 @@ final class LinkCounts {
         for (Eviction eviction : evictions) {
             switch (eviction.reach()) {
                 case KEY, LOADED_KEY -> add(key);
-                case TAG -> add(tag);
+                case LABEL -> add(tag);
                 case CACHE, UNNAMED_KEYS -> {}
             }
         }

@@ -63,7 +63,7 @@ final class Outbox {
             long cache = eviction.cache();
             if (sizes.getOrDefault(cache, 0L) <= halfOfAverage) {
                 kept.add(eviction);
-            } else if (eviction.reach() == Reach.TAG) {
+            } else if (eviction.reach() == Reach.LABEL) {
                 incomplete = true;
             } else if (eviction.reach() == Reach.CACHE) {
                 wholeCaches.put(cache, eviction);

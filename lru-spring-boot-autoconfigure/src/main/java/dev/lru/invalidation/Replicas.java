@@ -30,7 +30,7 @@ final class Replicas {
             }
             switch (eviction.reach()) {
                 case KEY, LOADED_KEY -> replica.evict(cache, key);
-                case TAG -> replica.evictTag(key);
+                case LABEL -> replica.evictLabel(key);
                 case CACHE -> replica.clear(cache);
                 case UNNAMED_KEYS -> replica.distrust(cache);
             }

@@ -78,8 +78,8 @@ public final class SharedCaches implements ManagerAttachment, Peers {
     }
 
     @Override
-    public void tagEvicted(long tag) {
-        send(Reach.TAG, NO_DIGEST, tag);
+    public void labelEvicted(long label) {
+        send(Reach.LABEL, NO_DIGEST, label);
     }
 
     private void send(Reach reach, long cache, long key) {

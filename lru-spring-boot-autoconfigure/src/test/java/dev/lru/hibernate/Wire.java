@@ -68,7 +68,7 @@ final class Wire implements Peers {
     }
 
     @Override
-    public void tagEvicted(long tag) {
+    public void labelEvicted(long tag) {
         throw new AssertionError("Regions have no tags");
     }
 

@@ -78,7 +78,7 @@ public class MemoryReplica implements Replica {
     }
 
     @Override
-    public void evictTag(long tag) {
+    public void evictLabel(long tag) {
         entries.values().removeIf(entry -> entry.tags().contains(tag));
     }
 

@@ -30,7 +30,7 @@ class MessageFormatTest {
 
     @Test
     void theLayoutChangesOnlyWithTheFormatsNumber() {
-        List<Eviction> evictions = Stream.of(Reach.KEY, Reach.LOADED_KEY, Reach.TAG, Reach.CACHE, Reach.UNNAMED_KEYS)
+        List<Eviction> evictions = Stream.of(Reach.KEY, Reach.LOADED_KEY, Reach.LABEL, Reach.CACHE, Reach.UNNAMED_KEYS)
                 .map(reach -> new Eviction(reach, 1, 2, 4))
                 .toList();
         String cacheAndKey = "0000000000000001" + "0000000000000002";

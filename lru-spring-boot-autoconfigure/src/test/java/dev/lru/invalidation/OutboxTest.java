@@ -18,12 +18,12 @@ class OutboxTest {
     void writesAreTakenOnceAndInTheirOrder() throws InterruptedException {
         caches.written(1, 10);
         caches.loaded(2, 20, "row");
-        caches.tagEvicted(5);
+        caches.labelEvicted(5);
         caches.cleared(1);
         caches.written(1, 10);
 
         assertThat(caches.outbox.size()).isEqualTo(5);
-        assertThat(take()).containsExactly("KEY 1/10", "LOADED_KEY 2/20", "TAG 0/5", "CACHE 1/0", "KEY 1/10");
+        assertThat(take()).containsExactly("KEY 1/10", "LOADED_KEY 2/20", "LABEL 0/5", "CACHE 1/0", "KEY 1/10");
         assertThat(take()).isEmpty();
     }
 
@@ -40,13 +40,13 @@ class OutboxTest {
     @Test
     void whenFullOnlyABusyCacheCollapsesAndItGoesBothBeforeAndAfterTheRest() throws InterruptedException {
         caches.written(2, 20);
-        caches.tagEvicted(5);
+        caches.labelEvicted(5);
         LongStream.rangeClosed(1, Outbox.CAPACITY - 2).forEach(key -> caches.written(1, key));
 
         caches.written(1, 7);
 
         assertThat(caches.counts.get(LinkEvent.COLLAPSE)).isOne();
-        assertThat(take()).containsExactly("UNNAMED_KEYS 1/0", "KEY 2/20", "TAG 0/5", "UNNAMED_KEYS 1/0", "KEY 1/7");
+        assertThat(take()).containsExactly("UNNAMED_KEYS 1/0", "KEY 2/20", "LABEL 0/5", "UNNAMED_KEYS 1/0", "KEY 1/7");
     }
 
     @Test
@@ -63,7 +63,7 @@ class OutboxTest {
     @Test
     void tooManyTagsAreGivenUpButKeysAreNot() throws InterruptedException {
         caches.written(1, 10);
-        LongStream.rangeClosed(1, Outbox.CAPACITY - 1).forEach(caches::tagEvicted);
+        LongStream.rangeClosed(1, Outbox.CAPACITY - 1).forEach(caches::labelEvicted);
 
         caches.cleared(2);
 
@@ -79,7 +79,7 @@ class OutboxTest {
                     while (sender.getState() != Thread.State.TIMED_WAITING) {
                         Thread.onSpinWait();
                     }
-                    caches.tagEvicted(5);
+                    caches.labelEvicted(5);
                 })
                 .start();
 

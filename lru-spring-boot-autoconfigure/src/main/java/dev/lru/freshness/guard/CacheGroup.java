@@ -67,15 +67,15 @@ public final class CacheGroup {
         return Labels.of(Labels.TAGS, peers == null ? Key.of(tag).fingerprint() : peers.digest(tag));
     }
 
-    /** Evicts every entry that has the tag, here and on other instances. */
+    /** Evicts every entry that has the label, such as a tag's, here and on other instances. */
     @SuppressWarnings("NonAtomicVolatileUpdate")
-    public void evictTag(String tag, Writer writer) {
+    public void evictLabel(long label, Writer writer) {
         try {
             Peers peers = peers();
             Notifications.after(() -> {
-                evictLabel(labelOfTag(tag), writer);
+                evictLabelHere(label, writer);
                 if (peers != null) {
-                    peers.tagEvicted(peers.digest(tag));
+                    peers.labelEvicted(label);
                 }
             });
         } catch (Error halfway) {
@@ -87,7 +87,7 @@ public final class CacheGroup {
         }
     }
 
-    void evictLabel(long label, Writer writer) {
+    void evictLabelHere(long label, Writer writer) {
         ledger.record(label, Change.EVICT, writer);
         dependants.evict(label, Change.EVICT, writer);
     }

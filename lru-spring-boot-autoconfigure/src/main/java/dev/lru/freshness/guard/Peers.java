@@ -34,7 +34,8 @@ public interface Peers {
     /** The application cleared a cache. */
     void cleared(long cache);
 
-    void tagEvicted(long tag);
+    /** A label that belongs to no cache was evicted, such as a tag's. */
+    void labelEvicted(long label);
 
     /** Runs before every lookup. If this instance may have missed a write for too long, it first clears the caches. */
     void beforeLookup();

@@ -19,7 +19,7 @@ public interface Replica {
     /** Another instance wrote keys that it could not name. Clears the cache, unless it is a plain store. */
     void distrust(long cache);
 
-    void evictTag(long tag);
+    void evictLabel(long label);
 
     /** Any write may have been missed. Clears every cache but the plain stores. */
     void clearAll();

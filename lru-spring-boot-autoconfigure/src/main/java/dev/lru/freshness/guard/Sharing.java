@@ -73,8 +73,8 @@ final class Sharing implements Replica {
     }
 
     @Override
-    public void evictTag(long tag) {
-        Notifications.inBackground(() -> group.evictLabel(Labels.of(Labels.TAGS, tag), Writer.NOBODY));
+    public void evictLabel(long label) {
+        Notifications.inBackground(() -> group.evictLabelHere(label, Writer.NOBODY));
     }
 
     /** A load may read one cache that is not cleared yet, and fill another that is. Open labels keep that value out. */

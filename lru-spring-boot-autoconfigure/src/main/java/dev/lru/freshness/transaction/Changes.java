@@ -11,7 +11,6 @@ import dev.lru.freshness.guard.CacheGroup;
 import dev.lru.freshness.guard.GuardedCache;
 import dev.lru.freshness.ledger.Change;
 import dev.lru.freshness.ledger.Labels;
-import dev.lru.freshness.ledger.Ledger;
 import dev.lru.freshness.ledger.RecentPredicates;
 import dev.lru.freshness.ledger.Writer;
 import dev.lru.freshness.probe.SimpleKeys;
@@ -62,21 +61,21 @@ public final class Changes {
         }
     }
 
-    private record Tag(CacheGroup group, String name) {}
-
-    private record OpenLabel(Ledger ledger, long label) {}
+    private record GroupLabel(CacheGroup group, long label) {}
 
     /** The caches that an Error in the repeat would leave with old values. */
     volatile GuardedCache[] atStake = {};
 
     private final List<OfCache> caches = new ArrayList<>(1);
-    private @Nullable Set<Tag> tags;
+
+    /** The evicted labels that belong to no cache, such as tags. */
+    private @Nullable Set<GroupLabel> tags;
 
     /** The labels of the entries that depend on what was evicted. They are collected at the first question. */
     private @Nullable Set<Long> labels;
 
     /** Null unless the changes are kept open. */
-    private @Nullable Set<OpenLabel> open;
+    private @Nullable Set<GroupLabel> open;
 
     private boolean closed;
 
@@ -111,7 +110,7 @@ public final class Changes {
         noteSweep(cache);
     }
 
-    public synchronized void addTag(CacheGroup group, String name) {
+    public synchronized void addLabel(CacheGroup group, long label) {
         tags = tags != null ? tags : new LinkedHashSet<>();
         if (tags.size() >= MOST_KEYS) {
             tags.removeIf(tag -> tag.group() == group);
@@ -122,8 +121,8 @@ public final class Changes {
         if (tags.stream().noneMatch(tag -> tag.group() == group)) {
             addAtStake(group.caches());
         }
-        tags.add(new Tag(group, name));
-        note(group, group.labelOfTag(name));
+        tags.add(new GroupLabel(group, label));
+        note(group, label);
     }
 
     public synchronized void addUnknownKey(GuardedCache cache) {
@@ -167,7 +166,7 @@ public final class Changes {
             changed.keys.forEach((key, change) -> other.add(cache, new Invalidation.OfKey(key), change));
         }
         if (tags != null) {
-            tags.forEach(tag -> other.addTag(tag.group(), tag.name()));
+            tags.forEach(tag -> other.addLabel(tag.group(), tag.label()));
         }
     }
 
@@ -235,7 +234,7 @@ public final class Changes {
             }
         }
         if (tags != null) {
-            tags.forEach(tag -> note(tag.group(), tag.group().labelOfTag(tag.name())));
+            tags.forEach(tag -> note(tag.group(), tag.label()));
         }
     }
 
@@ -249,7 +248,7 @@ public final class Changes {
             labels.add(label);
             labels.add(Labels.wholeOf(label));
         }
-        if (open != null && open.add(new OpenLabel(group.ledger, label))) {
+        if (open != null && open.add(new GroupLabel(group, label))) {
             group.ledger.open(label);
         }
     }
@@ -279,7 +278,7 @@ public final class Changes {
 
     /** Makes the evicts for the last time. Only the first call counts. */
     public void close(Writer writer) {
-        Set<OpenLabel> opened;
+        Set<GroupLabel> opened;
         synchronized (this) {
             if (closed) {
                 return;
@@ -292,7 +291,7 @@ public final class Changes {
             try {
                 repeat(writer);
             } finally {
-                opened.forEach(each -> each.ledger().close(each.label(), Change.EVICT, writer));
+                opened.forEach(each -> each.group().ledger.close(each.label(), Change.EVICT, writer));
             }
         });
     }
@@ -312,7 +311,7 @@ public final class Changes {
                         steps.add(() -> repeat(cache, () -> evictOf(cache, key), change, writer)));
             }
             if (tags != null) {
-                tags.forEach(tag -> steps.add(() -> tag.group().evictTag(tag.name(), writer)));
+                tags.forEach(tag -> steps.add(() -> tag.group().evictLabel(tag.label(), writer)));
             }
         }
         Notifications.after(() -> steps.forEach(Runnable::run));

@@ -43,7 +43,7 @@ class ChangesTest {
         changes.add(cache, new Invalidation.Matching(key -> (int) key > 2), Change.EVICT);
         changes.spare(cache, Key.of(4));
         changes.add(cache, new Invalidation.OfKey(Key.of(1)), Change.EVICT);
-        changes.addTag(manager, "shop");
+        changes.addLabel(manager, manager.labelOfTag("shop"));
         Changes enclosing = new Changes();
 
         changes.addTo(enclosing);
@@ -65,10 +65,11 @@ class ChangesTest {
     @Test
     void tooManyTagsBecomeAClear() {
         cache.markAsCache(true);
-        IntStream.range(0, Changes.MOST_KEYS).forEach(tag -> changes.addTag(manager, "tag " + tag));
+        IntStream.range(0, Changes.MOST_KEYS)
+                .forEach(tag -> changes.addLabel(manager, manager.labelOfTag("tag " + tag)));
         assertThat(changes.covers(cache, Key.of(1))).isFalse();
 
-        changes.addTag(manager, "one more");
+        changes.addLabel(manager, manager.labelOfTag("one more"));
 
         assertThat(survivorsOf(changes)).isEmpty();
         assertThat(changes.coversAny(new long[] {manager.labelOfTag("tag 0")})).isFalse();
@@ -79,7 +80,7 @@ class ChangesTest {
         changes.add(cache, new Invalidation.OfKey(Key.of(1)), Change.EVICT);
         changes.keepOpen();
         changes.add(cache, Invalidation.ALL, Change.EVICT);
-        changes.addTag(manager, "shop");
+        changes.addLabel(manager, manager.labelOfTag("shop"));
         List<Long> labels = List.of(
                 cache.labelOf(Key.of(1)),
                 Labels.someKey(cache.section),

@@ -55,7 +55,7 @@ class PeersTest {
         patient.books().fill("b", "value", "tenant:2");
         patient.books().fill("c", "value", "tenant:2", "tenant:1");
 
-        writer.peers().tagEvicted(writer.peers().digest("tenant:1"));
+        writer.peers().labelEvicted(writer.peers().digest("tenant:1"));
 
         patient.awaitKeys("b");
         writer.assertReaches(patient);
@@ -99,7 +99,7 @@ class PeersTest {
         for (long cache : List.of(outer, inner, outer)) {
             LongStream.rangeClosed(1, rows).forEach(row -> writer.peers().written(cache, row));
         }
-        writer.peers().tagEvicted(1);
+        writer.peers().labelEvicted(1);
         committed.complete(null);
 
         eventually(() -> assertThat(reader.link().count(LinkEvent.TAG_RECEIVED)).isOne());
