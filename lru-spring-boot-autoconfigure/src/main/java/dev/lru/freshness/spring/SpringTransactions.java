@@ -35,7 +35,8 @@ public final class SpringTransactions implements TransactionSource {
     public void adopt(Caller caller) {
         adoptExternal();
         Transaction innermost = caller.innermostTransaction();
-        if (innermost instanceof ThreadTransaction watched) {
+        // A read-only transaction holds no values for a savepoint to take back.
+        if (innermost instanceof ThreadTransaction watched && !watched.isReadOnly()) {
             watched.register();
         }
         if (innermost != null && !innermost.isSuspended()) {

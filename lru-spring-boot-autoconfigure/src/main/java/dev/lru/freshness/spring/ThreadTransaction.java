@@ -91,7 +91,7 @@ final class ThreadTransaction extends BoundTransaction implements TransactionSyn
 
     @Override
     public void expectValues() {
-        if (!registered && Caller.current().innermostTransaction() == this) {
+        if (!registered && !isReadOnly() && Caller.current().innermostTransaction() == this) {
             register();
         }
         super.expectValues();

@@ -25,36 +25,34 @@ final class HeldValues {
     @Nullable
     HeldValues next;
 
-    private SoftReference<Map<Key, Held>> values = newValues();
+    /** The value, while there is just one. Most transactions need no more. */
+    private @Nullable Held only;
+
+    private @Nullable SoftReference<Map<Key, Held>> values;
     private long weight;
 
     HeldValues(GuardedCache cache) {
         this.cache = cache;
     }
 
-    private static SoftReference<Map<Key, Held>> newValues() {
-        return new SoftReference<>(new LinkedHashMap<>(2, 0.75f, true));
-    }
-
     @Nullable
     Held get(Key key) {
-        Map<Key, Held> all = values.get();
-        return all == null ? null : all.get(key);
+        Map<Key, Held> all = values == null ? null : values.get();
+        return all != null ? all.get(key) : only != null && only.write().key().equals(key) ? only : null;
     }
 
     /** Returns false if the value is heavier than the whole bound. */
     boolean add(Held held) {
-        Map<Key, Held> all = values.get();
-        if (all == null) {
-            values = newValues();
-            weight = 0;
-            return add(held);
-        }
         Key key = held.write().key();
         long more = held.write().weight();
-        Held replaced = cache.entries.fits(1, more) ? all.put(key, held) : all.remove(key);
-        weight += (cache.entries.fits(1, more) ? more : 0)
-                - (replaced == null ? 0 : replaced.write().weight());
+        boolean fits = cache.entries.fits(1, more);
+        if (fits && only == null && values == null) {
+            only = held;
+            return true;
+        }
+        Map<Key, Held> all = map();
+        Held replaced = fits ? all.put(key, held) : all.remove(key);
+        weight += (fits ? more : 0) - (replaced == null ? 0 : replaced.write().weight());
         while (all.size() > MOST || (!all.isEmpty() && !cache.entries.fits(all.size(), weight))) {
             Iterator<Held> oldest = all.values().iterator();
             weight -= oldest.next().write().weight();
@@ -63,9 +61,23 @@ final class HeldValues {
         return cache.entries.fits(0, more);
     }
 
+    private Map<Key, Held> map() {
+        Map<Key, Held> all = values == null ? null : values.get();
+        if (all == null) {
+            all = new LinkedHashMap<>(4, 0.75f, true);
+            values = new SoftReference<>(all);
+            weight = only == null ? 0 : only.write().weight();
+            if (only != null) {
+                all.put(only.write().key(), only);
+                only = null;
+            }
+        }
+        return all;
+    }
+
     /** The least recently used first. */
     Collection<Held> all() {
-        Map<Key, Held> all = values.get();
-        return all == null ? List.of() : all.values();
+        Map<Key, Held> all = values == null ? null : values.get();
+        return all != null ? all.values() : only != null ? List.of(only) : List.of();
     }
 }

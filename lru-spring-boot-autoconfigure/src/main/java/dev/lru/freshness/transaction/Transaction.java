@@ -307,8 +307,8 @@ public class Transaction extends Scope {
             if (made != null || (committed && values != null)) {
                 Changes evicts = made;
                 List<Held> held = committed ? publishable(values) : List.of();
-                if (evicts == null && held.size() == 1) {
-                    apply(null, held, List.of(), call);
+                if (evicts == null && enclosing == null && held.size() == 1) {
+                    held.get(0).cache().publish(held.get(0).write(), held.get(0).author());
                 } else {
                     Notifications.after(() -> apply(evicts, held, requireNonNullElse(released, List.of()), call));
                 }
@@ -326,6 +326,9 @@ public class Transaction extends Scope {
 
     /** Ask before the evicts are repeated, which would outdate every value. */
     private static List<Held> publishable(@Nullable HeldValues values) {
+        if (values == null) {
+            return List.of();
+        }
         List<Held> held = new ArrayList<>(2);
         long now = Moments.now();
         for (HeldValues ofCache = values; ofCache != null; ofCache = ofCache.next) {
@@ -350,7 +353,8 @@ public class Transaction extends Scope {
                 if (other != null && evicts.atStake.length > 0) {
                     other.change(evicts.atStake[0].group, evicts::addTo);
                 }
-                for (Held value : held) {
+                for (int i = 0; i < held.size(); i++) {
+                    Held value = held.get(i);
                     if (next == null && value.write().kind() == Write.Kind.PUT) {
                         evicts.replace(
                                 value.cache(),
@@ -360,7 +364,8 @@ public class Transaction extends Scope {
                 }
                 evicts.repeat(writer);
             }
-            for (Held value : held) {
+            for (int i = 0; i < held.size(); i++) {
+                Held value = held.get(i);
                 Author author = value.author().by(writer);
                 if (next == null) {
                     value.cache().publish(value.write(), author);
