@@ -22,6 +22,10 @@ import org.springframework.util.unit.DataSize;
  *     waits.
  * @param keepRecent The newest share of entries, such as 10%, or their number, that is kept in exact order. The rest is
  *     kept by the load time that it saves. 100% when not set.
+ * @param verify Share of hits, such as 1%, that also run the method to check the cached value. 0% when not set.
+ * @param autoEvict Whether an entry goes when the application writes the rows that it was read from.
+ * @param shared Whether values are kept in Redis too, for all instances. Needs lru.redis.enabled and lru.redis.secret.
+ * @param copy Whether each caller gets its own copy of a value.
  */
 public record CacheSettings(
         @Nullable Integer capacity,
@@ -33,7 +37,11 @@ public record CacheSettings(
         @Nullable Duration staleIfError,
         @Nullable Boolean transactional,
         @Nullable Duration maxLoadWait,
-        @Nullable ShareOrAmount keepRecent) {
+        @Nullable ShareOrAmount keepRecent,
+        @Nullable Percentage verify,
+        @Nullable Boolean autoEvict,
+        @Nullable Boolean shared,
+        @Nullable Boolean copy) {
 
     void applyTo(LruBuilder<Object, Object> builder) {
         Optional.ofNullable(capacity).ifPresent(builder::capacity);
@@ -50,6 +58,10 @@ public record CacheSettings(
                 .map(ShareOrAmount::amount)
                 .map(Math::toIntExact)
                 .ifPresent(builder::keepRecent);
+        Optional.ofNullable(verify).map(Percentage::share).ifPresent(builder::verify);
+        Optional.ofNullable(autoEvict).ifPresent(builder::autoEvict);
+        Optional.ofNullable(shared).ifPresent(builder::shared);
+        Optional.ofNullable(copy).ifPresent(builder::copy);
         if (staleIfError != null && expireAfterWrite == null && expireAfterAccess == null && expireNullsAfter == null) {
             // Inherited for other caches' sake, or meant for a lifetime that code gives: either way no contradiction.
             builder.lifetime((key, value) -> null);

@@ -1,8 +1,10 @@
 package dev.lru.autoconfigure;
 
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.boot.context.properties.ConfigurationProperties;
@@ -11,6 +13,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.boot.convert.DataSizeUnit;
 import org.springframework.context.annotation.Lazy;
 import org.springframework.context.annotation.Role;
+import org.springframework.core.env.Environment;
 import org.springframework.util.unit.DataUnit;
 
 /**
@@ -35,6 +38,21 @@ public record LruProperties(
         @DefaultValue Redis redis,
         @DefaultValue Hibernate hibernate) {
 
+    /** For a condition: whether a setting such as {@code auto-evict} or {@code verify} is on for any cache. */
+    static boolean isAnySet(Environment environment, String key) {
+        Set<String> seen = new HashSet<>();
+        for (WrittenSetting written : WrittenSetting.allIn(environment)) {
+            SettingName name = SettingName.parse(written.path());
+            if (name != null
+                    && name.key().equals(key)
+                    && seen.add(name.path())
+                    && !written.value().isOff()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /**
      * The settings under {@code lru.audit}.
      *
@@ -51,11 +69,15 @@ public record LruProperties(
      * @param enabled Whether an evict on one instance reaches the others, over spring.data.redis.
      * @param maxStaleness Longest that an instance may serve a value which another has evicted.
      * @param channel Redis channel that the instances share. By default it is named after spring.application.name.
+     * @param secret 32 or more random bytes in Base64, the same on every instance. Shared values are encrypted with it.
+     * @param timeout Longest that a call to a shared cache waits for Redis.
      */
     public record Redis(
             boolean enabled,
             @DefaultValue("5s") Duration maxStaleness,
-            @Nullable String channel) {}
+            @Nullable String channel,
+            @Nullable RedisSecret secret,
+            @DefaultValue("100ms") Duration timeout) {}
 
     /**
      * The settings under {@code lru.hibernate}.

@@ -20,6 +20,7 @@ final class LruRuntimeHints implements RuntimeHintsRegistrar {
         hints.reflection()
                 .registerField(requireNonNull(ReflectionUtils.findField(SimpleKey.class, SimpleKeys.ARGUMENTS_FIELD)));
         hints.reflection().registerType(ShareOrAmount.class, MemberCategory.INVOKE_PUBLIC_METHODS);
+        hints.reflection().registerType(Percentage.class, MemberCategory.INVOKE_PUBLIC_METHODS);
         for (String type : new String[] {
             BootCacheClasses.BOOT_3 + BootCacheClasses.CUSTOMIZER,
             BootCacheClasses.BOOT_4 + BootCacheClasses.CUSTOMIZER,

@@ -4,7 +4,10 @@ import dev.lru.intercept.FixedLifetime;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.boot.convert.DataSizeUnit;
 import org.springframework.boot.origin.Origin;
 import org.springframework.util.unit.DataSize;
@@ -18,6 +21,10 @@ import org.springframework.util.unit.DataSize;
  */
 record SettingValue(String name, String text, @Nullable Origin origin) {
 
+    private static final String UNRESOLVED = "has a placeholder that cannot be resolved";
+    private static final Pattern PERCENTAGE = Pattern.compile("(\\d+|\\d*\\.\\d+)\\h*%");
+    private static final Pattern OFF = Pattern.compile("(?i)none|false|off|no|0*\\.?0+\\h*%?");
+
     /** An origin that is only words. */
     record Place(String words) implements Origin {
         @Override
@@ -27,23 +34,31 @@ record SettingValue(String name, String text, @Nullable Origin origin) {
     }
 
     /** Returns the value as Boot's converters read it, or stops start-up. */
-    String checkedFor(SettingName setting) {
+    Object checkedFor(SettingName setting) {
         Class<?> type = setting.parameter().getType();
-        if (text.contains("${")) {
-            throw rejected(
-                    "has a placeholder that cannot be resolved", "Define it, or give it a default: ${NAME:value}.");
+        if (type == RedisSecret.class) {
+            return asSecret();
+        } else if (text.contains("${")) {
+            throw rejected(UNRESOLVED, "Define it, or give it a default: ${NAME:value}.");
         } else if (type == Integer.class) {
             return String.valueOf(
                     asCount("Write a number of entries in plain digits, such as 10000. For bytes, use max-weight."));
         } else if (type == DataSize.class) {
             return asBytes("").toString();
         } else if (type == Duration.class) {
-            if (asDuration().isZero() && setting.key().equals("redis.max-staleness")) {
-                throw rejected("is zero", "Write a positive duration, such as 5s.");
+            if (asDuration().isZero() && !setting.isOfACache()) {
+                throw rejected(
+                        "is zero",
+                        "Write a positive duration, such as "
+                                + setting.parameter()
+                                        .getAnnotation(DefaultValue.class)
+                                        .value()[0] + ".");
             }
             return asDuration().toString();
         } else if (type == Boolean.class || type == boolean.class) {
             return String.valueOf(asFlag());
+        } else if (type == Percentage.class) {
+            return asPercentage();
         } else if (type == ShareOrAmount.class) {
             return asShareOrAmount(setting.parameter().isAnnotationPresent(DataSizeUnit.class));
         }
@@ -83,11 +98,34 @@ record SettingValue(String name, String text, @Nullable Origin origin) {
                             ? asBytes(", or a share of the heap, such as 30%").toBytes()
                             : asCount("Write a share, such as 10%, or a number of entries."));
         }
-        String percent = text.substring(0, text.length() - 1).strip();
-        if (!percent.matches("\\d+(\\.\\d+)?") || Double.parseDouble(percent) > 100) {
+        return asPercentage();
+    }
+
+    private String asPercentage() {
+        if (isOff()) {
+            return "0%";
+        } else if (text.matches("[\\d.]+")) {
+            throw rejected("has no percent sign", "Write the share with one: 1% is one in a hundred, and 100% is all.");
+        }
+        Matcher percent = PERCENTAGE.matcher(text);
+        if (!percent.matches() || Double.parseDouble(percent.group(1)) > 100) {
             throw rejected("is not a share", "Write 0% to 100%, with a point before any decimals, such as 12.5%.");
         }
-        return percent + "%";
+        return percent.group(1) + "%";
+    }
+
+    private RedisSecret asSecret() {
+        try {
+            return RedisSecret.valueOf(text);
+        } catch (IllegalArgumentException bad) {
+            String fault = text.contains("${") ? UNRESOLVED : bad.getMessage();
+            throw new LruSettingsException(nameAndOrigin() + " " + fault + ".", RedisSecret.HOW_TO_MAKE_ONE);
+        }
+    }
+
+    /** Whether the value is a false switch, a share of nothing, or {@code none}. */
+    boolean isOff() {
+        return OFF.matcher(text).matches();
     }
 
     private DataSize asBytes(String orElse) {
@@ -130,7 +168,7 @@ record SettingValue(String name, String text, @Nullable Origin origin) {
         return new LruSettingsException(this + " " + fault + ".", fix);
     }
 
-    /** Leaves the value out, for a setting that is not ours and so may hold a secret. */
+    /** Leaves the value out, for a setting that may hold a secret. */
     String nameAndOrigin() {
         return name + where();
     }

@@ -1,6 +1,5 @@
 package dev.lru.autoconfigure;
 
-import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,8 +14,7 @@ public record ShareOrAmount(
     /** Reads {@code 10%} or {@code 500}. Boot's binder finds this method by its name. */
     public static ShareOrAmount valueOf(String text) {
         return text.endsWith("%")
-                ? new ShareOrAmount(
-                        new BigDecimal(text.replace("%", "")).movePointLeft(2).doubleValue(), null)
+                ? new ShareOrAmount(Percentage.valueOf(text).share(), null)
                 : new ShareOrAmount(null, Long.valueOf(text));
     }
 }

@@ -3,6 +3,7 @@ package dev.lru.core;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.lru.core.inspect.Features;
 import dev.lru.core.internal.Bookkeeping;
 import dev.lru.core.internal.Lifetimes;
 import dev.lru.core.internal.Load;
@@ -36,6 +37,10 @@ public final class LruBuilder<K, V> {
     private Predicate<Throwable> answers = Failures::isAnswer;
     private long maxLoadWaitNanos = TimeUnit.SECONDS.toNanos(2);
     private @Nullable Boolean transactional;
+    private double verify;
+    private boolean autoEvict;
+    private boolean shared;
+    private boolean copy;
     private LruClock clock = LruClock.SYSTEM;
 
     LruBuilder() {}
@@ -142,6 +147,33 @@ public final class LruBuilder<K, V> {
         return this;
     }
 
+    /** The share of an annotated method's hits, from 0 to 1, that also run the method to check the cached value. */
+    public LruBuilder<K, V> verify(double share) {
+        if (!(share >= 0 && share <= 1)) {
+            throw new IllegalArgumentException("verify is a share from 0 to 1, but is " + share);
+        }
+        verify = share;
+        return this;
+    }
+
+    /** Whether an entry of Spring's {@code Cache} goes when the application writes the rows that it was read from. */
+    public LruBuilder<K, V> autoEvict(boolean autoEvict) {
+        this.autoEvict = autoEvict;
+        return this;
+    }
+
+    /** Whether Spring's {@code Cache} keeps its values in Redis too, for all instances. */
+    public LruBuilder<K, V> shared(boolean shared) {
+        this.shared = shared;
+        return this;
+    }
+
+    /** Whether each caller of Spring's {@code Cache} gets its own copy of a value. */
+    public LruBuilder<K, V> copy(boolean copy) {
+        this.copy = copy;
+        return this;
+    }
+
     /** The time by which entries age, and loads are timed. */
     public LruBuilder<K, V> clock(LruClock clock) {
         this.clock = requireNonNull(clock, "clock");
@@ -168,6 +200,7 @@ public final class LruBuilder<K, V> {
                         answers,
                         maxLoadWaitNanos,
                         transactional,
+                        new Features(verify, autoEvict, shared, copy),
                         clock,
                         List.copyOf(listeners))
                 .newCache();

@@ -108,6 +108,10 @@ class CaffeineSpecReaderTest {
                 null,
                 null,
                 null,
+                null,
+                null,
+                null,
+                null,
                 null));
     }
 
@@ -120,6 +124,10 @@ class CaffeineSpecReaderTest {
                 settings.expireNullsAfter(),
                 saturated(settings.refreshAfterWrite()),
                 settings.staleIfError(),
+                null,
+                null,
+                null,
+                null,
                 null,
                 null,
                 null);

@@ -35,12 +35,22 @@ class ConfigurationPropertiesEndpointTest {
         });
     }
 
+    @Test
+    void neverShowsTheSecret() {
+        report("always", lru -> {
+            assertThat(lru.at("/properties/redis/timeout").asText()).isEqualTo("PT0.1S");
+            assertThat(lru.at("/properties/redis/secret").toString()).doesNotContainPattern("\\w");
+            assertThat(lru.toString()).doesNotContain(FeatureSettingsTest.SECRET.substring(0, 8));
+        });
+    }
+
     private static void report(String showValues, Consumer<JsonNode> check) {
         RUNNER.withConfiguration(AutoConfigurations.of(ConfigurationPropertiesReportEndpointAutoConfiguration.class))
                 .withPropertyValues(
                         "management.endpoints.web.exposure.include=configprops",
                         "management.endpoint.configprops.show-values=" + showValues,
                         "lru.memory=1kb",
+                        "lru.redis.secret=" + FeatureSettingsTest.SECRET,
                         "lru.defaults.expire-after-write=5m",
                         "lru.caches.userById.capacity=4242",
                         "lru.caches[com.example.Book].expire-after-write=none",

@@ -47,6 +47,10 @@ class LruPropertiesTest {
                 lru.caches.books.transactional=false
                 lru.caches.books.max-load-wait=0s
                 lru.caches.books.keep-recent=10%
+                lru.caches.books.verify=1%
+                lru.caches.books.auto-evict=true
+                lru.caches.books.shared=false
+                lru.caches.books.copy=true
                 """);
 
         assertThat(settings("books"))
@@ -60,10 +64,27 @@ class LruPropertiesTest {
                         Duration.ofHours(1),
                         false,
                         Duration.ZERO,
-                        new ShareOrAmount(0.1, null)));
+                        new ShareOrAmount(0.1, null),
+                        new Percentage(0.01),
+                        true,
+                        false,
+                        true));
         assertThat(settings("other"))
                 .isEqualTo(new CacheSettings(
-                        7, null, Duration.ofMinutes(5), Duration.ofMinutes(2), null, null, null, null, null, null));
+                        7,
+                        null,
+                        Duration.ofMinutes(5),
+                        Duration.ofMinutes(2),
+                        null,
+                        null,
+                        null,
+                        null,
+                        null,
+                        null,
+                        null,
+                        null,
+                        null,
+                        null));
     }
 
     @ParameterizedTest
@@ -167,7 +188,21 @@ class LruPropertiesTest {
         environment.getPropertySources().addLast(composite);
 
         assertThat(settings("a"))
-                .isEqualTo(new CacheSettings(4, DataSize.ofBytes(9), null, null, null, null, null, null, null, null));
+                .isEqualTo(new CacheSettings(
+                        4,
+                        DataSize.ofBytes(9),
+                        null,
+                        null,
+                        null,
+                        null,
+                        null,
+                        null,
+                        null,
+                        null,
+                        null,
+                        null,
+                        null,
+                        null));
     }
 
     @Test
@@ -278,12 +313,12 @@ class LruPropertiesTest {
             lru.redis.password          | redis.channel
             """)
     void stopsAtAMisspeltProperty(String name, String fix) throws IOException {
-        properties(name + "=secret");
+        properties(name + "=hunter2");
 
         assertStopped(name + " (", "is not a setting", fix);
         assertThatExceptionOfType(LruSettingsException.class)
                 .isThrownBy(this::read)
-                .withMessageNotContaining("secret");
+                .withMessageNotContaining("hunter2");
     }
 
     @ParameterizedTest
@@ -353,6 +388,14 @@ class LruPropertiesTest {
             lru.caches.a.keep-recent=0.1               | such as 10%
             lru.caches.a.keep-recent=-5                | is negative
             lru.caches.a.keep-recent=101%              | 0% to 100%
+            lru.defaults.verify=1                      | 1% is one in a hundred
+            lru.defaults.verify=0.01                   | has no percent sign
+            lru.defaults.verify=true                   | 0% to 100%
+            lru.defaults.verify=0,5%                   | a point
+            lru.caches.a.verify=100.5%                 | 0% to 100%
+            lru.caches.a.auto-evict=tables             | true or false
+            lru.redis.timeout=100                      | has no unit
+            lru.redis.timeout=0ms                      | such as 100ms
             lru.memory=12,5%                           | a point
             lru.memory=-5%                             | 0% to 100%
             lru.memory=0.3                             | such as 30%

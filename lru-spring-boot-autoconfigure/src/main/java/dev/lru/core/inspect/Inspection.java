@@ -56,6 +56,8 @@ public interface Inspection {
 
     KeepRecent keepRecent();
 
+    Features features();
+
     /** False if the capacity is merely the default. */
     boolean hasOwnBound();
 

@@ -2,6 +2,7 @@ package dev.lru.core.internal;
 
 import dev.lru.core.inspect.CacheState;
 import dev.lru.core.inspect.EntryInfo;
+import dev.lru.core.inspect.Features;
 import dev.lru.core.inspect.Inspection;
 import dev.lru.core.inspect.MemoryAccount;
 import dev.lru.core.inspect.TrafficListener;
@@ -156,6 +157,11 @@ final class Inspector implements Inspection {
     @Override
     public KeepRecent keepRecent() {
         return settings.keepRecent();
+    }
+
+    @Override
+    public Features features() {
+        return settings.features();
     }
 
     @Override

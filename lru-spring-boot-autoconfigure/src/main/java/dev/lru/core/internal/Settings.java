@@ -4,6 +4,7 @@ import dev.lru.core.Lru;
 import dev.lru.core.LruClock;
 import dev.lru.core.RemovalListener;
 import dev.lru.core.Weigher;
+import dev.lru.core.inspect.Features;
 import dev.lru.core.order.KeepRecent;
 import java.util.List;
 import java.util.function.Predicate;
@@ -28,6 +29,7 @@ public record Settings<K, V>(
         Predicate<Throwable> answers,
         long maxLoadWaitNanos,
         @Nullable Boolean transactional,
+        Features features,
         LruClock clock,
         List<RemovalListener<? super K, ? super V>> listeners) {
 
