@@ -6,12 +6,15 @@ const PAGES = 'actuator/lru/pages';
 const TWIN = 'actuator/lru/twin';
 const KEYS_LISTED = 500;
 
+export class BadRequest extends Error {}
+
 async function exchange(url, method = 'GET', body) {
   const json = body && { headers: { 'Content-Type': 'application/json' }, body: JSON.stringify(body) };
   const { response, text } = await send(url, { method, ...json });
   const answer = response.headers.get('Content-Type')?.includes('json') ? JSON.parse(text) : null;
   if (!response.ok) {
-    throw new Error(answer?.detail ?? answer?.error ?? `The application answered ${response.status}.`);
+    const reason = answer?.detail ?? answer?.error ?? `The application answered ${response.status}.`;
+    throw response.status === 400 ? new BadRequest(reason) : new Error(reason);
   }
   return { answer, headers: response.headers };
 }

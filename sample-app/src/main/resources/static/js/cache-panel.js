@@ -1,12 +1,12 @@
 // The live view of the caches, and the controls that act on them.
 
 import { clear, describeBoth, describeCovers, resize } from './api.js';
-import { shownPage } from './catalogue.js';
 import { onRestart } from './connection.js';
 import { byId, fromTemplate, onClick, onSubmit, pause, reporting, setEnabled, setText } from './dom.js';
 import { plotCounts, plotPromise, resetPlot } from './hit-rate-plot.js';
+import { showKeys } from './key-list.js';
 import { refreshKey } from './key-lookup.js';
-import { isPopular } from './readers.js';
+import { forgetScan } from './scan.js';
 import { count, kilobytes, percent } from './wording.js';
 
 const REFRESH_MILLIS = 300;
@@ -19,17 +19,6 @@ function showCounts(cache) {
   setText('hits', count(cache.hits));
   setText('misses', count(cache.misses));
   setText('evictions', count(cache.evictions));
-}
-
-function showKeys(id, keys, victim) {
-  byId(id).replaceChildren(...keys.map((key) => {
-    const item = document.createElement('li');
-    item.textContent = key;
-    item.classList.toggle('popular', isPopular(key));
-    item.classList.toggle('victim', key === victim);
-    item.classList.toggle('showing', key === String(shownPage().page));
-    return item;
-  }));
 }
 
 function showOrder({ oldestFirst, size, capacity }) {
@@ -82,6 +71,7 @@ async function refresh() {
   }
   if (cache.capacity !== latest?.capacity) {
     byId('capacity').value = cache.capacity;
+    forgetScan(cache.capacity);
   }
   latest = cache;
   [showCounts, showOrder, showCurve, showAdvice, plotCounts].forEach((show) => show(cache));
@@ -98,13 +88,17 @@ function setPromise(advice) {
 async function resizeTo(capacity) {
   const advice = latest?.advice;
   await resize(capacity);
+  forgetScan();
   setPromise(advice?.capacity === capacity ? advice : null);
 }
 
 export async function startCachePanel() {
   onClick('take-advice', () => resizeTo(latest.advice.capacity));
   onSubmit('resize', () => resizeTo(byId('capacity').valueAsNumber));
-  onClick('clear', clear);
+  onClick('clear', async () => {
+    await clear();
+    forgetScan();
+  });
   onRestart(() => {
     setPromise(null);
     resetPlot();

@@ -1,6 +1,6 @@
 // The books and their pager. The page's number is in the address, so that it survives a reload.
 
-import { coverUrl, describeKey, readPage } from './api.js';
+import { BadRequest, coverUrl, describeKey, readPage } from './api.js';
 import { onRestart } from './connection.js';
 import { byId, fromTemplate, onClick, reporting, setEnabled, setText } from './dom.js';
 import { edit, startEditor } from './editor.js';
@@ -8,17 +8,33 @@ import { whyAbsent } from './wording.js';
 
 let shown = { page: 0, pageCount: 1 };
 let lastTurn = Promise.resolve();
+let wanted = 0;
 
 export const shownPage = () => shown;
 
 /** Takes turns one at a time, so that three quick clicks on Next move three pages. */
 function turn(pageAfter) {
-  const thisTurn = lastTurn.then(() => show(pageAfter(shown.page)));
+  const thisTurn = lastTurn.then(() => showOrExplain(pageAfter(shown.page)));
   lastTurn = thisTurn.catch(() => {});
   return thisTurn;
 }
 
 const step = (pages) => turn((page) => Math.max(0, Math.min(page + pages, shown.pageCount - 1)));
+
+/** A failure stays in the catalogue, with a way to try again, until some page has been read. */
+async function showOrExplain(page) {
+  wanted = page;
+  try {
+    await show(page);
+    byId('page-failure').hidden = true;
+  } catch (failure) {
+    if (failure instanceof BadRequest) {
+      throw failure;
+    }
+    setText('page-failure-reason', `Page ${page} could not be read. ${failure.message}`);
+    byId('page-failure').hidden = false;
+  }
+}
 
 async function show(page) {
   // Looking changes nothing. It comes first because a miss stores the page, which readers may soon evict again.
@@ -69,10 +85,11 @@ export function startCatalogue() {
   onClick('first', () => turn(() => 0));
   onClick('back', () => step(-1));
   onClick('next', () => step(1));
+  onClick('retry', () => turn(() => wanted));
   startEditor(() => step(0));
   onRestart(() => {
     setText('last-miss', '');
-    reporting(() => step(0));
+    reporting(() => turn(() => wanted));
   });
   reporting(openAddressedPage);
 }

@@ -1,6 +1,6 @@
 // Sends requests, and is the one place that says when the application is down, hung or restarted.
 
-import { AlreadyReported, setText } from './dom.js';
+import { AlreadyReported, byId, onClick, setText } from './dom.js';
 
 const OVERDUE_SECONDS = 3;
 
@@ -51,6 +51,13 @@ function noticeRestart(answering) {
   const restarted = instance !== null && answering !== instance;
   instance = answering;
   if (restarted) {
+    byId('restart').hidden = false;
     restartListeners.forEach((listener) => listener());
   }
+}
+
+export function startRestartNotice() {
+  onClick('dismiss', () => {
+    byId('restart').hidden = true;
+  });
 }

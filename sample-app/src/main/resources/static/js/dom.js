@@ -14,7 +14,9 @@ export function setText(id, text) {
 export const setEnabled = (id, enabled) => byId(id).setAttribute('aria-disabled', !enabled);
 
 /** A failure that the page shows elsewhere, for as long as it lasts. */
-export class AlreadyReported extends Error {}
+export class AlreadyReported extends Error {
+  message = 'No answer came.';
+}
 
 /** Runs an action, and shows its failure in place of the last one. */
 export async function reporting(action, problemId = 'problem') {

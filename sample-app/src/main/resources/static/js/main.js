@@ -1,9 +1,11 @@
 import { startCachePanel } from './cache-panel.js';
 import { startCatalogue } from './catalogue.js';
+import { startRestartNotice } from './connection.js';
 import { startKeyLookup } from './key-lookup.js';
 import { startReaders } from './readers.js';
 import { startScan } from './scan.js';
 
+startRestartNotice();
 startCatalogue();
 startCachePanel();
 startKeyLookup();

@@ -18,6 +18,8 @@ import org.springframework.beans.factory.annotation.Value;
 /** Leaves pictures of the page in {@code target/screenshots}. */
 class CachePanelTest extends SampleInBrowser {
 
+    private static final String BEFORE_A_SCAN = "Which cache keeps the green ones?";
+
     @BeforeEach
     void openThePanel() {
         openHome();
@@ -50,7 +52,9 @@ class CachePanelTest extends SampleInBrowser {
         assertThat(twin.capacity()).isEqualTo(pages.capacity());
         assertThat(page.locator("#scan-story"))
                 .containsText(Pattern.compile(
-                        "from 2\\d to 0 in exact LRU, and from 2\\d to " + kept + " with keep-recent\\.$"));
+                        "from 2\\d to 0 in exact LRU, and from 2\\d to " + kept + " with keep-recent\\."));
+        assertThat(page.locator("#scan-story")).containsText("holds the newest 10% in exact order");
+        assertThat(page.locator("#scan-story")).containsText("the scan pushed out its own pages");
         assertThat(page.locator("#order .popular")).hasCount(0);
         assertThat(page.locator("#twin-order .popular")).hasCount(kept);
         assertThat(page.locator("#curve li")).hasCount(5);
@@ -64,6 +68,7 @@ class CachePanelTest extends SampleInBrowser {
         resizeFromElsewhere(5);
         assertThat(page.locator("#entries")).hasText("5 of 5");
         assertThat(page.locator("#promise")).isEmpty();
+        assertThat(page.locator("#scan-story")).containsText(BEFORE_A_SCAN);
         assertThat(page.locator("#twin-summary")).hasText("Same lookups, but capacity " + twin.capacity());
     }
 
@@ -76,10 +81,38 @@ class CachePanelTest extends SampleInBrowser {
         button("Run a batch scan").click();
 
         assertThat(page.locator("#scan-story"))
-                .containsText("from 0 to 0 in exact LRU, and from 0 to 0 with keep-recent. Keep-recent needs readers");
+                .containsText("from 0 to 0 in exact LRU, and from 0 to 0 with keep-recent.");
+        assertThat(page.locator("#scan-story")).containsText("needs readers to learn from");
         assertThat(page.locator("#scan-story")).containsText("its 498 misses");
         assertThat(lookups(twin.stats())).isEqualTo(lookups(pages.stats())).isEqualTo(502);
         assertThat(page.locator("#twin-heading")).containsText("keep-recent=" + setting);
+
+        button("Clear").click();
+        assertThat(page.locator("#scan-story")).containsText(BEFORE_A_SCAN);
+    }
+
+    @Test
+    void aLongListOfKeysFoldsAllButThePagesOfInterest() {
+        submit("Capacity", "512");
+        button("Run a batch scan").click();
+
+        assertThat(page.locator("#entries")).hasText("500 of 512");
+        assertThat(page.locator("#order .fold")).hasText(new String[] {"+199", "+275"});
+        assertThat(page.locator("#order .popular")).hasCount(24);
+        assertThat(page.locator("#fold-legend")).isVisible();
+        assertThat(spilling(".order")).isEmpty();
+    }
+
+    @Test
+    void aPhoneHasRoomForLargeCountsAndForFingers() {
+        page.setViewportSize(320, 640);
+        submit("Capacity", "2000000000");
+        assertThat(page.locator("#entries")).hasText("2 of 2,000,000,000");
+
+        assertThat(spilling("html, .counts")).isEmpty();
+        assertThat(page.locator("button:visible, input:visible").all())
+                .isNotEmpty()
+                .allSatisfy(control -> assertThat(control.boundingBox().height).isGreaterThanOrEqualTo(44));
     }
 
     @Test
@@ -118,6 +151,14 @@ class CachePanelTest extends SampleInBrowser {
                   new MutationObserver(() => texts.push(button.textContent)).observe(button, { childList: true });
                   return texts;
                 }""");
+    }
+
+    /** The elements whose content is wider than they are, or is cut off below. */
+    private List<?> spilling(String selector) {
+        return (List<?>) page.locator(selector).evaluateAll("""
+                all => all.filter(box => box.scrollWidth > box.clientWidth
+                                      || (box.tagName !== 'HTML' && box.scrollHeight > box.clientHeight))
+                          .map(box => box.className || box.tagName)""");
     }
 
     private void resizeFromElsewhere(int capacity) {

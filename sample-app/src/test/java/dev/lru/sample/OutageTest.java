@@ -4,6 +4,7 @@ import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertTha
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.playwright.Locator;
+import com.microsoft.playwright.Page;
 import com.microsoft.playwright.Route;
 import org.junit.jupiter.api.Test;
 import org.springframework.boot.SpringApplication;
@@ -34,7 +35,27 @@ class OutageTest extends SampleInBrowser {
             assertThat(title).hasText(original);
             assertThat(problems()).hasCount(0);
             assertThat(page.locator("#entries")).hasText("2 of 8");
+            assertThat(page.locator("#restart")).isVisible();
+            button("Dismiss").click();
+            assertThat(page.locator("#restart")).isHidden();
         }
+    }
+
+    @Test
+    void aPageThatFailsIsReportedUntilAPageIsRead() {
+        expectFailedRequests();
+        page.route(url -> url.endsWith("api/books?page=7"), Route::abort, new Page.RouteOptions().setTimes(1));
+        page.navigate(home(port) + "?page=7");
+        Locator failure = page.locator("#page-failure");
+        assertThat(failure).containsText("Page 7 could not be read. No answer came.");
+
+        submit("Capacity", "9");
+        assertThat(page.locator("#entries")).hasText("0 of 9");
+        assertThat(failure).isVisible();
+
+        button("Try again").click();
+        awaitPage(7);
+        assertThat(failure).isHidden();
     }
 
     @Test
