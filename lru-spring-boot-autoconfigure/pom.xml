@@ -102,6 +102,13 @@
       <artifactId>lettuce-core</artifactId>
       <optional>true</optional>
     </dependency>
+    <!-- For the copy and shared settings. The manual and KryoLibrary name this version too. -->
+    <dependency>
+      <groupId>com.esotericsoftware</groupId>
+      <artifactId>kryo</artifactId>
+      <version>5.7.1</version>
+      <optional>true</optional>
+    </dependency>
     <dependency>
       <groupId>org.springframework</groupId>
       <artifactId>spring-test</artifactId>

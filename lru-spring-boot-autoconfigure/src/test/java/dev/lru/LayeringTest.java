@@ -32,6 +32,14 @@ class LayeringTest {
             new Layer("diagnostics"),
             new Layer("budget"),
             new Layer("freshness", SPRING, REACTOR, "jakarta..", "org.hibernate..", "org.apache.commons.logging.."),
+            new Layer(
+                    "codec",
+                    SPRING,
+                    "com.esotericsoftware.kryo..",
+                    "org.objenesis..",
+                    "org.hibernate..",
+                    "javax.crypto..",
+                    "org.apache.commons.logging.."),
             new Layer("cache", SPRING, REACTOR, "org.reactivestreams..", "org.apache.commons.logging.."),
             new Layer(
                     "intercept",

@@ -1,5 +1,9 @@
 package dev.lru.invalidation;
 
+import dev.lru.codec.KeyFields;
+import dev.lru.codec.KeyWalk;
+import dev.lru.codec.PagingKeys;
+import dev.lru.codec.SerializedFields;
 import java.io.NotSerializableException;
 import java.io.Serializable;
 import java.lang.reflect.Field;
@@ -66,7 +70,7 @@ final class StableForm {
             return null;
         } else if (!SerializedFields.isOfTheJdk(value.getClass())) {
             // Any other collection may hold more than its elements.
-            return KeyDigest.SPRING_DATA_PRESENT ? PagingKeys.partsOf(value) : null;
+            return KeyWalk.SPRING_DATA_PRESENT ? PagingKeys.partsOf(value) : null;
         } else if (value instanceof Optional<?> optional) {
             return optional.stream().toList();
         } else if (value instanceof Map.Entry<?, ?> entry) {
@@ -112,7 +116,7 @@ final class StableForm {
     }
 
     private void checkLimits(int moreParts) throws NotSerializableException {
-        if (parts + moreParts > KeyDigest.MAX_PARTS || depth == KeyDigest.MAX_DEPTH) {
+        if (parts + moreParts > KeyWalk.MAX_PARTS || depth == KeyWalk.MAX_DEPTH) {
             throw new NotSerializableException("The value is too large");
         }
     }

@@ -1,5 +1,6 @@
 package dev.lru.invalidation;
 
+import dev.lru.codec.SerializedFields;
 import dev.lru.freshness.guard.Peers;
 import java.io.IOException;
 import java.io.NotSerializableException;

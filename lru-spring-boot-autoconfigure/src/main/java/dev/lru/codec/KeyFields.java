@@ -1,4 +1,4 @@
-package dev.lru.invalidation;
+package dev.lru.codec;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -17,7 +17,7 @@ import org.springframework.util.ClassUtils;
 import org.springframework.util.ReflectionUtils;
 
 /** Finds the private fields that decide whether two keys are equal. */
-final class KeyFields {
+public final class KeyFields {
 
     // The values are JDK types, so a record class that outlives the application does not hold on to our class loader.
     private static final ClassValue<Optional<Field[]>> RECORDS = new ClassValue<>() {
@@ -34,12 +34,12 @@ final class KeyFields {
     private KeyFields() {}
 
     /** Returns a record's fields, or nothing if they are closed to us or the record has an equals of its own. */
-    static Optional<Field[]> ofRecord(Class<?> type) {
+    public static Optional<Field[]> ofRecord(Class<?> type) {
         return RECORDS.get(type);
     }
 
     // Equality compares the fields. An accessor may be overridden to return something else.
-    private static Field[] componentFields(Class<?> type) {
+    static Field[] componentFields(Class<?> type) {
         return Arrays.stream(type.getRecordComponents())
                 .map(RecordComponent::getName)
                 .map(name -> open(type, name))

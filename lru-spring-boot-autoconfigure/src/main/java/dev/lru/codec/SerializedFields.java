@@ -1,4 +1,4 @@
-package dev.lru.invalidation;
+package dev.lru.codec;
 
 import java.io.Externalizable;
 import java.io.ObjectOutputStream;
@@ -9,7 +9,7 @@ import java.util.Arrays;
 import java.util.List;
 
 /** Finds the classes whose serialized form leaves state out, so that two different values may share one. */
-final class SerializedFields {
+public final class SerializedFields {
 
     private static final ClassValue<Boolean> COMPLETE = new ClassValue<>() {
         @Override
@@ -24,11 +24,11 @@ final class SerializedFields {
     private SerializedFields() {}
 
     /** A class of the JDK, or one that writes itself, is trusted to write all that matters. */
-    static boolean coverAllStateOf(Class<?> type) {
+    public static boolean coverAllStateOf(Class<?> type) {
         return COMPLETE.get(type);
     }
 
-    static boolean isOfTheJdk(Class<?> type) {
+    public static boolean isOfTheJdk(Class<?> type) {
         return type.getClassLoader() == null || type.getClassLoader() == ClassLoader.getPlatformClassLoader();
     }
 

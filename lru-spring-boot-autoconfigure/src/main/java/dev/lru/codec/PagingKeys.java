@@ -1,4 +1,4 @@
-package dev.lru.invalidation;
+package dev.lru.codec;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -8,14 +8,14 @@ import org.springframework.data.domain.Pageable;
 import org.springframework.data.domain.Sort;
 
 /** Takes Spring Data's paging arguments apart. Loaded only when Spring Data is present. */
-final class PagingKeys {
+public final class PagingKeys {
 
     private static final Class<?> UNPAGED = Pageable.unpaged().getClass();
 
     private PagingKeys() {}
 
     /** Returns the value's kind and what its {@code equals} compares, or null for a value of another type. */
-    static @Nullable List<?> partsOf(Object value) {
+    public static @Nullable List<?> partsOf(Object value) {
         if (value instanceof PageRequest page) {
             return List.of("page", page.getPageNumber(), page.getPageSize(), page.getSort());
         } else if (value instanceof Sort sort) {
