@@ -104,18 +104,21 @@ final class Adviser {
         // No traffic shows that the next lookup cannot miss.
         double highest = Math.min(0.999, 1 - STANDARD_ERRORS / curve.samples());
         Point expected = new Point(seen.bound(), Math.min(seen.hitRate(), highest));
+        String basis = String.format(Locale.ROOT, "On the last %,d lookups, ", curve.lookups());
         if (advised == Curve.HALF) {
-            String reason = "Half the room would still give a hit rate of about " + percent(expected) + ".";
+            String reason = basis + "half the room would still give a hit rate of about " + percent(expected) + ".";
             return new Advice(Verdict.SHRINK, expected, reason);
         }
         if (advised == Curve.PRESENT) {
-            return new Advice(Verdict.KEEP, expected, "Even 8 times the room would add little to the hit rate.");
+            return new Advice(
+                    Verdict.KEEP, expected, basis + "even 8 times the room would add little to the hit rate.");
         }
-        String reason = "%d times the room would raise the hit rate from about %s to %s."
-                .formatted(
-                        Curve.SCALES.get(advised).intValue(),
-                        percent(curve.points().get(Curve.PRESENT)),
-                        percent(expected));
+        String reason = basis
+                + "%d times the room would raise the hit rate from about %s to %s."
+                        .formatted(
+                                Curve.SCALES.get(advised).intValue(),
+                                percent(curve.points().get(Curve.PRESENT)),
+                                percent(expected));
         return new Advice(Verdict.GROW, expected, reason);
     }
 

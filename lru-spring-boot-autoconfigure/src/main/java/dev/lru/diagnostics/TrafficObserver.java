@@ -132,9 +132,12 @@ final class TrafficObserver implements TrafficListener {
     @Override
     public int sampledHit(int slot) {
         advanceWindowIfDue();
+        if (exactOrder && window.followJump(cache.totals(), cache.size(), cache.tick())) {
+            sampleDensely();
+        }
         int gap = hitStride.next(WIDEST_HIT_GAP);
         if (exactOrder) {
-            window.current().addHits(gap, hitDepth.fitsInHalf(slot, cache, bound));
+            window.addHits(gap, hitDepth.fitsInHalf(slot, cache, bound));
         }
         ReuseListener listener = reuseListener;
         if (listener != null && cache.isInBudget()) {
@@ -250,7 +253,7 @@ final class TrafficObserver implements TrafficListener {
         int first = ghost.state() == GhostState.EVICTED_BEFORE_RESIZE ? Curve.HALF : Curve.DOUBLE;
         for (int point = first; point < Curve.SCALES.size(); point++) {
             if (scale <= Curve.SCALES.get(point)) {
-                window.current().addSavedMisses(point, ghost.count(), chance);
+                window.addSavedMisses(point, ghost.count(), chance);
                 return;
             }
         }
@@ -261,7 +264,7 @@ final class TrafficObserver implements TrafficListener {
             changeBound(ownBound);
         }
         int tick = cache.tick();
-        if (tick - window.current().startTick() >= TICKS_PER_PERIOD && window.advance(cache.totals(), tick)) {
+        if (tick - window.startTick() >= TICKS_PER_PERIOD && window.advance(cache.totals(), tick)) {
             sampleDensely();
         }
     }

@@ -51,7 +51,8 @@ class AdviceTest {
         cache.request(Traces.loop(9_000, 30));
 
         assertThat(cache.analysis().advice().reason())
-                .isEqualTo("2 times the room would raise the hit rate from about 0% to 99%.");
+                .isEqualTo(
+                        "On the last 9,000 lookups, 2 times the room would raise the hit rate from about 0% to 99%.");
     }
 
     @Test
@@ -63,6 +64,42 @@ class AdviceTest {
         cache.request(Traces.loop(1_000, 300));
 
         assertThat(cache.analysis().advice().point().bound().capacity()).isEqualTo(400);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 100, 200})
+    void itForgetsAScanOnceTheUsualTrafficIsBack(int visitsBefore) {
+        SplittableRandom random = new SplittableRandom(1);
+        Watched cache = Watched.withCapacity(32);
+        visitPages(cache, 1_000 + visitsBefore, random);
+        cache.request(Traces.neverRepeating(1_000));
+
+        visitPages(cache, 500, random);
+
+        Analysis analysis = cache.analysis();
+        assertThat(analysis.curve().lookups()).isLessThan(900);
+        assertThat(analysis.curve().hitRate()).isGreaterThan(0.8);
+        assertThat(analysis.advice().reason())
+                .startsWith("On the last " + analysis.curve().lookups() + " lookups, ");
+    }
+
+    @Test
+    void aRunningScanDoesNotMakeItShrinkTheCache() {
+        Watched cache = Watched.withCapacity(100);
+        cache.request(Traces.loop(5_000, 80));
+
+        cache.request(Traces.neverRepeating(5_000));
+
+        assertThat(cache.analysis().advice().verdict()).isEqualTo(Verdict.KEEP);
+    }
+
+    @Test
+    void trafficThatKeepsAlternatingIsJudgedAsAWhole() {
+        Watched cache = Watched.withCapacity(50);
+
+        cache.request(Traces.mix(Traces.loop(50_000, 40), Traces.neverRepeating(50_000), 1_000));
+
+        assertThat(cache.analysis().curve().lookups()).isGreaterThan(80_000);
     }
 
     @Test

@@ -8,13 +8,14 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 import dev.lru.core.LruBuilder;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.BiConsumer;
 import java.util.function.DoubleFunction;
 import java.util.function.LongUnaryOperator;
 import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -131,20 +132,24 @@ class CurveAccuracyTest {
                 .allSatisfy(error -> assertThat(error).isCloseTo(0, within(TWO_POINTS)));
     }
 
-    /** For each point, the hit rate on the curve less that of a cache with its bound. */
+    /** For each point, the hit rate on the curve less that of a cache with its bound, on the same lookups. */
     private static List<Double> errors(
             DoubleFunction<Watched> cacheAtScale, long[] trace, BiConsumer<Watched, Long> request) {
-        List<Watched> caches = Curve.SCALES.stream().map(cacheAtScale::apply).toList();
-        for (Watched cache : caches) {
-            for (long key : trace) {
-                request.accept(cache, key);
+        Watched watched = cacheAtScale.apply(1);
+        Arrays.stream(trace).forEach(key -> request.accept(watched, key));
+        Curve curve = watched.diagnostics.curve();
+        List<Double> errors = new ArrayList<>();
+        for (double scale : Curve.SCALES) {
+            Watched cache = cacheAtScale.apply(scale);
+            for (int i = 0; i < trace.length; i++) {
+                if (trace.length - i == curve.lookups()) {
+                    cache.lru.resetStats();
+                }
+                request.accept(cache, trace[i]);
             }
+            errors.add(curve.points().get(errors.size()).hitRate()
+                    - cache.lru.stats().hitRate());
         }
-        List<Double> curve = caches.get(Curve.PRESENT).curve();
-        List<Double> errors = IntStream.range(0, caches.size())
-                .mapToObj(point ->
-                        curve.get(point) - caches.get(point).lru.stats().hitRate())
-                .toList();
         assertThat(errors.get(Curve.PRESENT)).isZero();
         return errors;
     }

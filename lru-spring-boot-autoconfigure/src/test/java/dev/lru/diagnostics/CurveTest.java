@@ -37,9 +37,10 @@ class CurveTest {
         assertThat(advice.verdict()).isEqualTo(Verdict.GROW);
 
         cache.lru.resize(advice.point().bound().capacity());
+        cache.lru.resetStats();
         cache.request(Traces.zipf(60_000, 2_000, 0.7, 2));
 
-        assertThat(cache.analysis().curve().hitRate()).isCloseTo(advice.point().hitRate(), within(0.02));
+        assertThat(cache.lru.stats().hitRate()).isCloseTo(advice.point().hitRate(), within(0.02));
         assertThat(cache.analysis().advice().verdict()).isEqualTo(Verdict.KEEP);
     }
 
