@@ -282,7 +282,7 @@ final class TrafficObserver implements TrafficListener {
 
     private static GhostState stateOf(RemovalReason cause) {
         return switch (cause) {
-            case CAPACITY, WEIGHT, MEMORY -> GhostState.EVICTED;
+            case CAPACITY, NOT_STORED, WEIGHT, MEMORY -> GhostState.EVICTED;
             case OVERSIZED -> GhostState.REFUSED;
             case EXPIRED -> GhostState.EXPIRED;
             case EXPLICIT, CLEARED, REMOTE, REPLACED, TAG, DEPENDENCY -> GhostState.INVALIDATED;

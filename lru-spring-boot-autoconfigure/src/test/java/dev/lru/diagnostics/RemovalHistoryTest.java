@@ -33,6 +33,14 @@ class RemovalHistoryTest {
     }
 
     @Test
+    void atCapacityZeroAKeyIsNotStoredRatherThanEvicted() {
+        Watched cache = Watched.withCapacity(0);
+        cache.request(1);
+
+        assertThat(cause(cache, "1")).contains(RemovalReason.NOT_STORED);
+    }
+
+    @Test
     void aReplacedValueIsNoRemoval() {
         Watched cache = Watched.withCapacity(1);
         cache.lru.put("a", 1);

@@ -5,6 +5,8 @@ import dev.lru.core.RemovalCause;
 /** A {@link RemovalCause} in the detail that an operator wants. */
 public enum RemovalReason {
     CAPACITY(RemovalCause.CAPACITY),
+    /** The capacity is 0, so its value never came in. */
+    NOT_STORED(RemovalCause.CAPACITY),
     WEIGHT(RemovalCause.WEIGHT),
     /** The memory budget needed room, for this cache or another. */
     MEMORY(RemovalCause.WEIGHT),

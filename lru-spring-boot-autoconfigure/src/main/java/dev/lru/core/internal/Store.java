@@ -140,7 +140,7 @@ final class Store {
                 drop(present, RemovalReason.OVERSIZED, true);
             }
         } else if (capacity == 0) {
-            noteGone(key.object, key.hash, 0, -1, RemovalReason.CAPACITY);
+            noteGone(key.object, key.hash, 0, -1, RemovalReason.NOT_STORED);
         } else if (write.deadline(now) <= now - settings.lifetimes().graceNanos()) {
             // Storing what has already expired would cost a live entry its place.
             remove(present, key, RemovalReason.EXPIRED);
