@@ -4,6 +4,7 @@ import dev.lru.budget.MemoryBudget;
 import dev.lru.cache.LruCache;
 import dev.lru.cache.LruCacheManager;
 import dev.lru.diagnostics.Diagnostics;
+import dev.lru.diagnostics.RemovalCount;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -62,19 +63,20 @@ public class LruEndpoint {
         return OperationResponseBody.of(overview);
     }
 
-    /** Evicts in every cache of the named manager, or else of all managers. */
-    void evictTag(@Nullable String tag, @Nullable String managerName) {
+    /** Evicts in every cache of the named manager, or else of all managers. Returns how many entries went here. */
+    long evictTag(@Nullable String tag, @Nullable String managerName) {
         if (!StringUtils.hasLength(tag)) {
             throw RefusedRequestException.badRequest("Give the tag to evict. To clear a cache, name that cache");
         }
         Map<String, LruCacheManager> all = managers.get();
         if (!StringUtils.hasText(managerName)) {
-            all.values().forEach(manager -> manager.evictTag(tag));
-        } else if (all.containsKey(managerName)) {
-            all.get(managerName).evictTag(tag);
-        } else {
+            return RemovalCount.of(() -> all.values().forEach(manager -> manager.evictTag(tag)));
+        }
+        LruCacheManager manager = all.get(managerName);
+        if (manager == null) {
             throw RefusedRequestException.notFound("There is no cache manager named '" + managerName + "'");
         }
+        return RemovalCount.of(() -> manager.evictTag(tag));
     }
 
     ManagedCache find(String name, @Nullable String managerName) {

@@ -54,17 +54,17 @@ public class LruEndpointJmxExtension {
     }
 
     @DeleteOperation
-    public void evict(String name, String key, @Nullable String cacheManager) {
-        endpoint.find(name, cacheManager).evict(key);
+    public Map<String, Object> evict(String name, String key, @Nullable String cacheManager) {
+        return Map.of("removed", endpoint.find(name, cacheManager).evict(key));
     }
 
     @DeleteOperation
-    public void evictTag(String tag, @Nullable String cacheManager) {
-        endpoint.evictTag(tag, cacheManager);
+    public Map<String, Object> evictTag(String tag, @Nullable String cacheManager) {
+        return Map.of("removed", endpoint.evictTag(tag, cacheManager));
     }
 
     @DeleteOperation
-    public void clear(String name, @Nullable String cacheManager) {
-        endpoint.find(name, cacheManager).cache().clear();
+    public Map<String, Object> clear(String name, @Nullable String cacheManager) {
+        return Map.of("removed", endpoint.find(name, cacheManager).clear());
     }
 }

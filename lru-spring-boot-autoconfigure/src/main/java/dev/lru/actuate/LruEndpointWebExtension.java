@@ -1,6 +1,7 @@
 package dev.lru.actuate;
 
 import java.nio.charset.StandardCharsets;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -83,21 +84,24 @@ public class LruEndpointWebExtension {
                         "A tag is evicted from every cache. Leave the cache's name out of the path");
             }
             ManagedCache cache = endpoint.find(name, cacheManager);
-            if (key == null) {
-                cache.cache().clear();
-            } else {
-                cache.evict(key);
-            }
-            return new WebEndpointResponse<>(CacheDescriptions.summary(cache));
+            long removed = key == null ? cache.clear() : cache.evict(key);
+            return afterEvict(removed, CacheDescriptions.summary(cache));
         });
     }
 
     @DeleteOperation
     public WebEndpointResponse<Object> evictTag(@Nullable String tag, @Nullable String cacheManager) {
         return respond(() -> {
-            endpoint.evictTag(tag, cacheManager);
-            return new WebEndpointResponse<>(endpoint.caches());
+            long removed = endpoint.evictTag(tag, cacheManager);
+            return afterEvict(removed, endpoint.caches());
         });
+    }
+
+    private static WebEndpointResponse<Object> afterEvict(long removed, Map<String, Object> state) {
+        Map<String, Object> json = new LinkedHashMap<>();
+        json.put("removed", removed);
+        json.putAll(state);
+        return new WebEndpointResponse<>(OperationResponseBody.of(json));
     }
 
     /** Boot's own error answer leaves the cause out by default. */

@@ -9,6 +9,7 @@ import dev.lru.diagnostics.Bound;
 import dev.lru.diagnostics.CacheDiagnostics;
 import dev.lru.diagnostics.KeyText;
 import dev.lru.diagnostics.Recording;
+import dev.lru.diagnostics.RemovalCount;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -59,10 +60,15 @@ record ManagedCache(String managerName, LruCache cache, CacheDiagnostics diagnos
         operations.ifPresent(diagnostics::record);
     }
 
-    void evict(String keyText) {
+    /** Returns how many entries went on this instance, as {@link #clear} does. */
+    long evict(String keyText) {
         // A key that is absent here may still be loading, or held by another instance.
         List<Object> held = heldKeys(keyText);
-        (held.isEmpty() ? simpleKeys(keyText) : held).forEach(cache::evict);
+        return RemovalCount.of(() -> (held.isEmpty() ? simpleKeys(keyText) : held).forEach(cache::evict));
+    }
+
+    long clear() {
+        return RemovalCount.of(cache::clear);
     }
 
     String recordedOperations() {

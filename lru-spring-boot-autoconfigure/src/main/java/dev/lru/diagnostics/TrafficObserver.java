@@ -1,6 +1,7 @@
 package dev.lru.diagnostics;
 
 import dev.lru.core.LruStats;
+import dev.lru.core.RemovalCause;
 import dev.lru.core.inspect.CacheState;
 import dev.lru.core.inspect.RemovalReason;
 import dev.lru.core.inspect.TrafficListener;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class TrafficObserver implements TrafficListener {
 
     static {
-        Classes.initialize(TrafficObserver.class, GhostState.class);
+        Classes.initialize(TrafficObserver.class, GhostState.class, RemovalCount.class);
     }
 
     private static final int DENSE_HITS = 4_096;
@@ -173,6 +174,8 @@ final class TrafficObserver implements TrafficListener {
             }
             // A write that was turned away: the key came and went.
             ghosts.forget(hash);
+        } else if (cause.cause == RemovalCause.EXPLICIT) {
+            RemovalCount.add(1);
         }
         if (ghosts.isSampleDue()) {
             if (cause == RemovalReason.MEMORY) {
@@ -184,6 +187,7 @@ final class TrafficObserver implements TrafficListener {
 
     @Override
     public void cleared() {
+        RemovalCount.add(cache.size());
         ghosts.cleared(cache, bound);
     }
 

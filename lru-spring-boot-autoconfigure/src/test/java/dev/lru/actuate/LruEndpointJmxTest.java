@@ -81,7 +81,7 @@ class LruEndpointJmxTest {
             context.getBean(Shelves.class).find(1, "ann");
             context.getBean(Shelves.class).find(2, "bo");
 
-            invoke("evictTag", "owner:ann", "cacheManager");
+            assertThat(invoke("evictTag", "owner:ann", "cacheManager")).hasToString("{removed=1}");
 
             assertThat(describe("shelves", null)).containsEntry("oldestFirst", List.of("2"));
         });

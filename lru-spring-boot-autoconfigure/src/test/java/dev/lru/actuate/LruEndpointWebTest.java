@@ -198,6 +198,24 @@ abstract class LruEndpointWebTest {
 
     @ParameterizedTest
     @CsvSource({
+        "lru?tag=owner:cy,2",
+        "lru?tag=onwer:cy,0",
+        "lru/shelves?key=1,1",
+        "lru/shelves?key=9,0",
+        "lru/shelves,3",
+        "lru/books?key=2,2"
+    })
+    void anEvictSaysHowManyEntriesWent(String path, int removed) {
+        Shelves shelves = application.bean(Shelves.class);
+        shelves.find(1, "ann");
+        shelves.find(2, "cy");
+        shelves.find(3, "cy");
+
+        assertAnswer(application.delete(path)).extractingPath("removed").isEqualTo(removed);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
         "lru,400,Give the tag",
         "lru?tag=,400,Give the tag",
         "lru/books?tag=a,400,A tag is evicted from every cache",
