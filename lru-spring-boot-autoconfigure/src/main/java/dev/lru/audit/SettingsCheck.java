@@ -24,10 +24,12 @@ final class SettingsCheck {
         for (CachedMethod cached : scan.methods()) {
             cached.operations().forEach(operation -> used.addAll(operation.getCacheNames()));
         }
+        // A manager that wraps ours may lengthen the names that annotations give, as with a tenant.
+        boolean mayRename = CacheLookup.ownerOf(lookup.defaultManager()) == Owner.UNKNOWN;
         List<Finding> findings = new ArrayList<>();
         unusedNames.apply(used).forEach((name, meant) -> {
             // Code can ask for a cache by any name later on. Then only a near miss is suspect.
-            if (!meant.isEmpty() || !scan.codeMayUseCaches(lookup)) {
+            if (mayRename ? !name.contains(meant) : !meant.isEmpty() || !scan.codeMayUseCaches(lookup)) {
                 findings.add(new Finding(
                         Finding.Kind.UNUSED_SETTINGS,
                         name.matches("[\\w-]+") ? "lru.caches." + name : "lru.caches[" + name + "]",

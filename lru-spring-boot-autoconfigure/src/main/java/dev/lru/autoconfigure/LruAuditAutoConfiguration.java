@@ -63,6 +63,7 @@ public final class LruAuditAutoConfiguration {
 
     private static String nearest(String written, Set<String> used) {
         return used.stream()
+                .filter(name -> !WrittenSettings.isPattern(written))
                 .min(Comparator.comparingInt(name -> Misspelling.distance(written, name)))
                 .filter(name -> Misspelling.distance(written, name) <= Math.min(SLIP, name.length() / 2))
                 .orElse("");

@@ -5,6 +5,7 @@ import static dev.lru.autoconfigure.SettingName.uniform;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -15,10 +16,12 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.env.Environment;
+import org.springframework.util.PatternMatchUtils;
 
 /**
  * The lines under {@code lru}, and the caches that each reaches. A name in brackets is exact. Any other ignores case and
- * punctuation, unless its source also spells the cache's name exactly, and so tells the two apart.
+ * punctuation, unless its source also spells the cache's name exactly, and so tells the two apart. A name with a
+ * {@code *} is a pattern, in which all other characters are exact.
  */
 final class WrittenSettings {
 
@@ -26,6 +29,7 @@ final class WrittenSettings {
     private final List<Line> ofTheStarter = new ArrayList<>();
     private final List<Line> defaults = new ArrayList<>();
     private final Map<String, List<Line>> byUniformCache = new LinkedHashMap<>();
+    private final List<Line> patterns = new ArrayList<>();
     private final Set<String> names = new LinkedHashSet<>();
 
     /** Stops start-up at a misspelt name or a bad value. Caches are made on first use, which would be too late. */
@@ -38,7 +42,9 @@ final class WrittenSettings {
             }
             names.add(written.value().name());
             Line line = new Line(name, written);
-            if (name.cache() != null) {
+            if (isPattern(line.cache())) {
+                patterns.add(line);
+            } else if (name.cache() != null) {
                 byUniformCache
                         .computeIfAbsent(uniform(name.cache()), cache -> new ArrayList<>())
                         .add(line);
@@ -52,6 +58,9 @@ final class WrittenSettings {
                 ofTheStarter.add(line);
             }
         }
+        // The sort is stable, so patterns of one length keep the precedence of their sources.
+        patterns.sort(
+                Comparator.comparingInt(line -> -line.cache().replace("*", "").length()));
         for (Map<String, SettingValue> values : ofEveryCache(new InheritedSettings())) {
             values.forEach((key, value) -> value.checkedFor(new SettingName(null, key)));
         }
@@ -65,6 +74,10 @@ final class WrittenSettings {
             }
         }
         return Optional.empty();
+    }
+
+    static boolean isPattern(String cache) {
+        return cache.contains("*");
     }
 
     /** The name of each line, as it was written. */
@@ -87,10 +100,10 @@ final class WrittenSettings {
     }
 
     boolean hasCacheSettings() {
-        return !defaults.isEmpty() || !byUniformCache.isEmpty();
+        return !defaults.isEmpty() || !byUniformCache.isEmpty() || !patterns.isEmpty();
     }
 
-    /** By key: a cache's own values, over the defaults, over the values inherited from a former provider. */
+    /** By key: a cache's own values, over its patterns', over the defaults, over those of a former provider. */
     Map<String, SettingValue> of(@Nullable String cache, Map<String, SettingValue> inherited) {
         List<Line> lines = new ArrayList<>(cache == null ? List.of() : linesFor(cache));
         lines.addAll(defaults);
@@ -117,7 +130,7 @@ final class WrittenSettings {
         return values;
     }
 
-    /** The caches that have settings. An environment variable's spelling is used only where there is no other. */
+    /** The caches and patterns that have settings. An environment variable's spelling is used only where there is no other. */
     List<String> cacheNames() {
         List<String> caches = new ArrayList<>();
         for (List<Line> alike : byUniformCache.values()) {
@@ -128,6 +141,7 @@ final class WrittenSettings {
                     .distinct()
                     .forEach(caches::add);
         }
+        patterns.stream().map(Line::cache).distinct().forEach(caches::add);
         return caches;
     }
 
@@ -139,6 +153,15 @@ final class WrittenSettings {
     }
 
     private List<Line> linesFor(String cache) {
+        // A pattern is asked about as if it were a cache, but menus* must not pass for a spelling of menus.
+        List<Line> lines = new ArrayList<>(isPattern(cache) ? List.of() : linesNaming(cache));
+        patterns.stream()
+                .filter(line -> PatternMatchUtils.simpleMatch(line.cache(), cache))
+                .forEach(lines::add);
+        return lines;
+    }
+
+    private List<Line> linesNaming(String cache) {
         List<Line> alike = byUniformCache.get(uniform(cache));
         if (alike == null) {
             return List.of();

@@ -158,6 +158,14 @@ class CacheAuditTest extends AuditTestBase {
     }
 
     @Test
+    void aPatternThatReachesNoCacheIsAWarning() {
+        assertThat(warningOf(runner.withBean(CorrectCode.Books.class)
+                        .withPropertyValues("lru.caches[boks*].capacity=5", "lru.caches[book*].capacity=5")))
+                .contains("lru.caches[boks*]: no cache annotation")
+                .doesNotContain("book*");
+    }
+
+    @Test
     void whereCodeHoldsTheManagerOnlyNearMissesAreReported() {
         assertThat(warningOf(runner.withBean(CorrectCode.Books.class)
                         .withBean(CorrectCode.Programmatic.class)

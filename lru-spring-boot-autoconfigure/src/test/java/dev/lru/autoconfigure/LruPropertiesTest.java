@@ -175,6 +175,35 @@ class LruPropertiesTest {
     }
 
     @Test
+    void anExactNameOutranksAPatternAndALongerPatternAShorter() throws IOException {
+        load(new YamlPropertySourceLoader(), """
+                lru:
+                  defaults: { capacity: 1, expire-after-write: 1m }
+                  caches:
+                    "[*:7]": { capacity: 2, expire-after-write: none }
+                    "[menus*]": { capacity: 3 }
+                    "[menus:1*1]": { capacity: 4 }
+                    a.b*: { capacity: 5 }
+                """);
+        map(Map.of(
+                "lru.caches[menus:121].capacity",
+                6,
+                "lru.caches.menus.max-weight",
+                "1MB",
+                "lru.caches[menus*].capacity",
+                9));
+
+        assertThat(List.of("Menus:1", "users:7", "menus", "menus:7", "menus:131", "a.b.c", "a-b", "menus:121"))
+                .map(name -> settings(name).capacity())
+                .containsExactly(1, 2, 3, 3, 4, 5, 1, 6);
+        assertThat(settings("menus:7").expireAfterWrite()).isNull();
+        assertThat(settings("menus:8").expireAfterWrite()).isEqualTo(Duration.ofMinutes(1));
+        assertThat(read().caches().get("menus*").capacity()).isEqualTo(3);
+        assertThat(read().caches().get("menus*").maxWeight()).isNull();
+        assertThat(written().unusedCacheNames(List.of("menus", "menus:121"))).containsExactlyInAnyOrder("*:7", "a.b*");
+    }
+
+    @Test
     void readsNestedSourcesAndThoseThatCannotBeListed() {
         CompositePropertySource composite = new CompositePropertySource("config server");
         composite.addPropertySource(
@@ -366,6 +395,7 @@ class LruPropertiesTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             lru.defaults.capacity=-1                   | is negative
+            lru.caches[a*].capacity=many               | plain digits
             lru.caches.a.capacity=16MB                 | use max-weight
             lru.caches.a.capacity=10,000               | plain digits
             lru.caches.a.capacity=99999999999          | up to 2147483647
