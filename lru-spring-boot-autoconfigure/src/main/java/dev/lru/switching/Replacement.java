@@ -74,6 +74,14 @@ final class Replacement {
         return leftOut;
     }
 
+    /** Makes a default of each setting that several caches, and all of them, have alike. */
+    void makeDefaultsOfWhatAllShare() {
+        if (caches.size() > 1 && defaults.isEmpty()) {
+            caches.values().forEach(defaults::putAll);
+            caches.values().forEach(own -> defaults.entrySet().retainAll(own.entrySet()));
+        }
+    }
+
     /** As they stand in a properties file. */
     List<String> lines() {
         List<String> lines = new ArrayList<>();

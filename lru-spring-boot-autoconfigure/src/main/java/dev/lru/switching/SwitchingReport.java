@@ -96,15 +96,27 @@ public final class SwitchingReport {
 
     private List<String> steps() {
         List<String> steps = new ArrayList<>();
+        // JCache has only the caches that were made by name. Other providers make more, which defaults would reach.
+        if (providers.equals(Set.of(Provider.JCACHE))) {
+            replacement.makeDefaultsOfWhatAllShare();
+        }
         List<String> lines = new ArrayList<>(switches);
         lines.addAll(replacement.lines());
         if (!lines.isEmpty()) {
             steps.add("Add to application.properties:" + indented(lines));
         }
+        if (!replacement.lines().isEmpty()) {
+            steps.add(sourceOfTheFigures());
+        }
         if (mayHaveBeenShared && !choices.link()) {
             steps.add("If several instances run, have their evicts reach each other over Redis:"
                     + indented(List.of("lru.redis.enabled=true")));
-            steps.add("If only one runs, or they need not agree:" + indented(List.of("lru.redis.enabled=false")));
+            steps.add("To go on sharing values too, add these, with a secret from 'openssl rand -base64 32':"
+                    + indented(List.of("lru.defaults.shared=true", "lru.redis.secret=${CACHE_SECRET}")));
+            steps.add("If only one instance runs, or they need not agree:"
+                    + indented(List.of("lru.redis.enabled=false")));
+            steps.add("Either way, to go on giving each caller its own copy of a value:"
+                    + indented(List.of("lru.defaults.copy=true")));
         }
         if (!replacement.leftOut().isEmpty()) {
             steps.add("No line could be written for " + String.join("; ", replacement.leftOut())
@@ -121,6 +133,14 @@ public final class SwitchingReport {
                         .map(provider -> "spring.cache.type=" + provider.type())
                         .collect(Collectors.joining(" or ")));
         return steps;
+    }
+
+    private String sourceOfTheFigures() {
+        String[] active = environment.getActiveProfiles();
+        List<String> profiles = List.of(active.length > 0 ? active : environment.getDefaultProfiles());
+        return "These figures are from the profile" + (profiles.size() == 1 ? " '" : "s '")
+                + String.join("', '", profiles)
+                + "'. If another profile has other figures, start with that profile too before you remove anything.";
     }
 
     private void add(Provider provider, String problem) {

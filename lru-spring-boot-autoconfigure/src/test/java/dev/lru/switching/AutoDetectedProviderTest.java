@@ -52,7 +52,13 @@ class AutoDetectedProviderTest {
         for (String choice : List.of("lru.enabled=", "lru.enabled=true")) {
             redis.withPropertyValues(choice)
                     .run(context -> assertStopped(
-                            context, "lru.redis.enabled=true", "lru.redis.enabled=false", "spring.cache.type=redis"));
+                            context,
+                            "lru.redis.enabled=true",
+                            "lru.defaults.shared=true",
+                            "lru.redis.secret=",
+                            "lru.defaults.copy=true",
+                            "lru.redis.enabled=false",
+                            "spring.cache.type=redis"));
         }
     }
 

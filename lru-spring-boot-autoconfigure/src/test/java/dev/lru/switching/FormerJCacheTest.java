@@ -77,6 +77,27 @@ class FormerJCacheTest {
     }
 
     @Test
+    void givesDefaultsWhereAllCachesAgreeAndNamesTheProfile() {
+        with(manager -> {
+                    manager.createCache("books", EHCACHES);
+                    manager.createCache("authors", EHCACHES);
+                    manager.createCache(
+                            "rates",
+                            new MutableConfiguration<>()
+                                    .setExpiryPolicyFactory(CreatedExpiryPolicy.factoryOf(Duration.ONE_HOUR)));
+                })
+                .withPropertyValues("spring.profiles.default=dev")
+                .run(context -> {
+                    assertThat(linesToAdd(context))
+                            .containsExactly(
+                                    "lru.defaults.expire-after-write=1h",
+                                    "lru.caches.authors.capacity=100",
+                                    "lru.caches.books.capacity=100");
+                    assertStopped(context, "from the profile 'dev'.");
+                });
+    }
+
+    @Test
     void aCustomizersLifetimeIsHonouredWhereEnabledSilencesTheReport() {
         with(manager -> {
                     manager.createCache("rates", BRIEF);
