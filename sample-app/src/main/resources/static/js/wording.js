@@ -2,6 +2,7 @@
 
 const CAUSES = {
   capacity: 'evicted for capacity, as the oldest entry',
+  'not-stored': 'not stored, since the capacity was 0',
   weight: 'evicted for weight, as the oldest entry',
   expired: 'expired',
   explicit: 'evicted by its key',

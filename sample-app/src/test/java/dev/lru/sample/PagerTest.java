@@ -69,6 +69,16 @@ class PagerTest extends SampleInBrowser {
         awaitPage(1);
     }
 
+    @Test
+    void atCapacityZeroAPageIsNotStored() {
+        pages.resize(0);
+        openHome();
+
+        button("Next").click();
+
+        assertThat(page.locator("#last-miss")).hasText("Last miss: page 1 was not stored, since the capacity was 0.");
+    }
+
     private void pressEnterToReach(int number) {
         page.keyboard().press("Enter");
         awaitPage(number);
