@@ -16,6 +16,7 @@ import org.springframework.jdbc.datasource.ConnectionHandle;
 import org.springframework.jdbc.datasource.ConnectionHolder;
 import org.springframework.jdbc.datasource.ConnectionProxy;
 import org.springframework.jdbc.datasource.LazyConnectionDataSourceProxy;
+import org.springframework.jdbc.datasource.SimpleConnectionHandle;
 import org.springframework.orm.jpa.EntityManagerHolder;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.util.ClassUtils;
@@ -47,6 +48,28 @@ final class Connections {
 
     /** Throws if that cannot be told, as of a connection that is broken. */
     static List<InUse> held() throws SQLException {
+        return find(false);
+    }
+
+    /** Also asks a JPA provider other than Hibernate, which has had its connection since its writing transaction began. */
+    static List<InUse> heldByWriter() throws SQLException {
+        return find(hasOpaqueProvider());
+    }
+
+    /** Whether the thread has a persistence context that cannot be asked for its connection without taking one. */
+    static boolean hasOpaqueProvider() {
+        for (Object resource :
+                TransactionSynchronizationManager.getResourceMap().values()) {
+            if (SpringTransactions.JPA
+                    && PersistenceContexts.isHeldBy(resource)
+                    && !(HIBERNATE && Hibernate.owns(resource))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static List<InUse> find(boolean asksProviders) throws SQLException {
         Map<Object, Object> resources = TransactionSynchronizationManager.getResourceMap();
         if (resources.isEmpty()) {
             return List.of();
@@ -56,7 +79,7 @@ final class Connections {
             boolean jpa = HIBERNATE && PersistenceContexts.isHeldBy(resource.getValue());
             Connection connection = jpa
                     ? Hibernate.connectionOf(resource.getValue())
-                    : isHolder(resource.getValue()) ? Jdbc.connectionOf(resource.getValue()) : null;
+                    : isHolder(resource.getValue()) ? Jdbc.connectionOf(resource.getValue(), asksProviders) : null;
             if (connection != null && !(JDBC && Jdbc.isStillLazy(connection))) {
                 held.add(new InUse(resource.getKey(), connection, jpa));
             }
@@ -76,11 +99,13 @@ final class Connections {
                         ClassUtils.forName(LazyConnectionDataSourceProxy.class.getName() + "$" + LAZY_HANDLER, LOADER),
                         "target"));
 
-        /** Hibernate's handle is passed over, since its session is a resource too. */
-        static @Nullable Connection connectionOf(Object resource) {
+        /** Any handle but the simple one is a JPA provider's. */
+        static @Nullable Connection connectionOf(Object resource, boolean asksProviders) {
             ConnectionHolder holder = (ConnectionHolder) resource;
             ConnectionHandle handle = holder.getConnectionHandle();
-            return handle == null || handle.getClass().getName().contains("Hibernate") ? null : holder.getConnection();
+            return handle instanceof SimpleConnectionHandle || (handle != null && asksProviders)
+                    ? holder.getConnection()
+                    : null;
         }
 
         static boolean isStillLazy(Connection connection) throws SQLException {
@@ -101,6 +126,11 @@ final class Connections {
 
     /** A class of its own, so that nothing links to Hibernate until it is known to be present. */
     private static final class Hibernate {
+
+        static boolean owns(Object resource) {
+            EntityManager context = ((EntityManagerHolder) resource).getEntityManager();
+            return !context.isOpen() || context.getDelegate() instanceof SharedSessionContractImplementor;
+        }
 
         static @Nullable Connection connectionOf(Object resource) {
             EntityManager context = ((EntityManagerHolder) resource).getEntityManager();

@@ -50,7 +50,7 @@ public final class SilentRollbacks {
     /** Call it before a value is computed. A rollback is noticed from then on. */
     void watch() {
         try {
-            for (Connections.InUse held : Connections.held()) {
+            for (Connections.InUse held : Connections.heldByWriter()) {
                 Connection connection = held.connection();
                 if (!watched.containsKey(connection)) {
                     boolean needed = isOneOf(connection, "MySQL", "MariaDB") && !connection.getAutoCommit();
@@ -73,7 +73,7 @@ public final class SilentRollbacks {
     /** Whether any of the thread's connections has lost its work, or will. It gives the savepoints up. */
     boolean check() {
         try {
-            for (Connections.InUse held : Connections.held()) {
+            for (Connections.InUse held : Connections.heldByWriter()) {
                 if (Boolean.TRUE.equals(watched.remove(held.connection()))) {
                     execute(held.connection(), "release savepoint " + savepoint);
                 } else {

@@ -146,6 +146,10 @@ public final class SpringTransactions implements TransactionSource {
         if (anySuspended) {
             pools.add(Transaction.class);
         }
+        if (Connections.hasOpaqueProvider()) {
+            // No other caller has this pool, so the thread waits for no load.
+            pools.add(new Object());
+        }
         external.stream().map(ExternalManager::current).filter(Objects::nonNull).forEach(pools::add);
         try {
             Connections.held().forEach(held -> pools.add(held.pool()));
