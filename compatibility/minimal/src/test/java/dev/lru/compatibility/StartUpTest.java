@@ -6,6 +6,7 @@ import dev.lru.cache.LruCacheManager;
 import dev.lru.core.Lru;
 import dev.lru.core.LruStats;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -99,7 +100,7 @@ class StartUpTest {
                 .containsExactly(1L, 4L, 4L, 2L);
 
         titles.find(4, () -> {
-            titles.forget(4);
+            CompletableFuture.runAsync(() -> titles.forget(4)).join();
             return "evicted while it was loading";
         });
         assertThat(titles.find(4, () -> "fresh")).isEqualTo("fresh");
