@@ -20,6 +20,9 @@ public final class Caller {
     private static final ThreadLocal<SimpleEntry<WeakReference<Caller>, @Nullable Caller>> SLOTS =
             ThreadLocal.withInitial(() -> new SimpleEntry<>(new WeakReference<>(null), null));
 
+    /** Whether writers join the {@link RunningWrites}. */
+    static volatile boolean followsWriters;
+
     private final SimpleEntry<WeakReference<Caller>, @Nullable Caller> slot =
             new SimpleEntry<>(new WeakReference<>(this), null);
     private @Nullable Call call;
@@ -144,6 +147,9 @@ public final class Caller {
         innermost = transaction;
         holdWhileBusy();
         hideUnknownKeysFrom(transaction);
+        if (followsWriters && !transaction.isReadOnly()) {
+            RunningWrites.add(transaction);
+        }
     }
 
     /** Ends a transaction of this thread, and tells the calls whose methods it was part of. */

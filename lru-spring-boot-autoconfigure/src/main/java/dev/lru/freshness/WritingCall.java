@@ -33,6 +33,9 @@ public abstract class WritingCall extends Call {
 
     private static final GuardedCache[] NO_CACHES = {};
 
+    /** Set only while {@link RunningWrites} asks. */
+    volatile boolean ended;
+
     /** Whether it began in a callback after its transaction's end, where nothing is known to commit. */
     private final boolean afterTheEnd;
 
@@ -51,6 +54,9 @@ public abstract class WritingCall extends Call {
         super(start, sharesFuture, stores);
         afterTheEnd = transaction != null && !transaction.isOpen();
         if (origin instanceof WritingCall call) {
+            if (call.atStake.length > 0) {
+                joinRunningWrites();
+            }
             atStake = call.atStake;
             Changes early = call.changes;
             if (early != null) {
@@ -67,16 +73,25 @@ public abstract class WritingCall extends Call {
 
     /** Names a cache that the call is going to write. */
     public final void willWrite(CacheView cache) {
+        joinRunningWrites();
         atStake = atStake.length == 0 ? cache.alone : ObjectUtils.addObjectToArray(atStake, cache.guarded);
     }
 
     /** Says that the call is going to evict tags in this manager. */
     public final void willEvictTags(Freshness manager) {
+        joinRunningWrites();
         atStake = atStake.length == 0
                 ? manager.group.caches()
                 : Stream.of(atStake, manager.group.caches())
                         .flatMap(Arrays::stream)
                         .toArray(GuardedCache[]::new);
+    }
+
+    /** A publisher writes only in its subscriptions, and the call that returns it never ends. */
+    private void joinRunningWrites() {
+        if (Caller.followsWriters && atStake.length == 0 && (origin != null || !returnsPublisher())) {
+            RunningWrites.add(this);
+        }
     }
 
     // Puts and evicts
@@ -276,6 +291,9 @@ public abstract class WritingCall extends Call {
         try {
             endMethod();
         } finally {
+            if (Caller.followsWriters) {
+                ended = true;
+            }
             super.end();
         }
     }

@@ -189,6 +189,18 @@ final class BulkShape {
         return values;
     }
 
+    /** The result of a call with these elements, from the values that the method gave for each of them once. */
+    Object inOrderOf(Collection<?> elements, Map<@Nullable Object, List<@Nullable Object>> values) {
+        Builder result = new Builder(elements.size());
+        Map<@Nullable Object, List<@Nullable Object>> unasked = new LinkedHashMap<>(values);
+        for (Object element : Boolean.TRUE.equals(repeatsDuplicates) ? elements : new LinkedHashSet<>(elements)) {
+            unasked.remove(element);
+            values.getOrDefault(element, Collections.singletonList(null)).forEach(value -> result.add(element, value));
+        }
+        unasked.forEach((element, own) -> own.forEach(value -> result.add(element, value)));
+        return result.build();
+    }
+
     /** Learns from a result that has no value for some element. */
     void learnAbsence(@Nullable Object result, boolean mapsElement) {
         boolean listed = mapsElement;

@@ -57,7 +57,7 @@ final class BulkWork implements CallWork {
 
     /** Answers the elements that are plain hits, and opens the others. */
     private void lookFirst() {
-        FirstLook firstLook = plan.firstLook;
+        FirstLook firstLook = invocation.checked == null ? plan.firstLook : null;
         Map<@Nullable Object, Integer> duplicates = shape.repeatsDuplicates == null ? duplicates() : null;
         @Nullable Object[] args = invocation.arguments().clone();
         for (int i = 0; i < elements.length; i++) {

@@ -159,11 +159,23 @@ final class CacheRead {
         }
     }
 
-    void fill(@Nullable Object value, Extras extras) {
+    void showHitTo(CheckedCall checked, @Nullable Object[] args, @Nullable Object value) {
+        if (target.checks() != null && lookup != null && mayBeOurEntry()) {
+            checked.found(target.checks(), lookup, args, value);
+        }
+    }
+
+    /** A decorator may answer from elsewhere, or put several of our entries together. */
+    private boolean mayBeOurEntry() {
+        return target.direct() || (decoratedLookups == 1 && decoratedHit);
+    }
+
+    void fill(@Nullable Object[] args, @Nullable Object value, Extras extras) {
         Object key = step.key(null);
+        Object note = target.checks() == null ? null : call.plan.checks().noteOf(args, value);
         try {
             if (target.direct() && lookup != null) {
-                lookup.fill(value, extras);
+                fill(lookup, value, extras, note);
             } else if (!brokenKey) {
                 // That a key has no row is kept apart from values, so no decorator may turn it into one.
                 boolean noRow = value == null && call.plan.isBulk();
@@ -171,11 +183,16 @@ final class CacheRead {
                         key,
                         value,
                         (ours, finalKey, finalValue) ->
-                                lookupOf(ours, finalKey).fill(noRow ? null : finalValue, extras));
+                                fill(lookupOf(ours, finalKey), noRow ? null : finalValue, extras, note));
             }
         } catch (RuntimeException failure) {
             call.plan.errorHandler().handleCachePutError(failure, target.cache(), key, value);
         }
+    }
+
+    private static void fill(Lookup missed, @Nullable Object value, Extras extras, @Nullable Object note) {
+        missed.noting(note);
+        missed.fill(value, extras);
     }
 
     private Lookup lookupOf(CacheView ours, Object finalKey) {

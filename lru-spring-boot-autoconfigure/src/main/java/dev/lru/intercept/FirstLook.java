@@ -24,6 +24,9 @@ final class FirstLook {
 
         /** The condition of the method's only operation has failed. */
         static final Unanswered BYPASSING = new Unanswered(null, null);
+
+        /** The call's hits are to be checked, so it has had no first look. */
+        static final Unanswered PICKED = new Unanswered(null, null);
     }
 
     private final CacheView cache;

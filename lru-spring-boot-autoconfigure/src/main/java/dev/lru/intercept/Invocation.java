@@ -30,6 +30,10 @@ final class Invocation extends WritingCall {
     /** Whether it wants one load for each key whatever happens, as {@code sync = true} does. */
     final boolean exclusive;
 
+    /** Null unless the call's hits are checked. */
+    @Nullable
+    CheckedCall checked;
+
     private final MethodInvocation invocation;
     private final Thread caller = Thread.currentThread();
     private @Nullable CallWork work;

@@ -7,6 +7,8 @@ import dev.lru.freshness.CallStart;
 import dev.lru.freshness.Freshness;
 import dev.lru.intercept.FirstLook.Unanswered;
 import dev.lru.intercept.Operation.Kind;
+import dev.lru.verify.CacheChecks;
+import dev.lru.verify.MethodChecks;
 import java.lang.reflect.Method;
 import java.util.List;
 import org.aopalliance.intercept.MethodInvocation;
@@ -50,6 +52,12 @@ final class Plan {
     private final boolean evictsTags;
     private final boolean rejected;
 
+    /** Picks the calls to check. Null if the method has no checked cache, or if a resolver chooses its caches. */
+    private final @Nullable MethodChecks picker;
+
+    private final boolean picksWhenResolved;
+    private volatile @Nullable MethodChecks checks;
+
     /** Racy on purpose: a method's results, and what is inside them, are nearly always of a few classes. */
     private @Nullable Seen lastSeen;
 
@@ -84,6 +92,17 @@ final class Plan {
         firstLook = returns == Returns.REACTIVE ? null : look;
         reactiveLook = returns == Returns.REACTIVE && !sync && bulk == null ? look : null;
         wholeCallLook = bulk == null ? firstLook : null;
+        // A method that writes must not run more often than it is called.
+        boolean checkable = reads && !writes;
+        picksWhenResolved = checkable && operations.stream().anyMatch(operation -> operation.targets() == null);
+        double share = checkable && !picksWhenResolved
+                ? operations.stream()
+                        .mapToDouble(each -> checkedShareOf(requireNonNull(each.targets())))
+                        .max()
+                        .orElse(0)
+                : 0;
+        picker = share > 0 ? new MethodChecks(method, share) : null;
+        checks = picker;
     }
 
     @Nullable
@@ -95,6 +114,9 @@ final class Plan {
     /** What the method returns on a plain hit, or else an {@link Unanswered} for {@link #answer}. */
     @Nullable
     Object lookUp(Object target, @Nullable Object[] args) {
+        if (picker != null && picker.picks()) {
+            return Unanswered.PICKED;
+        }
         if (wholeCallLook == null) {
             return reactiveLook == null ? Unanswered.UNKNOWN : reactiveLook.findForPublisher(target, args);
         }
@@ -129,11 +151,46 @@ final class Plan {
             return evictsTags ? refuseSync() : interceptor.invokeAsSpring(invocation, steps);
         }
         boolean exclusive = sync && bulk == null && steps[0].passes(null);
-        Invocation call = new Invocation(this, invocation, target, CallStart.here(freshness), exclusive);
+        CallStart start = CallStart.here(freshness);
+        Invocation call = new Invocation(this, invocation, target, start, exclusive);
         if (writes) {
             declareWrites(call, steps);
         }
-        return call.with(workOf(call, args, steps)).answerCaller();
+        call.with(workOf(call, args, steps));
+        double share = unanswered == Unanswered.PICKED || picksWhenResolved ? checkedShareOf(steps) : 0;
+        if (share > 0 && (unanswered == Unanswered.PICKED || checks().picks(share))) {
+            CheckedCall checked = new CheckedCall(call, start, bulk, share);
+            call.checked = checked;
+            return checked.answerCaller();
+        }
+        return call.answerCaller();
+    }
+
+    private static double checkedShareOf(Step[] steps) {
+        double share = 0;
+        for (Step step : steps) {
+            share = Math.max(share, checkedShareOf(step.targets));
+        }
+        return share;
+    }
+
+    private static double checkedShareOf(List<Target> targets) {
+        double share = 0;
+        for (int i = 0; i < targets.size(); i++) {
+            CacheChecks cache = targets.get(i).checks();
+            share = cache == null ? share : Math.max(share, cache.share());
+        }
+        return share;
+    }
+
+    /** Racy on purpose: a second instance only forgets what the first has learnt. */
+    MethodChecks checks() {
+        MethodChecks present = checks;
+        if (present == null) {
+            present = new MethodChecks(method, 0);
+            checks = present;
+        }
+        return present;
     }
 
     private CallWork workOf(Invocation call, @Nullable Object[] args, Step[] steps) {

@@ -146,7 +146,7 @@ final class ReactiveCall {
         return attempt(() -> call.continuedAt(call.restart(transaction, reader)).answerCaller());
     }
 
-    private Object adapt(Function<ContextView, Publisher<Object>> subscribe) {
+    Object adapt(Function<ContextView, Publisher<Object>> subscribe) {
         call.returned();
         return adapter == null ? defer(subscribe) : adapter.fromPublisher(defer(subscribe));
     }

@@ -103,6 +103,9 @@ final class SingleWork implements CallWork {
         if (value != ABSENT || (call.beginsLoads() && read.endsItsStep())) {
             plan.interceptor.trace.lookedUp(read.step, read.step.key(null), value != ABSENT);
         }
+        if (value != ABSENT && call.checked != null) {
+            read.showHitTo(call.checked, args, value);
+        }
         return value != ABSENT ? found(value) : lookUpFrom(read.next, false);
     }
 
@@ -179,7 +182,7 @@ final class SingleWork implements CallWork {
         CacheRead read = first;
         for (; read != null && read.step == step; read = read.next) {
             if (extras != null) {
-                read.fill(value, extras);
+                read.fill(args, value, extras);
             }
         }
         return read;

@@ -7,6 +7,7 @@ import dev.lru.cache.internal.CacheInternals;
 import dev.lru.freshness.CacheView;
 import dev.lru.freshness.Caller;
 import dev.lru.freshness.Delegation;
+import dev.lru.verify.CacheChecks;
 import java.lang.reflect.Method;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -21,8 +22,13 @@ import org.springframework.util.ReflectionUtils;
  *
  * @param ours what is behind it, or null if it is another provider's
  * @param direct whether it is ours with no decorator around it. Any other is reached through Spring's interface.
+ * @param checks null unless its hits are checked
  */
-record Target(Cache cache, @Nullable CacheView ours, boolean direct) {
+record Target(
+        Cache cache,
+        @Nullable CacheView ours,
+        boolean direct,
+        @Nullable CacheChecks checks) {
 
     private static final String DEFERRING_DECORATOR =
             "org.springframework.cache.transaction.TransactionAwareCacheDecorator";
@@ -30,7 +36,7 @@ record Target(Cache cache, @Nullable CacheView ours, boolean direct) {
     static Target of(Cache cache, CacheOperation operation) {
         CacheView ours = CacheInternals.behind(cache);
         if (ours == null) {
-            return new Target(cache, null, false);
+            return new Target(cache, null, false, null);
         }
         ours.markAnnotated(operation instanceof CacheableOperation);
         // That decorator only puts writes off until the commit, by when nothing tells what they were. Ours wait by
@@ -39,7 +45,7 @@ record Target(Cache cache, @Nullable CacheView ours, boolean direct) {
             Method unwrap = ClassUtils.getMethod(cache.getClass(), "getTargetCache");
             return of((Cache) requireNonNull(ReflectionUtils.invokeMethod(unwrap, cache)), operation);
         }
-        return new Target(cache, ours, CacheInternals.isOriginal(cache));
+        return new Target(cache, ours, CacheInternals.isOriginal(cache), CacheChecks.of(ours));
     }
 
     CacheView view() {

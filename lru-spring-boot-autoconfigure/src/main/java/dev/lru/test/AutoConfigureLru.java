@@ -1,6 +1,7 @@
 package dev.lru.test;
 
 import dev.lru.autoconfigure.LruAutoConfiguration;
+import dev.lru.autoconfigure.LruVerifyAutoConfiguration;
 import java.lang.annotation.Documented;
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Inherited;
@@ -17,5 +18,12 @@ import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
 @Retention(RetentionPolicy.RUNTIME)
 @Documented
 @Inherited
-@ImportAutoConfiguration(LruAutoConfiguration.class)
-public @interface AutoConfigureLru {}
+@ImportAutoConfiguration({LruAutoConfiguration.class, LruVerifyAutoConfiguration.class})
+public @interface AutoConfigureLru {
+
+    /**
+     * Whether every hit also runs its method. A wrong value then fails the test with an explanation, even if the
+     * application catches exceptions. A cache that has {@code verify=0%} under its own name is left out.
+     */
+    boolean verify() default false;
+}

@@ -17,8 +17,9 @@ final class LruContextCustomizerFactory implements ContextCustomizerFactory {
     @Override
     public @Nullable ContextCustomizer createContextCustomizer(
             Class<?> testClass, List<ContextConfigurationAttributes> configuration) {
-        if (TestContextAnnotationUtils.hasAnnotation(testClass, AutoConfigureLru.class)) {
-            return new RealCache();
+        AutoConfigureLru wanted = TestContextAnnotationUtils.findMergedAnnotation(testClass, AutoConfigureLru.class);
+        if (wanted != null) {
+            return new RealCache(wanted.verify());
         }
         boolean isSlice = MergedAnnotations.search(SearchStrategy.TYPE_HIERARCHY)
                 .withEnclosingClasses(TestContextAnnotationUtils::searchEnclosingClass)

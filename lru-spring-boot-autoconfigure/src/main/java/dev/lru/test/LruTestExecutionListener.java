@@ -3,11 +3,14 @@ package dev.lru.test;
 import dev.lru.autoconfigure.ManagerRegistry;
 import dev.lru.cache.LruCache;
 import dev.lru.cache.LruCacheManager;
+import dev.lru.verify.CacheChecks;
+import dev.lru.verify.Verifier;
+import java.util.List;
 import org.springframework.test.context.TestContext;
 import org.springframework.test.context.TestContextAnnotationUtils;
 import org.springframework.test.context.support.AbstractTestExecutionListener;
 
-/** Empties the caches before each method of a test that has {@link AutoConfigureLru}. */
+/** Empties the caches before each method of a test that has {@link AutoConfigureLru}, and fails it after a wrong hit. */
 final class LruTestExecutionListener extends AbstractTestExecutionListener {
 
     // Spring begins the test's transaction at 4000, and a clear inside it would be rolled back.
@@ -27,12 +30,27 @@ final class LruTestExecutionListener extends AbstractTestExecutionListener {
         }
     }
 
+    /** Runs after the test's transaction has ended, which a mismatch inside that transaction waits for. */
+    @Override
+    public void afterTestMethod(TestContext test) throws InterruptedException {
+        AutoConfigureLru wanted =
+                TestContextAnnotationUtils.findMergedAnnotation(test.getTestClass(), AutoConfigureLru.class);
+        if (wanted != null && wanted.verify() && test.hasApplicationContext()) {
+            List<String> findings =
+                    test.getApplicationContext().getBean(Verifier.class).takeFindings();
+            if (!findings.isEmpty()) {
+                throw new AssertionError(String.join(System.lineSeparator(), findings));
+            }
+        }
+    }
+
     private static void empty(LruCacheManager manager) {
         for (String name : manager.getCacheNames()) {
             LruCache cache = manager.findCache(name);
             if (cache != null) {
                 cache.getNativeCache().clear();
                 cache.getNativeCache().resetStats();
+                CacheChecks.resetCountsOf(cache);
             }
         }
     }

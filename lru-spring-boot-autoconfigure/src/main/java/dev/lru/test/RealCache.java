@@ -1,5 +1,6 @@
 package dev.lru.test;
 
+import dev.lru.autoconfigure.LruVerifyAutoConfiguration;
 import java.util.Map;
 import org.springframework.beans.factory.support.BeanDefinitionRegistry;
 import org.springframework.beans.factory.support.BeanDefinitionRegistryPostProcessor;
@@ -11,9 +12,12 @@ import org.springframework.test.context.ContextCustomizer;
 import org.springframework.test.context.MergedContextConfiguration;
 
 /** What {@link AutoConfigureLru} does to a context. A record, as Spring shares contexts between equal customizers. */
-record RealCache() implements ContextCustomizer {
+record RealCache(boolean verify) implements ContextCustomizer {
 
     private static final Map<String, Object> SETTINGS = Map.of("lru.enabled", "true", "spring.cache.type", "");
+
+    private static final Map<String, Object> CHECKS =
+            Map.of("lru.defaults.verify", "100%", LruVerifyAutoConfiguration.EVERY_HIT, "true");
 
     // With the type gone, start-up would ask whether a former provider's instances need the link.
     private static final Map<String, Object> FALLBACKS = Map.of("lru.redis.enabled", "false");
@@ -24,6 +28,9 @@ record RealCache() implements ContextCustomizer {
         context.addBeanFactoryPostProcessor((BeanDefinitionRegistryPostProcessor) registry -> {
             MutablePropertySources sources = context.getEnvironment().getPropertySources();
             sources.addFirst(new MapPropertySource("@AutoConfigureLru", SETTINGS));
+            if (verify) {
+                sources.addFirst(new MapPropertySource("@AutoConfigureLru checks", CHECKS));
+            }
             sources.addLast(new MapPropertySource("@AutoConfigureLru fallbacks", FALLBACKS));
             registerClock(registry);
         });

@@ -1,6 +1,7 @@
 package dev.lru.freshness;
 
 import dev.lru.autoconfigure.LruAutoConfiguration;
+import dev.lru.autoconfigure.LruVerifyAutoConfiguration;
 import dev.lru.cache.LruCache;
 import dev.lru.cache.LruCacheManager;
 import dev.lru.cache.internal.CacheInternals;
@@ -92,7 +93,7 @@ final class App {
         }
         context.registerBean(TestClock.class, () -> clock);
         context.registerBean(TransactionManager.class, this::newTransactionManager);
-        context.register(LruAutoConfiguration.class);
+        context.register(LruAutoConfiguration.class, LruVerifyAutoConfiguration.class);
         context.refresh();
         methods = context.getBean(Methods.class);
         transactional = context.getBean(TransactionalMethods.class);

@@ -2,7 +2,10 @@ package dev.lru.freshness;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.lru.freshness.Setup.Advice;
 import dev.lru.freshness.Setup.Backend;
+import dev.lru.freshness.Setup.Route;
+import dev.lru.verify.Verdicts;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.Callable;
@@ -29,7 +32,24 @@ class StressTest extends SharedApps {
     @ParameterizedTest
     @MethodSource("setups")
     void everyCachedValueEndsEqualToItsRow(Setup setup) throws Exception {
-        App app = app(setup);
+        stress(app(setup));
+    }
+
+    static Stream<Setup> checkingSetups() {
+        return Stream.of(
+                new Setup(Route.SHORTCUT, Advice.CACHE_OUTSIDE, Backend.JPA, List.of("lru.defaults.verify=100%")),
+                new Setup(Route.SPRING, Advice.CACHE_INSIDE, Backend.JDBC, List.of("lru.defaults.verify=100%")));
+    }
+
+    @ParameterizedTest
+    @MethodSource("checkingSetups")
+    void checkingEveryHitRaisesNoAlarm(Setup setup) throws Exception {
+        stress(app(setup));
+
+        Verdicts.assertNoAlarm(app(setup).context, ROUNDS / 4);
+    }
+
+    private static void stress(App app) throws Exception {
         int compared = 0;
         for (int round = 0; round < ROUNDS; round++) {
             CyclicBarrier start = new CyclicBarrier(THREADS);

@@ -34,6 +34,7 @@ public class Author implements Guard {
     private long predicatesTested;
     private boolean matchesPredicate;
     private @Nullable Verdict verdict;
+    private @Nullable Object note;
 
     /** @param change what a put or an evict by this author says about the source */
     public Author(GuardedCache cache, Change change) {
@@ -79,9 +80,19 @@ public class Author implements Guard {
         return this;
     }
 
+    /** Gives the value's {@linkplain Origins origin} a note. */
+    public final Author noting(@Nullable Object aboutTheValue) {
+        note = aboutTheValue;
+        return this;
+    }
+
     /** The author of the same value, which is known to be current at that moment. No write is its own yet. */
     public final Author asOf(long moment) {
-        return new Author(cache, change).reading(moment, 0).losingTo(losesTo).restingOn(labels, deadline);
+        return new Author(cache, change)
+                .reading(moment, 0)
+                .losingTo(losesTo)
+                .restingOn(labels, deadline)
+                .noting(note);
     }
 
     public final Change change() {
@@ -110,6 +121,10 @@ public class Author implements Guard {
     @Override
     public final Verdict judge(Write write) {
         verdict = verdictOn(write);
+        Origins origins = cache.origins;
+        if (origins != null && verdict == Verdict.CURRENT) {
+            origins.stored(write, note);
+        }
         return verdict;
     }
 

@@ -34,6 +34,9 @@ public final class GuardedCache implements Guard {
      */
     public volatile int damage;
 
+    /** Null unless the cache's hits are checked. */
+    public volatile @Nullable Origins origins;
+
     final RecentPredicates predicates = new RecentPredicates();
 
     volatile long nameDigest;
@@ -98,7 +101,12 @@ public final class GuardedCache implements Guard {
         boolean puts = !write.kind().isFill();
         author.testPredicates(write.key());
         try {
-            return entries.write(write);
+            Object present = entries.write(write);
+            Origins known = origins;
+            if (known != null) {
+                known.forgetSomeThatLeft();
+            }
+            return present;
         } catch (Error halfway) {
             if (puts) {
                 damage++;
@@ -191,6 +199,11 @@ public final class GuardedCache implements Guard {
     /** The engine itself tells whether a load was overtaken, but not whether its key is still being written. */
     @Override
     public Verdict judge(Write write) {
+        Origins known = origins;
+        if (known != null) {
+            // What is loaded through the Lru itself is as little the result of an annotated method as a put is.
+            known.forget(write.key());
+        }
         if (plain || !write.kind().isFill() || write.isLate()) {
             return Guard.super.judge(write);
         }

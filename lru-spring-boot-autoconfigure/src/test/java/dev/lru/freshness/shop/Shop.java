@@ -56,7 +56,7 @@ final class Shop {
     final Rows otherRows;
     final Rows jtaRows;
 
-    private Shop(String url) {
+    private Shop(String url, String... properties) {
         context = new SpringApplicationBuilder(ShopApplication.class)
                 .bannerMode(Banner.Mode.OFF)
                 .logStartupInfo(false)
@@ -69,6 +69,7 @@ final class Shop {
                         "lru.caches.held.transactional=true",
                         "lru.caches.byHand.transactional=true",
                         "lru.caches.immediate.transactional=false")
+                .properties(properties)
                 .run();
         names = bean(Names.class);
         products = bean(Products.class);
@@ -87,11 +88,20 @@ final class Shop {
         if (running == null) {
             running = new Shop(Postgres.newDatabase());
         }
-        running.rows.jdbc().update("delete from product");
-        running.rows.jdbc().update("insert into product select id, 'old' || id from generate_series(1, ?) id", ROWS);
-        CacheManager caches = running.bean(CacheManager.class);
+        return running.reset();
+    }
+
+    /** Like {@link #fresh}, but with these settings and for one test, which closes its context. */
+    static Shop with(String... properties) {
+        return new Shop(Postgres.newDatabase(), properties).reset();
+    }
+
+    private Shop reset() {
+        rows.jdbc().update("delete from product");
+        rows.jdbc().update("insert into product select id, 'old' || id from generate_series(1, ?) id", ROWS);
+        CacheManager caches = bean(CacheManager.class);
         caches.getCacheNames().forEach(name -> caches.getCache(name).clear());
-        return running;
+        return this;
     }
 
     <T> T bean(Class<T> type) {

@@ -4,6 +4,7 @@ import com.zaxxer.hikari.HikariDataSource;
 import dev.lru.autoconfigure.LruAuditAutoConfiguration;
 import dev.lru.autoconfigure.LruAutoConfiguration;
 import dev.lru.autoconfigure.LruDiagnosticsAutoConfiguration;
+import dev.lru.autoconfigure.LruVerifyAutoConfiguration;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
@@ -56,6 +57,7 @@ import org.springframework.web.bind.annotation.RestController;
     WebMvcAutoConfiguration.class,
     LruAutoConfiguration.class,
     LruDiagnosticsAutoConfiguration.class,
+    LruVerifyAutoConfiguration.class,
     LruAuditAutoConfiguration.class
 })
 @Import(Names.class)

@@ -3,6 +3,7 @@ package dev.lru.freshness.shop;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lru.freshness.Work;
+import dev.lru.verify.Verdicts;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -11,6 +12,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
+import org.springframework.context.ConfigurableApplicationContext;
 
 /** Concurrent HTTP requests of every kind of {@link Traffic}. Whenever they rest, each cached value equals its row. */
 class ShopStressTest {
@@ -24,7 +26,20 @@ class ShopStressTest {
 
     @Test
     void everyCachedValueEndsEqualToItsRow() throws Exception {
-        Shop shop = Shop.fresh();
+        stress(Shop.fresh());
+    }
+
+    @Test
+    void checkingEveryHitRaisesNoAlarm() throws Exception {
+        Shop shop = Shop.with("lru.defaults.verify=100%");
+        try (ConfigurableApplicationContext context = shop.context) {
+            stress(shop);
+
+            Verdicts.assertNoAlarm(context, ROUNDS / 2);
+        }
+    }
+
+    private static void stress(Shop shop) throws Exception {
         Collection<Traffic> kinds = shop.context.getBeansOfType(Traffic.class).values();
         List<Traffic.Request> requests =
                 kinds.stream().flatMap(kind -> kind.requests().stream()).toList();
