@@ -86,6 +86,7 @@ final class CacheDescriptions {
         json.put("loadMillis", (double) loads.nanos() / NANOS_PER_MILLI);
         json.put("savedMillis", (double) stats.hits() * meanNanos / NANOS_PER_MILLI);
         cache.share().ifPresent(share -> json.put("memory", share(share)));
+        VerificationSection.addTo(json, cache.cache());
         return json;
     }
 

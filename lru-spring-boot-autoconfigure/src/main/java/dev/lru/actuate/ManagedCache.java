@@ -10,6 +10,7 @@ import dev.lru.diagnostics.CacheDiagnostics;
 import dev.lru.diagnostics.KeyText;
 import dev.lru.diagnostics.Recording;
 import dev.lru.diagnostics.RemovalCount;
+import dev.lru.verify.CacheChecks;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -56,6 +57,7 @@ record ManagedCache(String managerName, LruCache cache, CacheDiagnostics diagnos
         bytes.ifPresent(lru()::resizeWeight);
         if (reset) {
             lru().resetStats();
+            CacheChecks.resetCountsOf(cache);
         }
         operations.ifPresent(diagnostics::record);
     }

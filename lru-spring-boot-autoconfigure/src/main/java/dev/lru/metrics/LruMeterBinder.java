@@ -57,6 +57,7 @@ public final class LruMeterBinder implements MeterBinder, ManagerAttachment {
             Tags tags = Tags.of("cache.manager", managerTag, "name", cache.getName());
             Lru<Object, Object> lru = cache.getNativeCache();
             new CacheMeters(lru, diagnostics.watch(lru), budget, cache.getName(), tags).bindTo(registry);
+            VerificationMeters.bind(cache, tags, registry);
         });
     }
 

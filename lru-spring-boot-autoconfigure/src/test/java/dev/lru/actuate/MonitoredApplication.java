@@ -5,6 +5,7 @@ import dev.lru.autoconfigure.LruAutoConfiguration;
 import dev.lru.autoconfigure.LruDiagnosticsAutoConfiguration;
 import dev.lru.autoconfigure.LruEndpointAutoConfiguration;
 import dev.lru.autoconfigure.LruMetricsAutoConfiguration;
+import dev.lru.autoconfigure.LruVerifyAutoConfiguration;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -142,6 +143,7 @@ public final class MonitoredApplication implements AutoCloseable {
     @ImportAutoConfiguration({
         LruAutoConfiguration.class,
         LruDiagnosticsAutoConfiguration.class,
+        LruVerifyAutoConfiguration.class,
         LruEndpointAutoConfiguration.class,
         LruMetricsAutoConfiguration.class,
         JacksonAutoConfiguration.class,

@@ -128,6 +128,7 @@ class PrometheusScrapeTest {
     void everyMetricOfTheDashboardIsInTheScrape() throws IOException {
         caches.getCache("images");
         caches.getCache("unbounded");
+        caches.getCache("checked");
         List<String> queries =
                 JsonPath.read(Path.of("../docs/grafana-dashboard.json").toFile(), "$..expr");
 
@@ -165,6 +166,9 @@ class PrometheusScrapeTest {
                 builder.clock(nanos::get);
                 if (!name.equals("unbounded")) {
                     builder.capacity(2);
+                }
+                if (name.equals("checked")) {
+                    builder.verify(1);
                 }
                 if (name.equals("images")) {
                     builder.maxWeight(100)
