@@ -1,10 +1,15 @@
 package dev.lru.audit;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.lru.actuate.MonitoredApplication;
 import dev.lru.annotation.EachKey;
+import dev.lru.autoconfigure.LruAuditAutoConfiguration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.springframework.boot.WebApplicationType;
+import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
 import org.springframework.cache.annotation.CacheEvict;
 import org.springframework.cache.annotation.CachePut;
 import org.springframework.cache.annotation.Cacheable;
@@ -80,6 +85,18 @@ class KeyMismatchCheckTest extends AuditTestBase {
                         "otherPrefix(long): it evicts a key that is 'users:...',",
                         "ownName(): it evicts a key that is 'ownName',",
                         "allEntries = true");
+    }
+
+    @ImportAutoConfiguration(LruAuditAutoConfiguration.class)
+    static class Audited {}
+
+    @Test
+    void theStartersOwnBeansAreNotCodeThatMayStoreOtherKeys() {
+        assertThatThrownBy(
+                        () -> new MonitoredApplication(WebApplicationType.SERVLET, List.of(Audited.class, Users.class))
+                                .close())
+                .isInstanceOf(CacheAuditException.class)
+                .hasMessageContaining("save(User): it evicts");
     }
 
     @Test
