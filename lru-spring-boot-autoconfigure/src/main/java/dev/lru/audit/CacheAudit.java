@@ -139,6 +139,7 @@ public final class CacheAudit implements SmartInitializingSingleton {
         ClassFiles classFiles = new ClassFiles();
         findings.addAll(attempt(() -> new CollisionCheck(classFiles).check(checkedUses)));
         findings.addAll(attempt(() -> new KeyMismatchCheck(scan, lookup, everyUse).check(checkedUses)));
+        findings.addAll(attempt(() -> new TagCheck(scan).check(intercepted)));
         findings.addAll(attempt(() -> SelfCallCheck.check(intercepted, classFiles)));
         return findings;
     }
@@ -153,7 +154,9 @@ public final class CacheAudit implements SmartInitializingSingleton {
         for (CacheUse use : uses) {
             findings.addAll(ExpressionCheck.check(cached, use.operation()));
             findings.addAll(KeyEqualityCheck.check(use));
-            findings.addAll(ValueCheck.check(use));
+            // These read class files, whose failure must not cost the findings above.
+            findings.addAll(attempt(() -> PagingCheck.check(use)));
+            findings.addAll(attempt(() -> ValueCheck.check(use)));
         }
         return findings;
     }
@@ -162,7 +165,7 @@ public final class CacheAudit implements SmartInitializingSingleton {
     private static List<Finding> attempt(Supplier<List<Finding>> check) {
         try {
             return check.get();
-        } catch (LinkageError | TypeNotPresentException | IllegalStateException e) {
+        } catch (LinkageError | TypeNotPresentException | IllegalStateException | IllegalArgumentException e) {
             LOG.info("Skipped a check of the cache annotations, as a class cannot be inspected: " + e);
             return List.of();
         }

@@ -2,6 +2,7 @@ package dev.lru.audit;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -14,7 +15,7 @@ import org.springframework.asm.Opcodes;
 import org.springframework.asm.SpringAsmInfo;
 import org.springframework.asm.Type;
 
-/** Reads the bodies of the instance methods of one class. Only {@link ClassFiles} calls it, ready for any failure. */
+/** Reads the bodies of the instance methods of one class. Its callers are ready for any failure. */
 final class ClassFileReader extends ClassVisitor {
 
     private final Class<?> type;
@@ -45,13 +46,43 @@ final class ClassFileReader extends ClassVisitor {
         return bodies;
     }
 
+    /** What an instance method does with one parameter. Null for an abstract method. */
+    static @Nullable MethodBody usesOfParameter(Method method, int position) throws IOException {
+        int slot = 1;
+        for (int before = 0; before < position; before++) {
+            slot += Type.getType(method.getParameterTypes()[before]).getSize();
+        }
+        List<MethodBody> read = new ArrayList<>();
+        visit(method.getDeclaringClass(), MethodBody.signatureOf(method), new MethodBodyReader(null, slot, read::add));
+        return read.isEmpty() ? null : read.get(0);
+    }
+
+    /** Shows the visitor one method's instructions, if the class itself has any for that signature. */
+    static void visit(Class<?> type, String signature, MethodVisitor visitor) throws IOException {
+        parse(type, Type.getInternalName(type), new ClassVisitor(SpringAsmInfo.ASM_VERSION) {
+            @Override
+            public @Nullable MethodVisitor visitMethod(
+                    int access,
+                    String method,
+                    String descriptor,
+                    @Nullable String generics,
+                    String @Nullable [] exceptions) {
+                return signature.equals(method + descriptor) && (access & Opcodes.ACC_ABSTRACT) == 0 ? visitor : null;
+            }
+        });
+    }
+
     private void parse(String internalName) throws IOException {
         name = internalName;
+        parse(type, internalName, this);
+    }
+
+    private static void parse(Class<?> type, String internalName, ClassVisitor visitor) throws IOException {
         try (InputStream bytes = type.getResourceAsStream("/" + internalName + ".class")) {
             if (bytes == null) {
                 throw new IOException("There is no " + internalName + ".class");
             }
-            new ClassReader(bytes).accept(this, ClassReader.SKIP_DEBUG | ClassReader.EXPAND_FRAMES);
+            new ClassReader(bytes).accept(visitor, ClassReader.SKIP_DEBUG | ClassReader.EXPAND_FRAMES);
         }
     }
 
@@ -75,6 +106,8 @@ final class ClassFileReader extends ClassVisitor {
             return null;
         }
         return new MethodBodyReader(
-                inner ? Type.getDescriptor(type) : null, body -> bodies.merge(signature, body, MethodBody::plus));
+                inner ? Type.getDescriptor(type) : null,
+                inner ? MethodBodyReader.NO_SLOT : 0,
+                body -> bodies.merge(signature, body, MethodBody::plus));
     }
 }

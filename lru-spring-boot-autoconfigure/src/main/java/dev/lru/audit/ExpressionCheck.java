@@ -11,6 +11,7 @@ import org.springframework.cache.interceptor.CacheEvictOperation;
 import org.springframework.cache.interceptor.CacheOperation;
 import org.springframework.cache.interceptor.CachePutOperation;
 import org.springframework.expression.ExpressionException;
+import org.springframework.expression.spel.SpelNode;
 import org.springframework.util.StringUtils;
 
 /** Finds expressions that do not parse, or that name something which Spring will not supply. */
@@ -33,6 +34,7 @@ final class ExpressionCheck {
     private final boolean isEvict;
 
     private boolean surelyRuns;
+    private boolean hasCondition;
 
     ExpressionCheck(CachedMethod cached, boolean isEvict) {
         this.cached = cached;
@@ -59,6 +61,7 @@ final class ExpressionCheck {
 
     void inspectCondition(String condition, boolean withResult) {
         inspect("condition", condition, Role.CONDITION, withResult);
+        hasCondition = StringUtils.hasText(condition);
         // What follows a broken condition, or a switch that is off, may never be evaluated.
         surelyRuns &= findings.isEmpty()
                 && (!StringUtils.hasText(condition)
@@ -90,6 +93,32 @@ final class ExpressionCheck {
                 add(subject + " " + problem(name), fix(role, name), spoils);
             }
         }
+        for (List<SpelNode> path : tree.paths()) {
+            String name = SyntaxTree.variableName(path.get(0));
+            if (name.equals(RESULT) ? withResult && !variables.containsKey(RESULT) : namesAreKnown()) {
+                inspectProperties(subject, path, tree.isUnguarded(path.get(0)));
+            }
+        }
+    }
+
+    private void inspectProperties(String subject, List<SpelNode> path, boolean unguarded) {
+        // Kotlin puts a dash in the name of a method whose value classes it has replaced by their content.
+        if (cached.method().getName().contains("-")) {
+            return;
+        }
+        ExpressionTypes.missingProperty(cached, path).ifPresent(missing -> {
+            boolean isFinal = Types.isFinal(missing.owner());
+            // A branch or a condition may admit only the subclasses that have the property.
+            if (isFinal || (unguarded && !hasCondition)) {
+                add(
+                        subject + " reads a property \"" + missing.name() + "\" that "
+                                + missing.owner().getSimpleName() + " lacks, so the call fails"
+                                + (isEvict ? " and evicts nothing." : "."),
+                        "Name a getter, a record component or a public field of "
+                                + missing.owner().getSimpleName() + ".",
+                        isFinal && unguarded);
+            }
+        });
     }
 
     /** Returns null after it has reported an expression that does not parse. */

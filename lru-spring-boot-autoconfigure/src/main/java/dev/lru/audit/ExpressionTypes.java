@@ -2,7 +2,12 @@ package dev.lru.audit;
 
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.lang.reflect.TypeVariable;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import org.springframework.core.ResolvableType;
 import org.springframework.expression.spel.SpelNode;
 import org.springframework.expression.spel.ast.InlineList;
@@ -40,9 +45,51 @@ final class ExpressionTypes {
         return SyntaxTree.of(expression).map(tree -> types.of(tree.root())).orElse(KeyType.UNKNOWN);
     }
 
+    static KeyType of(CachedMethod cached, SpelNode node) {
+        return new ExpressionTypes(cached, ResolvableType.NONE).of(node);
+    }
+
+    /** A property that is read from a class which does not declare it. */
+    record MissingProperty(Class<?> owner, String name) {}
+
+    /** The first step of a path that its declared types cannot take. Where they leave the class open, there is none. */
+    static Optional<MissingProperty> missingProperty(CachedMethod cached, List<SpelNode> path) {
+        ExpressionTypes types = new ExpressionTypes(cached, ResolvableType.NONE);
+        ResolvableType type = types.step(ResolvableType.NONE, path.get(0));
+        for (SpelNode step : path.subList(1, path.size())) {
+            ResolvableType next = types.step(type, step);
+            if (step instanceof PropertyOrFieldReference property
+                    && next.equals(ResolvableType.NONE)
+                    && showsItsProperties(type)) {
+                return Optional.of(new MissingProperty(Types.boxed(type), property.getName()));
+            }
+            if (next.getType() instanceof TypeVariable) {
+                // Only the variable's bound is known.
+                break;
+            }
+            type = next;
+        }
+        return Optional.empty();
+    }
+
+    private static boolean showsItsProperties(ResolvableType type) {
+        Class<?> owner = Types.boxed(type);
+        // SpEL reads an array's length, a class's static members and, from Spring 7 on, what an Optional holds.
+        return !Modifier.isAbstract(owner.getModifiers())
+                && !owner.isArray()
+                && !Set.of(Object.class, Class.class, Optional.class).contains(owner)
+                && !Map.class.isAssignableFrom(owner)
+                && (!owner.isEnum() || Types.isFinal(owner));
+    }
+
     /** The type of a property, or {@link ResolvableType#NONE} if the class has none of that name. */
     static ResolvableType property(Class<?> owner, String name) {
-        for (String getter : List.of("get" + StringUtils.capitalize(name), "is" + StringUtils.capitalize(name), name)) {
+        for (String getter : List.of(
+                "get" + StringUtils.capitalize(name),
+                "is" + StringUtils.capitalize(name),
+                name,
+                "get" + name,
+                "is" + name)) {
             Method method = ReflectionUtils.findMethod(owner, getter);
             if (method != null) {
                 return ResolvableType.forMethodReturnType(method, owner);

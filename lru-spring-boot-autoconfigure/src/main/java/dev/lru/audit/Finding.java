@@ -25,8 +25,10 @@ record Finding(Kind kind, String place, String subject, String problem, String f
         LIFETIME,
         NOTHING_STORED,
         OTHER_PROVIDER,
+        PAGING,
         READ_ONCE,
         SELF_CALL,
+        TAG,
         UNREACHABLE,
         UNUSED_SETTINGS;
 

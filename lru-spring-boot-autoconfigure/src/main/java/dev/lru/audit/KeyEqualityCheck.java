@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.springframework.core.ResolvableType;
 import org.springframework.util.ClassUtils;
 
@@ -18,6 +19,10 @@ final class KeyEqualityCheck {
 
     /** Each value of these types has one instance. */
     private static final Set<Class<?>> CANONICAL = Set.of(Object.class, Class.class, Currency.class, Thread.class);
+
+    /** Interfaces for lambdas that may lack the annotation. */
+    private static final Pattern LAMBDAS = Pattern.compile(
+            "org\\.springframework\\.data\\.jpa\\.domain\\.\\w*Specification|kotlin\\.jvm\\.functions\\..*");
 
     private KeyEqualityCheck() {}
 
@@ -42,20 +47,34 @@ final class KeyEqualityCheck {
 
     private static Optional<Finding> check(CachedMethod cached, String subject, ResolvableType type) {
         return withoutEquality(type, new HashSet<>())
-                .map(
-                        culprit -> Finding.Kind.KEY_EQUALITY.warningAt(
-                                cached,
-                                subject + " holds a " + culprit.getTypeName()
-                                        + ", which lacks equals or hashCode, so only the same instance finds the entry again.",
-                                culprit.isArray()
-                                        ? "Use a List, or the default key, which compares arrays by their elements."
-                                        : "Give it equals and hashCode, or set key to what identifies it, as in key = \"#p0.id\"."));
+                .map(culprit -> Finding.Kind.KEY_EQUALITY.warningAt(
+                        cached,
+                        subject + " holds a " + culprit.getTypeName()
+                                + (culprit.isInterface()
+                                        ? ", which as a lambda has no equals"
+                                        : ", which lacks equals or hashCode")
+                                + ", so only the same instance finds the entry again.",
+                        fix(culprit)));
+    }
+
+    private static String fix(Class<?> culprit) {
+        if (culprit.isInterface()) {
+            return "Cache a method that takes the values from which it is built.";
+        }
+        return culprit.isArray()
+                ? "Use a List, or the default key, which compares arrays by their elements."
+                : "Give it equals and hashCode, or set key to what identifies it, as in key = \"#p0.id\".";
+    }
+
+    private static boolean isLambda(Class<?> type) {
+        return type.isAnnotationPresent(FunctionalInterface.class)
+                || LAMBDAS.matcher(type.getName()).matches();
     }
 
     /** Looks into collections and records too, whose equality is that of their parts. */
     private static Optional<Class<?>> withoutEquality(ResolvableType type, Set<Class<?>> seen) {
         Class<?> raw = type.toClass();
-        if (raw.isArray()) {
+        if (raw.isArray() || isLambda(raw)) {
             return Optional.of(raw);
         }
         if (!seen.add(raw) || raw.isPrimitive() || CANONICAL.contains(raw)) {

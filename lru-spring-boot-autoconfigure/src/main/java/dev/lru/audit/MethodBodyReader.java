@@ -15,21 +15,29 @@ import org.springframework.asm.Opcodes;
 import org.springframework.asm.SpringAsmInfo;
 import org.springframework.asm.Type;
 
-/** Follows {@code this} through a method's instructions, to tell a call on it from a call on another instance. */
-final class MethodBodyReader extends MethodVisitor {
+/**
+ * Follows {@code this} through a method's instructions, to tell a call on it from a call on another instance.
+ * It can follow a parameter in the same way.
+ */
+class MethodBodyReader extends MethodVisitor {
+
+    static final int NO_SLOT = -1;
+
+    final OperandStack stack = new OperandStack();
 
     /** In an inner class, the descriptor of the outer class, whose instance is followed instead. */
     private final @Nullable String outer;
 
     private final Consumer<MethodBody> whenRead;
-    private final OperandStack stack = new OperandStack();
+    private final int followedSlot;
     private final List<MethodBody.Call> calls = new ArrayList<>();
     private final Set<String> fieldsRead = new HashSet<>();
     private boolean passesThis;
 
-    MethodBodyReader(@Nullable String outer, Consumer<MethodBody> whenRead) {
+    MethodBodyReader(@Nullable String outer, int followedSlot, Consumer<MethodBody> whenRead) {
         super(SpringAsmInfo.ASM_VERSION);
         this.outer = outer;
+        this.followedSlot = followedSlot;
         this.whenRead = whenRead;
     }
 
@@ -93,7 +101,7 @@ final class MethodBodyReader extends MethodVisitor {
     @Override
     public void visitVarInsn(int opcode, int index) {
         switch (opcode) {
-            case Opcodes.ALOAD -> stack.push(index == 0 && outer == null);
+            case Opcodes.ALOAD -> stack.push(index == followedSlot);
             case Opcodes.ILOAD, Opcodes.FLOAD -> stack.pushOthers(1);
             case Opcodes.LLOAD, Opcodes.DLOAD -> stack.pushOthers(2);
             case Opcodes.LSTORE, Opcodes.DSTORE -> consume(2);

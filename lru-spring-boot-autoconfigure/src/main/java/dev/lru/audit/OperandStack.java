@@ -4,8 +4,11 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
-/** The JVM's operand stack, reduced to which of its slots are sure to hold {@code this}. */
+/** The JVM's operand stack, reduced to which of its slots are sure to hold the value that is followed, such as {@code this}. */
 final class OperandStack {
 
     private final Map<Object, List<Boolean>> atLabels = new HashMap<>();
@@ -30,6 +33,15 @@ final class OperandStack {
         boolean heldThis = top.contains(true);
         top.clear();
         return heldThis;
+    }
+
+    /** Which of so many top slots hold the followed value, counted from the lowest. */
+    Set<Integer> followedAmongTop(int count) {
+        return IntStream.range(0, count).filter(top(count)::get).boxed().collect(Collectors.toSet());
+    }
+
+    void followTop() {
+        top(1).set(0, true);
     }
 
     /** Copies the top slots, and inserts the copy that many further down. */

@@ -84,6 +84,25 @@ final class SyntaxTree {
         return read;
     }
 
+    /** Each read of a variable with the steps that follow it, as in {@code #user.address.city}. */
+    List<List<SpelNode>> paths() {
+        List<List<SpelNode>> paths = new ArrayList<>();
+        SpelNode head = null;
+        for (SpelNode node : nodes) {
+            List<SpelNode> steps = steps(node);
+            // A chain's first step is the next node.
+            if (!node.equals(head) && steps.get(0) instanceof VariableReference) {
+                paths.add(steps);
+                head = steps.get(0);
+            }
+        }
+        return paths;
+    }
+
+    boolean isUnguarded(SpelNode node) {
+        return unguarded.contains(node);
+    }
+
     boolean readsArgs() {
         return nodes.stream().map(SpelNode::toStringAST).anyMatch(Set.of("args", "getArgs()")::contains);
     }
@@ -143,6 +162,16 @@ final class SyntaxTree {
     /** The links of a chain such as {@code #user.address}, or else the node itself. */
     static List<SpelNode> steps(SpelNode node) {
         return node instanceof CompoundExpression ? children(node) : List.of(node);
+    }
+
+    /** The operands of {@code 'a' + #b + #c}, or else the node itself. */
+    static List<SpelNode> summands(SpelNode node) {
+        if (!(node instanceof OpPlus) || node.getChildCount() != 2) {
+            return List.of(node);
+        }
+        List<SpelNode> summands = new ArrayList<>(summands(node.getChild(0)));
+        summands.add(node.getChild(1));
+        return summands;
     }
 
     static List<SpelNode> children(SpelNode node) {

@@ -31,10 +31,9 @@ final class ValueCheck {
                 .map(
                         association -> Finding.Kind.LAZY_ENTITY.warningAt(
                                 cached,
-                                "it caches an entity whose association " + association
-                                        + " is lazy. Unless that is loaded"
-                                        + " first, later callers get a LazyInitializationException, or share one session.",
-                                "Cache a record of what callers need, or load the association with @EntityGraph or join fetch."))
+                                "what it caches holds the lazy association " + association
+                                        + ". Unless that is loaded first, later callers get a LazyInitializationException, or share one session.",
+                                "Cache a copy of what callers need, such as List.copyOf(...), or load the association with @EntityGraph or join fetch."))
                 .toList();
     }
 }

@@ -310,9 +310,9 @@ class CacheAuditTest extends AuditTestBase {
     @Test
     void entitiesWithLazyAssociationsAreWarnings() {
         assertThat(warningOf(runner.withBean(Mistakes.LazyEntities.class)))
-                .contains("one(long): it caches an entity whose association Shelf.labels is lazy")
-                .contains("page(): it caches", "inARecord(): it caches", "association Loan.getShelf() is lazy")
-                .contains("behindAnEagerOne(): it caches an entity whose association Shelf.labels");
+                .contains("one(long): what it caches holds the lazy association Shelf.labels")
+                .contains("page(): what it caches", "inARecord(): what it caches", "association Loan.getShelf()")
+                .contains("behindAnEagerOne(): what it caches holds the lazy association Shelf.labels");
     }
 
     @Test
