@@ -95,7 +95,11 @@ final class ExpressionCheck {
         }
         for (List<SpelNode> path : tree.paths()) {
             String name = SyntaxTree.variableName(path.get(0));
-            if (name.equals(RESULT) ? withResult && !variables.containsKey(RESULT) : namesAreKnown()) {
+            // A bulk evict's result need not be made of its elements.
+            boolean typeIsKnown = name.equals(RESULT)
+                    ? withResult && !variables.containsKey(RESULT) && !(isEvict && cached.isBulk())
+                    : name.matches("[ap]\\d+") || namesAreKnown();
+            if (typeIsKnown) {
                 inspectProperties(subject, path, tree.isUnguarded(path.get(0)));
             }
         }

@@ -39,7 +39,8 @@ final class LazyAssociations {
 
     /** As in {@code Owner.pets}. Empty also for a query that says what it loads. */
     static Optional<String> firstIn(CachedMethod cached) {
-        if (choosesWhatToLoad(cached.annotations())) {
+        if (!ClassUtils.isPresent(JPA + "Entity", cached.bean().type().getClassLoader())
+                || choosesWhatToLoad(cached.annotations())) {
             return Optional.empty();
         }
         LazyAssociations search = new LazyAssociations();
@@ -78,8 +79,7 @@ final class LazyAssociations {
     }
 
     private Optional<String> handedOverBy(CachedMethod cached) {
-        if (holders.isEmpty()
-                || !ClassUtils.isPresent(JPA + "Entity", cached.bean().type().getClassLoader())) {
+        if (holders.isEmpty()) {
             return Optional.empty();
         }
         try {

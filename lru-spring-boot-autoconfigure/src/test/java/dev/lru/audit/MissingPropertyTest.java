@@ -49,7 +49,17 @@ class MissingPropertyTest extends AuditTestBase {
         }
     }
 
+    interface Names {
+        @CacheEvict(cacheNames = "a", key = "#p0.txt")
+        void save(Name name);
+    }
+
     static class Right {
+        @CacheEvict(cacheNames = "a", condition = "!#result.empty")
+        public List<Name> removeAll(@EachKey List<Long> ids) {
+            return null;
+        }
+
         @CacheEvict(
                 cacheNames = "a",
                 key = "{#a.name.id, #a.xCoordinate, #a.tame, #a.class.name, #a.name.text.bytes.length}")
@@ -91,6 +101,13 @@ class MissingPropertyTest extends AuditTestBase {
     void aPropertyThatMayNeverBeMissedIsAWarning() {
         assertThat(warningOf(runner.withBean(Doubtful.class)))
                 .contains("\"breed\" that Animal lacks", "\"emty\" that String lacks");
+    }
+
+    @Test
+    void aPositionIsCheckedWhereOnlyAnInterfaceIsKnown() {
+        assertThat(warningOf(
+                        runner.withBean(Names.class, () -> name -> {}, definition -> definition.setLazyInit(true))))
+                .contains("\"txt\" that Name lacks");
     }
 
     @Test
