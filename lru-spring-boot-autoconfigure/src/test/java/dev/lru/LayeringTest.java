@@ -41,7 +41,7 @@ class LayeringTest {
                     "javax.crypto..",
                     "org.apache.commons.logging.."),
             new Layer("cache", SPRING, REACTOR, "org.reactivestreams..", "org.apache.commons.logging.."),
-            new Layer("verify", SPRING, "org.hibernate..", "org.apache.commons.logging.."),
+            new Layer("verify", SPRING, "jakarta..", "org.hibernate..", "org.apache.commons.logging.."),
             new Layer(
                     "intercept",
                     SPRING,

@@ -28,7 +28,10 @@ final class HibernateParts {
         }
         Parts elements = PartsReader.readContainer(lazy);
         // A bag is a list in whatever order the database chose.
-        return (lazy instanceof PersistentBag ? Parts.elements(false, elements.values()) : elements).loadedLazily(null);
+        return (lazy instanceof PersistentBag && elements.kind() == Parts.Kind.ORDERED
+                        ? Parts.elements(false, elements.values())
+                        : elements)
+                .loadedLazily(null);
     }
 
     /** Whether the class was enhanced, so that a plain field of it may be unloaded. */

@@ -113,6 +113,10 @@ public final class MethodChecks {
                 sample.cache.count(CheckOutcome.VARYING);
                 return false;
             }
+            if (UnsavedChanges.areInThisThreadsSession()) {
+                sample.discard();
+                return false;
+            }
             return report(sample, check, writesEnded);
         });
     }

@@ -42,6 +42,9 @@ final class PartsReader {
     /** Fields that a getter fills in are no part of the content, and are not always transient. */
     private static final Pattern MEMO = Pattern.compile("_?(cached|memoized)[A-Z]\\w*|_?hashCode|_?hash");
 
+    /** A larger collection is known only by its size. */
+    private static final int MOST_ELEMENTS = 1_000_000;
+
     private static final List<String> OF_AN_ENTRY = List.of("key", "value");
     private static final List<String> OF_A_HOLDER = List.of("value");
     private static final List<String> OF_A_FAILURE = List.of("message");
@@ -99,6 +102,10 @@ final class PartsReader {
     }
 
     static Parts readContainer(Object container) {
+        int size = container instanceof Map<?, ?> map ? map.size() : ((Collection<?>) container).size();
+        if (size > MOST_ELEMENTS) {
+            return Parts.leaf(size);
+        }
         if (container instanceof Map<?, ?> map) {
             List<Parts> entries = new ArrayList<>();
             map.forEach((key, value) -> entries.add(entry(key, value)));
