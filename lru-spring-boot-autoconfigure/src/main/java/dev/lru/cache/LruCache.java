@@ -4,9 +4,12 @@ import static dev.lru.core.load.Work.ABSENT;
 import static java.util.Objects.requireNonNull;
 
 import dev.lru.cache.internal.CacheInternals;
+import dev.lru.codec.ValueCopier;
 import dev.lru.core.Lru;
+import dev.lru.core.inspect.Inspection;
 import dev.lru.core.load.Failures;
 import dev.lru.freshness.CacheView;
+import dev.lru.freshness.Copier;
 import dev.lru.freshness.Freshness;
 import java.util.Map;
 import java.util.Set;
@@ -46,7 +49,9 @@ public final class LruCache implements Cache {
 
     LruCache(String name, Lru<Object, Object> lru, Freshness freshness) {
         this.lru = lru;
+        Copier copier = Inspection.of(lru).features().copy() ? ValueCopier.of(name) : null;
         view = freshness.add(name, lru);
+        view.copyWith(copier);
     }
 
     @Override
@@ -54,7 +59,7 @@ public final class LruCache implements Cache {
         return view.name();
     }
 
-    /** The cache itself, whose keys are the application's own. It sees only what has been committed. */
+    /** The cache itself, whose keys are the application's own. It sees only what has been committed, and copies nothing. */
     @Override
     public Lru<Object, Object> getNativeCache() {
         return lru;

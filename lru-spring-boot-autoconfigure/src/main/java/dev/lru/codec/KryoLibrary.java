@@ -7,11 +7,12 @@ public final class KryoLibrary {
 
     public static final String ADVICE = "Add the dependency com.esotericsoftware:kryo:5.7.1.";
 
+    public static final String CLASS_OF_VERSION_5 = "com.esotericsoftware.kryo.util.Pool";
+
     private KryoLibrary() {}
 
-    /** Whether Kryo 5 is there. The class that is looked for is in no earlier version. */
     public static boolean isPresent() {
-        return ClassUtils.isPresent("com.esotericsoftware.kryo.util.Pool", KryoLibrary.class.getClassLoader());
+        return ClassUtils.isPresent(CLASS_OF_VERSION_5, KryoLibrary.class.getClassLoader());
     }
 
     static void require() {

@@ -1,11 +1,16 @@
 package dev.lru.codec;
 
+import static java.util.Objects.requireNonNull;
+
 import com.esotericsoftware.kryo.Kryo;
+import com.esotericsoftware.kryo.Registration;
 import com.esotericsoftware.kryo.Serializer;
 import com.esotericsoftware.kryo.io.Input;
 import com.esotericsoftware.kryo.io.Output;
 import com.esotericsoftware.kryo.util.DefaultClassResolver;
 import com.esotericsoftware.kryo.util.MapReferenceResolver;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -23,15 +28,25 @@ final class Marshaller extends Kryo {
     private static final int LARGEST_KEPT_BUFFER_BYTES = 256 << 10;
 
     private final References references = new References();
-    private final Output output = new Output(FIRST_BUFFER_BYTES, ValueCodec.MAX_BYTES);
+    private final Output output;
     private final Input input = new Input();
+
+    /** Null if the bytes are for other JVMs. */
+    private final @Nullable PassedOn passedOn;
 
     private boolean checking;
 
+    /** The class loader is null for a marshaller that only duplicates. */
     Marshaller(@Nullable ClassLoader classLoader) {
-        super(classLoader == null ? new DefaultClassResolver() : new ShapeCheckingResolver(), null);
+        super(classLoader == null ? new NumberingResolver() : new ShapeCheckingResolver(), null);
         if (classLoader != null) {
             setClassLoader(classLoader);
+            output = new Output(FIRST_BUFFER_BYTES, ValueCodec.MAX_BYTES);
+            passedOn = null;
+        } else {
+            output = new Output(FIRST_BUFFER_BYTES, -1);
+            passedOn = new PassedOn();
+            register(String.class, passedOn);
         }
         setReferenceResolver(references);
         setRegistrationRequired(false);
@@ -57,6 +72,17 @@ final class Marshaller extends Kryo {
     @Nullable
     Object decode(byte[] bytes, int length) {
         return read(bytes, length, false);
+    }
+
+    @Nullable
+    Object duplicate(Object value, boolean check) {
+        write(value);
+        byte[] bytes = output.getBuffer();
+        int length = output.position();
+        releaseLargeBuffer();
+        Object copy = read(bytes, length, check);
+        requireNonNull(passedOn).parts = new ArrayList<>();
+        return copy;
     }
 
     /** Whether this is a value's first reading, in which serializers make sure that the value comes back as it was. */
@@ -105,8 +131,35 @@ final class Marshaller extends Kryo {
 
     @Override
     public Serializer getDefaultSerializer(Class type) {
-        Serializer<?> chosen = SerializerChoice.of(type);
+        Serializer<?> chosen =
+                passedOn != null && ImmutableValues.includeAllOf(type) ? passedOn : SerializerChoice.of(type);
         return chosen != null ? chosen : super.getDefaultSerializer(type);
+    }
+
+    /** Gives a duplicate the very immutable parts that its original has. */
+    private static final class PassedOn extends Serializer<Object> {
+
+        List<Object> parts = new ArrayList<>();
+
+        @Override
+        public void write(Kryo kryo, Output output, Object part) {
+            output.writeVarInt(parts.size(), true);
+            parts.add(part);
+        }
+
+        @Override
+        public Object read(Kryo kryo, Input input, Class<?> type) {
+            return parts.get(input.readVarInt(true));
+        }
+    }
+
+    /** Knows a class by a number, so that it needs no name and may be of any class loader. */
+    private static final class NumberingResolver extends DefaultClassResolver {
+
+        @Override
+        public Registration registerImplicit(Class type) {
+            return kryo.register(type);
+        }
     }
 
     /** Keeps the identity of objects that a value refers to twice. */

@@ -2,6 +2,7 @@ package dev.lru.codec;
 
 import com.esotericsoftware.kryo.io.KryoBufferOverflowException;
 import com.esotericsoftware.kryo.util.Pool;
+import dev.lru.core.load.Classes;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.NestedExceptionUtils;
@@ -11,12 +12,24 @@ final class Marshallers extends Pool<Marshaller> {
 
     private static final int MOST_KEPT = 4 * Runtime.getRuntime().availableProcessors();
 
+    static {
+        Classes.initialize(
+                ClassShapes.class,
+                ImmutableValues.class,
+                JdkSerializers.class,
+                KeyFields.class,
+                SerializedFields.class,
+                SerializerChoice.class);
+    }
+
     private final @Nullable ClassLoader classLoader;
 
     /** @param classLoader null if the bytes never leave the marshaller that wrote them */
     Marshallers(@Nullable ClassLoader classLoader) {
         super(true, false, MOST_KEPT);
         this.classLoader = classLoader;
+        // Kryo's own classes must not be initialised near the end of a stack either.
+        free(new Marshaller(classLoader));
     }
 
     @Override

@@ -10,6 +10,7 @@ import dev.lru.core.internal.Key;
 import dev.lru.core.internal.Purpose;
 import dev.lru.core.internal.Write;
 import dev.lru.core.load.KeyMatcher;
+import dev.lru.core.load.Pending;
 import dev.lru.freshness.guard.Author;
 import dev.lru.freshness.guard.GuardedCache;
 import dev.lru.freshness.ledger.Change;
@@ -32,12 +33,16 @@ public final class CacheView {
     private final PlainStore plainStore;
     private final GuardedCalls guardedCalls;
 
+    /** Null unless each caller gets its own copy. It is set before the cache is used. */
+    @Nullable
+    Copier copier;
+
     CacheView(Freshness freshness, GuardedCache guarded) {
         this.freshness = freshness;
         this.guarded = guarded;
         alone = new GuardedCache[] {guarded};
         entries = guarded.entries;
-        plainStore = new PlainStore(freshness, guarded);
+        plainStore = new PlainStore(this, freshness, guarded);
         guardedCalls = new GuardedCalls(this, freshness, guarded);
         guarded.attach(this);
     }
@@ -64,6 +69,29 @@ public final class CacheView {
         return guarded.isPlainStore() ? plainStore : guardedCalls;
     }
 
+    // Copying
+
+    public void copyWith(@Nullable Copier copier) {
+        this.copier = copier;
+    }
+
+    /** What the cache may keep of a caller's value, or {@code ABSENT} if it may keep nothing. */
+    @Nullable
+    Object copyIn(@Nullable Object value) {
+        return copier == null ? value : copier.copyIn(value);
+    }
+
+    @Nullable
+    Object copyInOrThrow(@Nullable Object value) {
+        return copier == null ? value : copier.copyInOrThrow(value);
+    }
+
+    /** Every kept value passes here on its way to a caller. So may the other answers of a {@code Work}'s step. */
+    @Nullable
+    Object copyOut(@Nullable Object step) {
+        return copier == null || step == ABSENT || step instanceof Pending ? step : copier.copyOut(step);
+    }
+
     // Reading
 
     /** Whether a cached value that this thread reads now goes into another call's result. */
@@ -73,12 +101,12 @@ public final class CacheView {
 
     /** The value, counted as a hit, or {@code ABSENT}, counted as nothing. */
     public @Nullable Object hit(Object key) {
-        return Caller.isPlainReader() ? entries.hit(key) : readForCaller(key, Purpose.LOAD);
+        return Caller.isPlainReader() ? copyOut(entries.hit(key)) : readForCaller(key, Purpose.LOAD);
     }
 
     /** Like {@link #hit(Object)}, for the key that has these parts. It may overlook an entry. */
     public @Nullable Object hit(@Nullable Object[] parts, int hashCode, KeyMatcher matcher) {
-        return Caller.isPlainReader() ? entries.hit(parts, hashCode, matcher) : ABSENT;
+        return Caller.isPlainReader() ? copyOut(entries.hit(parts, hashCode, matcher)) : ABSENT;
     }
 
     /** Looks up as the thread's transaction sees it, and notes the lookup in the thread's call. */
@@ -91,7 +119,7 @@ public final class CacheView {
         if (call != null && (found != null || purpose == Purpose.GET)) {
             call.reads().add(guarded, known, found);
         }
-        return found == null ? ABSENT : found.value();
+        return found == null ? ABSENT : copyOut(found.value());
     }
 
     /** The entry as the transaction, if any, sees it. */
@@ -161,7 +189,12 @@ public final class CacheView {
             @Nullable Call within,
             @Nullable Transaction own,
             Collection<Transaction> around) {
-        Write write = entries.prepare(Write.Kind.PUT, key, value, null, author);
+        Object kept = copyIn(value);
+        if (kept == ABSENT) {
+            evict(new Invalidation.OfKey(key), around, Change.EVICT, author.writer());
+            return;
+        }
+        Write write = entries.prepare(Write.Kind.PUT, key, kept, null, author);
         for (Call call = within; call != null; call = call.outer) {
             if (call instanceof WritingCall writing) {
                 writing.spare(guarded, key);

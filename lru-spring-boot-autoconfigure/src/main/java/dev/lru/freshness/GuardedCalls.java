@@ -52,7 +52,7 @@ final class GuardedCalls implements DirectCalls {
     public @Nullable Object get(Object key) {
         Object value;
         if (Caller.isPlainReader()) {
-            value = cache.entries.get(key);
+            value = view.copyOut(cache.entries.get(key));
         } else if (Caller.current().delegation() instanceof Delegation.Get get && get.cache() == view) {
             return get.answer().apply(key);
         } else {
@@ -83,7 +83,7 @@ final class GuardedCalls implements DirectCalls {
         ManyKeys work = new ManyKeys(
                 keys,
                 key -> Caller.isPlainReader()
-                        ? cache.entries.hitAmongMany(key)
+                        ? view.copyOut(cache.entries.hitAmongMany(key))
                         : view.readForCaller(key, Purpose.BULK_LOAD),
                 key -> new Lookup(call, view, key, true).prepare(Lookup.UNLIMITED, true));
         return call.drive(work, work.asking(loader));
@@ -136,7 +136,11 @@ final class GuardedCalls implements DirectCalls {
         Transaction holder = transaction != null && transaction.isOpen() && cache.transactional ? transaction : null;
         Author author = authorOf(caller, RecentMisses.take(cache, key), transaction);
         Write write = cache.entries.prepare(
-                holder != null ? Write.Kind.PUT : Write.Kind.PUT_IF_ABSENT, known, value, null, author);
+                holder != null ? Write.Kind.PUT : Write.Kind.PUT_IF_ABSENT,
+                known,
+                view.copyInOrThrow(value),
+                null,
+                author);
         @Nullable Object[] present = {ABSENT};
         Notifications.after(() -> claims.compute(known, (same, earlier) -> {
             Claim claim = earlier == null || isEvictedSince(known, earlier.since) ? null : earlier;
@@ -158,7 +162,7 @@ final class GuardedCalls implements DirectCalls {
         if (present[0] == ABSENT && holder == null) {
             freshness.transactionsAround(transaction).forEach(around -> around.spare(cache, known));
         }
-        return present[0];
+        return view.copyOut(present[0]);
     }
 
     private boolean isEvictedSince(Key key, long moment) {

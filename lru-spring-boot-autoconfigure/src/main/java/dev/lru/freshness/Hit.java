@@ -37,7 +37,7 @@ public final class Hit {
     }
 
     public @Nullable Object value() {
-        return entry.value();
+        return cache.copyOut(entry.value());
     }
 
     public Freshness freshness() {

@@ -28,10 +28,10 @@ public final class Lookup extends Author implements Work {
     private static final List<Object> REACTIVE_POOL = List.of(Transaction.class);
 
     final @Nullable Lookup previous;
+    final CacheView view;
     final Key key;
 
     private final Call call;
-    private final CacheView view;
     private final Purpose purpose;
     private @Nullable Load load;
     private Collection<Object> pools = List.of();
@@ -143,12 +143,12 @@ public final class Lookup extends Author implements Work {
     private @Nullable Object outcomeOf(@Nullable Object step) {
         entry = load().found();
         loading = step == ABSENT;
-        return step;
+        return view.copyOut(step);
     }
 
     private @Nullable Object take(@Nullable Entry found) {
         entry = found;
-        return found == null ? ABSENT : found.value();
+        return found == null ? ABSENT : view.copyOut(found.value());
     }
 
     @Override
@@ -161,14 +161,15 @@ public final class Lookup extends Author implements Work {
 
     /** Stores the loaded value if the rules allow, or leaves it to the transaction that may have to take it back. */
     public void fill(@Nullable Object value, Extras extras) {
-        boolean trusted = call.mayFill(cache);
+        Object kept = call.mayFill(cache) ? view.copyIn(value) : ABSENT;
+        boolean trusted = kept != ABSENT;
         doubtful(!trusted).by(call.writer());
         if (call.since < call.begunAt) {
             since = call.since;
         }
         Reads.describe(this, call.readsSoFar(), extras);
         Load ending = loading ? load : null;
-        Write write = cache.entries.prepare(purpose.fillOf(value), key, value, ending, this);
+        Write write = cache.entries.prepare(purpose.fillOf(value), key, trusted ? kept : value, ending, this);
         loading = false;
         if (call.isRead()) {
             entry = write.entry(cache.entries.now());

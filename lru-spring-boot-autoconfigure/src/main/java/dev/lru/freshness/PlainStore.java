@@ -6,11 +6,13 @@ import dev.lru.core.inspect.RemovalReason;
 import dev.lru.core.internal.Entries;
 import dev.lru.core.internal.Guard;
 import dev.lru.core.internal.Invalidation;
+import dev.lru.core.internal.Load;
 import dev.lru.core.internal.ManyKeys;
 import dev.lru.core.internal.Purpose;
 import dev.lru.core.internal.Write;
 import dev.lru.core.load.Body;
 import dev.lru.core.load.Driver;
+import dev.lru.core.load.Work;
 import dev.lru.freshness.guard.GuardedCache;
 import java.util.Map;
 import java.util.Set;
@@ -25,11 +27,13 @@ import org.jspecify.annotations.Nullable;
  */
 final class PlainStore implements DirectCalls {
 
+    private final CacheView view;
     private final Freshness freshness;
     private final GuardedCache cache;
     private final Entries entries;
 
-    PlainStore(Freshness freshness, GuardedCache cache) {
+    PlainStore(CacheView view, Freshness freshness, GuardedCache cache) {
+        this.view = view;
         this.freshness = freshness;
         this.cache = cache;
         entries = cache.entries;
@@ -37,27 +41,30 @@ final class PlainStore implements DirectCalls {
 
     @Override
     public @Nullable Object get(Object key) {
-        return entries.get(key);
+        return view.copyOut(entries.get(key));
     }
 
     @Override
     public @Nullable Object load(Object key, Body loader, boolean future) throws Throwable {
-        Object value = entries.hit(key);
+        Object value = view.copyOut(entries.hit(key));
         if (value != ABSENT) {
             return future ? CompletableFuture.completedFuture(value) : value;
         }
         Driver driver = new Driver(future);
-        return driver.drive(entries.load(entries.key(key), Purpose.LOAD, driver, Guard.NONE), observed(loader));
+        return driver.drive(loadOf(key, Purpose.LOAD, driver), observed(loader));
     }
 
     @Override
     public @Nullable Object loadAll(Iterable<?> keys, Function<Set<Object>, Map<?, ?>> loader) throws Throwable {
         Driver driver = new Driver(false);
         ManyKeys work = new ManyKeys(
-                keys,
-                entries::hitAmongMany,
-                key -> entries.load(entries.key(key), Purpose.BULK_LOAD, driver, Guard.NONE));
+                keys, key -> view.copyOut(entries.hitAmongMany(key)), key -> loadOf(key, Purpose.BULK_LOAD, driver));
         return driver.drive(work, observed(work.asking(loader)));
+    }
+
+    private Work loadOf(Object key, Purpose purpose, Driver driver) {
+        Load load = entries.load(entries.key(key), purpose, driver, Guard.NONE);
+        return view.copier == null ? load : new CopyingLoad(load, view);
     }
 
     private Body observed(Body loader) {
@@ -66,12 +73,16 @@ final class PlainStore implements DirectCalls {
 
     @Override
     public void put(Object key, @Nullable Object value) {
-        entries.write(entries.prepare(Write.Kind.PUT, entries.key(key), value, null, Guard.NONE));
+        write(Write.Kind.PUT, key, value);
     }
 
     @Override
     public @Nullable Object putIfAbsent(Object key, @Nullable Object value) {
-        return entries.write(entries.prepare(Write.Kind.PUT_IF_ABSENT, entries.key(key), value, null, Guard.NONE));
+        return view.copyOut(write(Write.Kind.PUT_IF_ABSENT, key, value));
+    }
+
+    private @Nullable Object write(Write.Kind kind, Object key, @Nullable Object value) {
+        return entries.write(entries.prepare(kind, entries.key(key), view.copyInOrThrow(value), null, Guard.NONE));
     }
 
     @Override

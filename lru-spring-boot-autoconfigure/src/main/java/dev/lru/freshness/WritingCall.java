@@ -94,6 +94,34 @@ public abstract class WritingCall extends Call {
         }
     }
 
+    /** A stream's subscriber may change an element before the stream ends. Returns what to collect in its place. */
+    public final Object snapshotOf(Object element) {
+        CacheView copying = copyingCache();
+        Object kept = copying == null ? element : copying.copyIn(element);
+        if (kept == null || kept == Work.ABSENT) {
+            decline();
+            return element;
+        }
+        return kept;
+    }
+
+    /** One of the caches that the call reads or writes which gives each caller its own copy, if any does. */
+    private @Nullable CacheView copyingCache() {
+        for (Call call = this; call != null; call = call.origin) {
+            for (Lookup lookup = call.lastLookup; lookup != null; lookup = lookup.previous) {
+                if (lookup.view.copier != null) {
+                    return lookup.view;
+                }
+            }
+        }
+        for (GuardedCache cache : atStake) {
+            if (stores() && cache.attachment() instanceof CacheView view && view.copier != null) {
+                return view;
+            }
+        }
+        return null;
+    }
+
     // Puts and evicts
 
     /** Rule 15: a put is the application's word, so it has no labels but its own tags. */

@@ -269,7 +269,7 @@ final class ReactiveCall {
                     .contextWrite(Context.of(Call.class, own))
                     .doOnNext(element -> {
                         if (reorders || elements.size() < MOST_ELEMENTS) {
-                            elements.add(element);
+                            elements.add(reorders ? element : own.snapshotOf(element));
                         } else {
                             own.decline();
                             own.doubt();
