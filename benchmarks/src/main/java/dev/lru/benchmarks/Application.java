@@ -35,7 +35,7 @@ import org.springframework.transaction.PlatformTransactionManager;
  *
  * @param beans the classes of its beans and configurations
  */
-record Application(Provider provider, int capacity, Bound bound, List<Class<?>> beans) {
+public record Application(Provider provider, int capacity, Bound bound, List<Class<?>> beans) {
 
     static final int DEFAULT_CAPACITY = 10_000;
     static final Duration LIFETIME = Duration.ofHours(1);
@@ -99,7 +99,7 @@ record Application(Provider provider, int capacity, Bound bound, List<Class<?>> 
                 "--spring.datasource.url=" + url);
     }
 
-    static String address(ConfigurableApplicationContext context) {
+    public static String address(ConfigurableApplicationContext context) {
         return "http://127.0.0.1:" + context.getEnvironment().getProperty("local.server.port");
     }
 

@@ -40,6 +40,8 @@ record Arguments(
               -- ...                JMH's own options, such as -i 10 -r 1s or -f 1 -prof jfr; -jvmArgs reaches every cell
             benchmarks/run --keep-recent [OPTION...]
               the figures of docs/keep-recent.md, after fetching Caffeine's simulator for its traces
+            benchmarks/run --shop --trace FILE [--requests N] [--warm-up N] [FILTER...]
+              a shop on PostgreSQL with 1% writes, under each way of evicting, on one instance and on three
             benchmarks/run --soak [MINUTES]
               every feature together under a small heap, for 10 minutes by default
             benchmarks/run --main CLASS [ARGUMENT...]

@@ -46,6 +46,7 @@ final class ThroughputCells {
         all.annotatedMissesAndWrites();
         all.shapes();
         all.features();
+        all.copies();
         all.bulk();
         all.keepRecent();
         all.springCache();
@@ -120,6 +121,21 @@ final class ThroughputCells {
             add(FEATURES + "/hit", OURS, oneThread(FeatureBenchmark.class, method, HITS));
             add(FEATURES + "/miss", OURS, oneThread(FeatureBenchmark.class, method, CHURN));
         }
+    }
+
+    private void copies() {
+        for (boolean large : List.of(false, true)) {
+            for (String method : List.of("annotated", "cache")) {
+                addNamed(
+                        "copy/%s/%s/1t".formatted(method, large ? "1000-records" : "record"),
+                        OURS,
+                        new Throughput(CopyBenchmark.class, method, 1, Map.of("large", large)));
+            }
+        }
+        addNamed(
+                "copy/annotated/record/2t",
+                OURS,
+                new Throughput(CopyBenchmark.class, "annotated", 2, Map.of("large", false)));
     }
 
     private void bulk() {

@@ -17,13 +17,13 @@ import org.springframework.util.Assert;
 import org.tukaani.xz.XZInputStream;
 
 /** Recorded requests, of which at most the first {@code limit} are used. */
-record Trace(String name, Reader reader, int limit) {
+public record Trace(String name, Reader reader, int limit) {
 
     private static final int MOST_REQUESTS = 2_000_000;
     private static final String SIMULATOR_TRACES = "com/github/benmanes/caffeine/cache/simulator/parser/";
 
     /** A file of keys, one a line, compressed if its name ends in {@code .gz} or {@code .xz}. */
-    static Trace of(Path file) {
+    public static Trace of(Path file) {
         String name = file.getFileName().toString();
         return new Trace(name, limit -> read(name, Files.newInputStream(file), Format.LINES, limit), MOST_REQUESTS);
     }
@@ -42,11 +42,11 @@ record Trace(String name, Reader reader, int limit) {
                 MOST_REQUESTS);
     }
 
-    Trace first(int requests) {
+    public Trace first(int requests) {
         return new Trace(name, reader, requests);
     }
 
-    long[] keys() {
+    public long[] keys() {
         try {
             long[] keys = reader.read(limit);
             Assert.state(keys.length > 0, () -> "The trace " + name + " is empty");

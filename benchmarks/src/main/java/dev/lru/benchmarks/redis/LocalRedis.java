@@ -3,8 +3,11 @@ package dev.lru.benchmarks.redis;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.security.SecureRandom;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.Properties;
 import org.springframework.boot.Banner;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -19,6 +22,21 @@ public final class LocalRedis implements AutoCloseable {
 
     private static final String HOST = "127.0.0.1";
     private static final String WANTED = "dev\\.lru\\..*|.*\\.(Cache|Aop|DataRedis)AutoConfiguration";
+
+    /** The settings with which our caches keep their values here too. */
+    public static final List<String> SHARED = List.of(
+            "lru.redis.enabled=true",
+            "lru.defaults.shared=true",
+            "lru.redis.secret=" + Base64.getEncoder().encodeToString(new SecureRandom().generateSeed(32)));
+
+    /** @param reads how often Redis read from a client. Commands that arrive together count once. */
+    public record Usage(long reads, long commands, double cpuSeconds) {
+        /** Leaves out the two reads and the command that asking took. */
+        public Usage since(Usage earlier) {
+            return new Usage(
+                    reads - earlier.reads - 2, commands - earlier.commands - 1, cpuSeconds - earlier.cpuSeconds);
+        }
+    }
 
     private final int port;
     private final Process server;
@@ -36,6 +54,19 @@ public final class LocalRedis implements AutoCloseable {
 
     public int port() {
         return port;
+    }
+
+    /** What the server has done so far. */
+    public Usage usage() throws IOException {
+        Properties info = new Properties();
+        info.load(new ProcessBuilder("redis-cli", "-h", HOST, "-p", "" + port, "info")
+                .start()
+                .inputReader());
+        return new Usage(
+                Long.parseLong(info.getProperty("total_reads_processed")),
+                Long.parseLong(info.getProperty("total_commands_processed")),
+                Double.parseDouble(info.getProperty("used_cpu_sys"))
+                        + Double.parseDouble(info.getProperty("used_cpu_user")));
     }
 
     /** Starts an application with only the auto-configurations for caching and Redis. */

@@ -1,9 +1,11 @@
 package dev.lru.benchmarks.redis;
 
 import dev.lru.benchmarks.Catalogue;
+import dev.lru.benchmarks.Offers;
 import java.io.IOException;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
 import org.openjdk.jmh.annotations.Fork;
@@ -17,8 +19,10 @@ import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
 import org.openjdk.jmh.annotations.Warmup;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.annotation.Import;
+import org.springframework.util.Assert;
 
-/** An annotated hit with shared invalidation on, beside the same hit without it, in Caffeine and in Redis. */
+/** An annotated hit with the link on, and one that comes from Redis, beside those of Caffeine and RedisCacheManager. */
 @State(Scope.Thread)
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.NANOSECONDS)
@@ -32,7 +36,10 @@ public class SharedHitBenchmark {
     private static final int KEYS = 1024;
 
     public enum Store {
-        LRU_SHARED("lru.redis.enabled=true"),
+        /** The heap has room for so few of the keys that every hit comes from Redis. */
+        LRU_FROM_REDIS(shared("lru.defaults.capacity=16")),
+        LRU_SHARED(shared()),
+        LRU_LINKED("lru.redis.enabled=true"),
         LRU_ALONE("lru.redis.enabled=false"),
         CAFFEINE(
                 "lru.enabled=false",
@@ -45,6 +52,10 @@ public class SharedHitBenchmark {
         Store(String... settings) {
             this.settings = settings;
         }
+
+        private static String[] shared(String... more) {
+            return Stream.concat(LocalRedis.SHARED.stream(), Stream.of(more)).toArray(String[]::new);
+        }
     }
 
     @Param
@@ -54,17 +65,22 @@ public class SharedHitBenchmark {
     private LocalRedis redis;
     private ConfigurableApplicationContext context;
     private Catalogue catalogue;
+    private Offers offers;
     private int next;
 
     @Setup
     public void start() throws IOException {
         redis = new LocalRedis();
-        context = redis.application(Catalogue.class, store.settings);
+        context = redis.application(Beans.class, store.settings);
+        offers = context.getBean(Offers.class);
         catalogue = context.getBean(Catalogue.class);
         // Repeated, because Spring's Redis cache may write in the background.
+        int rounds = 0;
         do {
+            Assert.state(++rounds < 20, "The values are not being cached");
             for (Long id : ids) {
                 catalogue.oneArgument(id);
+                offers.small(id);
             }
         } while (Catalogue.takeLoaded());
     }
@@ -83,4 +99,12 @@ public class SharedHitBenchmark {
     public Object hit() {
         return catalogue.oneArgument(ids[next++ & (KEYS - 1)]);
     }
+
+    @Benchmark
+    public Object hitOfRecord() {
+        return offers.small(ids[next++ & (KEYS - 1)]);
+    }
+
+    @Import({Catalogue.class, Offers.class})
+    static class Beans {}
 }
