@@ -41,7 +41,8 @@ final class FieldsSerializer extends Serializer<Object> {
                 && Arrays.stream(type.getDeclaredConstructors())
                         .allMatch(each -> each.isSynthetic() || Modifier.isPrivate(each.getModifiers()));
         return Arrays.stream(type.getDeclaredFields())
-                .filter(field -> closed && field.getType().isAssignableFrom(type))
+                .filter(field ->
+                        (closed || fields.length == 0) && field.getType().isAssignableFrom(type))
                 .filter(field -> Modifier.isStatic(field.getModifiers()) && Modifier.isFinal(field.getModifiers()))
                 .toList();
     }

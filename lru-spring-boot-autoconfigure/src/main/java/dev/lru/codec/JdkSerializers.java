@@ -7,6 +7,7 @@ import com.esotericsoftware.kryo.io.Output;
 import com.esotericsoftware.kryo.serializers.DefaultSerializers.UUIDSerializer;
 import com.esotericsoftware.kryo.serializers.MapSerializer;
 import java.io.Serializable;
+import java.nio.charset.Charset;
 import java.sql.Timestamp;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -51,7 +52,7 @@ final class JdkSerializers {
 
     /** Returns null where Kryo's own serializer loses nothing. */
     static @Nullable Serializer<?> of(Class<?> type) {
-        if (LEFT_TO_KRYO.contains(type.getName())) {
+        if (LEFT_TO_KRYO.contains(type.getName()) || Charset.class.isAssignableFrom(type)) {
             return null;
         }
         return switch (type.getName()) {

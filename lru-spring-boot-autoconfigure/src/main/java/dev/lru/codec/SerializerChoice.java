@@ -38,7 +38,7 @@ final class SerializerChoice {
             return new ComponentsSerializer(type);
         }
         Class<?> base = jdkSuperclassOf(type);
-        if (writesItself(type)) {
+        if (writesItself(type) && !isJsonTree(type)) {
             return new SerialFormSerializer();
         } else if (!holdsState(base)) {
             return new FieldsSerializer(type);
@@ -53,6 +53,11 @@ final class SerializerChoice {
         return type.getName().startsWith("org.hibernate.")
                 || Arrays.stream(type.getInterfaces())
                         .anyMatch(each -> each.getName().equals("org.hibernate.proxy.HibernateProxy"));
+    }
+
+    /** Jackson serializes a tree as text, which rounds its decimals. */
+    private static boolean isJsonTree(Class<?> type) {
+        return type.getName().contains(".jackson.databind.node.");
     }
 
     private static Class<?> jdkSuperclassOf(Class<?> type) {

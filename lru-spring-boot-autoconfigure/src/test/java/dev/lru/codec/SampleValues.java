@@ -1,8 +1,11 @@
 package dev.lru.codec;
 
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.net.URI;
+import java.nio.charset.StandardCharsets;
 import java.sql.Timestamp;
 import java.time.DayOfWeek;
 import java.time.Duration;
@@ -136,6 +139,7 @@ final class SampleValues {
                 URI.create("urn:isbn:1"),
                 Locale.forLanguageTag("zh-Hant-TW-u-nu-hanidec"),
                 Currency.getInstance("EUR"),
+                StandardCharsets.UTF_8,
                 Optional.empty(),
                 OptionalInt.of(3),
                 BitSet.valueOf(new long[] {5}));
@@ -215,6 +219,13 @@ final class SampleValues {
                 new PageImpl<>(List.of(product())),
                 new SliceImpl<>(List.of(ann()), PageRequest.of(0, 1), true),
                 row,
+                JsonNodeFactory.instance
+                        .objectNode()
+                        .put("id", 1L)
+                        .put("price", new BigDecimal("0.12345678901234567891"))
+                        .put("new", true)
+                        .putNull("note"),
+                MissingNode.getInstance(),
                 new LinkedMultiValueMap<>(Map.of("a", List.of(ann()))),
                 ResponseEntity.ok().header("a", "b").body(product()),
                 // A data class, an object and a list of Kotlin's.
