@@ -53,6 +53,7 @@ class LayeringTest {
                     "org.apache.commons.logging.."),
             new Layer("audit", SPRING, "org.apache.commons.logging.."),
             new Layer("invalidation", SPRING, "io.lettuce..", "org.apache.commons.logging.."),
+            new Layer("shared", SPRING, "io.lettuce..", "org.apache.commons.logging.."),
             new Layer("hibernate", SPRING, "org.hibernate.."),
             new Layer("metrics", SPRING, "io.micrometer.."),
             new Layer("actuate", SPRING),

@@ -3,10 +3,12 @@ package dev.lru.autoconfigure;
 import dev.lru.actuate.RedisLinkSection;
 import dev.lru.invalidation.InvalidationLink;
 import dev.lru.invalidation.SharedCaches;
+import dev.lru.invalidation.SharedLedger;
 import dev.lru.invalidation.redis.LettuceConnector;
 import dev.lru.invalidation.redis.LettuceHints;
 import dev.lru.metrics.RedisLinkMeterBinder;
 import java.time.Duration;
+import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
@@ -34,8 +36,8 @@ public final class LruRedisAutoConfiguration {
 
     @Bean
     @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
-    static SharedCaches lruSharedCaches(LruProperties properties) {
-        return new SharedCaches(maxStaleness(properties.redis()));
+    static SharedCaches lruSharedCaches(LruProperties properties, ObjectProvider<SharedLedger> ledger) {
+        return new SharedCaches(maxStaleness(properties.redis()), ledger.getIfAvailable());
     }
 
     private static Duration maxStaleness(LruProperties.Redis redis) {
@@ -92,7 +94,7 @@ public final class LruRedisAutoConfiguration {
         return link;
     }
 
-    private static String channel(LruProperties.Redis redis, Environment environment) {
+    static String channel(LruProperties.Redis redis, Environment environment) {
         String chosen = redis.channel();
         if (chosen != null) {
             return chosen;

@@ -114,8 +114,9 @@ public final class LruCache implements Cache {
 
     @Override
     public @Nullable CompletableFuture<?> retrieve(Object key) {
-        ValueWrapper value = get(key);
-        return value == null ? null : CompletableFuture.completedFuture(value);
+        CompletableFuture<@Nullable ValueWrapper> found =
+                view.directCalls().retrieve(key).thenApply(LruCache::wrap);
+        return found.isDone() && !found.isCompletedExceptionally() && found.join() == null ? null : found;
     }
 
     @Override

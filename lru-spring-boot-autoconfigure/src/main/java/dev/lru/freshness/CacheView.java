@@ -9,16 +9,19 @@ import dev.lru.core.internal.Invalidation;
 import dev.lru.core.internal.Key;
 import dev.lru.core.internal.Purpose;
 import dev.lru.core.internal.Write;
+import dev.lru.core.load.Classes;
 import dev.lru.core.load.KeyMatcher;
 import dev.lru.core.load.Pending;
 import dev.lru.freshness.guard.Author;
 import dev.lru.freshness.guard.GuardedCache;
+import dev.lru.freshness.guard.SharedValues;
 import dev.lru.freshness.ledger.Change;
 import dev.lru.freshness.ledger.Writer;
 import dev.lru.freshness.transaction.Scope;
 import dev.lru.freshness.transaction.Transaction;
 import java.util.Collection;
 import java.util.List;
+import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** One cache, as a caller that may be in a transaction or in another call sees it and changes it. */
@@ -30,7 +33,7 @@ public final class CacheView {
     final GuardedCache[] alone;
 
     private final Entries entries;
-    private final PlainStore plainStore;
+    private volatile DirectCalls plainStore;
     private final GuardedCalls guardedCalls;
 
     /** Null unless each caller gets its own copy. It is set before the cache is used. */
@@ -63,6 +66,18 @@ public final class CacheView {
      */
     public void markAnnotated(boolean loads) {
         guarded.markAsCache(loads);
+    }
+
+    /**
+     * Rule 19: keeps the cache's values for all instances. Call it before the cache is used.
+     *
+     * @param asPlainStore makes the entries for as long as no annotation names the cache, given how long one may be idle
+     */
+    public void shareIn(SharedValues values, LongFunction<SharedEntries> asPlainStore) {
+        Classes.initialize(SharedValues.Offer.class, SharedStore.class);
+        guarded.shareIn(values);
+        SharedEntries remote = asPlainStore.apply(entries.settings().lifetimes().afterAccessNanos());
+        plainStore = new SharedStore(this, new PlainStore(this, freshness, guarded), remote);
     }
 
     public DirectCalls directCalls() {

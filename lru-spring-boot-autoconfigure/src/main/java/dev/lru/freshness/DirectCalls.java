@@ -3,6 +3,7 @@ package dev.lru.freshness;
 import dev.lru.core.load.Body;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +14,11 @@ public interface DirectCalls {
     /** The value or {@code ABSENT}. */
     @Nullable
     Object get(Object key);
+
+    /** Like {@link #get}, but never blocks. */
+    default CompletableFuture<@Nullable Object> retrieve(Object key) {
+        return CompletableFuture.completedFuture(get(key));
+    }
 
     /**
      * Gets the value with one load for each key. Throws what the loader threw.

@@ -11,8 +11,10 @@ import dev.lru.core.internal.Notifications;
 import dev.lru.core.internal.Purpose;
 import dev.lru.core.internal.Write;
 import dev.lru.core.load.Body;
+import dev.lru.core.load.Failures;
 import dev.lru.freshness.guard.Author;
 import dev.lru.freshness.guard.GuardedCache;
+import dev.lru.freshness.guard.SharedValues;
 import dev.lru.freshness.ledger.Change;
 import dev.lru.freshness.ledger.Moments;
 import dev.lru.freshness.transaction.Transaction;
@@ -50,6 +52,10 @@ final class GuardedCalls implements DirectCalls {
 
     @Override
     public @Nullable Object get(Object key) {
+        return get(key, true);
+    }
+
+    private @Nullable Object get(Object key, boolean fetches) {
         Object value;
         if (Caller.isPlainReader()) {
             value = view.copyOut(cache.entries.get(key));
@@ -57,6 +63,9 @@ final class GuardedCalls implements DirectCalls {
             return get.answer().apply(key);
         } else {
             value = view.readForCaller(key, Purpose.GET);
+        }
+        if (value == ABSENT && fetches && cache.shared() != null) {
+            value = fetch(key);
         }
         if (value == ABSENT) {
             RecentMisses.add(cache, key);
@@ -67,6 +76,56 @@ final class GuardedCalls implements DirectCalls {
         return value;
     }
 
+    private @Nullable Object fetch(Object key) {
+        Caller caller = Caller.current();
+        Key known = cache.entries.key(key);
+        Transaction changing = changing(caller);
+        SharedRead read = beginRead(known, changing);
+        if (read == null) {
+            return ABSENT;
+        }
+        try {
+            read.fetch.reply().await();
+        } catch (Throwable failure) {
+            throw Failures.unchecked(failure);
+        }
+        return take(read, known, changing, caller.call());
+    }
+
+    @Override
+    public CompletableFuture<@Nullable Object> retrieve(Object key) {
+        Object value = get(key, false);
+        if (value != ABSENT || cache.shared() == null || Caller.current().delegation() != null) {
+            return CompletableFuture.completedFuture(value);
+        }
+        Key known = cache.entries.key(key);
+        Transaction changing = changing(Caller.current());
+        Call reader = Caller.current().call();
+        SharedRead read = beginRead(known, changing);
+        return read == null
+                ? CompletableFuture.completedFuture(ABSENT)
+                : read.fetch.reply().toFuture().thenApply(unused -> take(read, known, changing, reader));
+    }
+
+    private @Nullable Transaction changing(Caller caller) {
+        Transaction transaction = caller.transaction();
+        return transaction != null && view.isChangedBy(transaction) ? transaction : null;
+    }
+
+    private @Nullable SharedRead beginRead(Key key, @Nullable Transaction changing) {
+        return changing != null && changing.hides(cache, key)
+                ? null
+                : SharedRead.begin(cache, key, SharedValues.Offer.NOTHING);
+    }
+
+    private @Nullable Object take(SharedRead read, Key key, @Nullable Transaction changing, @Nullable Call reader) {
+        Entry found = read.take(Purpose.GET, null, changing);
+        if (found != null && reader != null) {
+            reader.reads().add(cache, key, found);
+        }
+        return found == null ? ABSENT : view.copyOut(found.value());
+    }
+
     @Override
     public @Nullable Object load(Object key, Body loader, boolean future) throws Throwable {
         Object value = view.hit(key);
@@ -74,7 +133,12 @@ final class GuardedCalls implements DirectCalls {
             return future ? CompletableFuture.completedFuture(value) : value;
         }
         Call call = new Call(CallStart.here(freshness), future, true);
-        return call.drive(new Lookup(call, view, key, false).prepare(Lookup.UNLIMITED, true), loader);
+        Lookup lookup = new Lookup(call, view, key, false).prepare(Lookup.UNLIMITED, true);
+        if (future && call.outer != null && call.outer.sharesFuture()) {
+            // Behind a decorator, a round trip would either block the caller or move its method to another thread.
+            lookup.skipFetch();
+        }
+        return call.drive(lookup, loader);
     }
 
     @Override
@@ -132,6 +196,12 @@ final class GuardedCalls implements DirectCalls {
     public @Nullable Object putIfAbsent(Object key, @Nullable Object value) {
         Caller caller = Caller.current();
         Key known = cache.entries.key(key);
+        if (cache.shared() != null && cache.entries.peek(known) == ABSENT) {
+            Object fetched = fetch(key);
+            if (fetched != ABSENT) {
+                return fetched;
+            }
+        }
         Transaction transaction = freshness.transaction(caller);
         Transaction holder = transaction != null && transaction.isOpen() && cache.transactional ? transaction : null;
         Author author = authorOf(caller, RecentMisses.take(cache, key), transaction);

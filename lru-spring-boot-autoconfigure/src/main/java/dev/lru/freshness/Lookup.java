@@ -9,8 +9,10 @@ import dev.lru.core.internal.Key;
 import dev.lru.core.internal.Load;
 import dev.lru.core.internal.Purpose;
 import dev.lru.core.internal.Write;
+import dev.lru.core.load.Pending;
 import dev.lru.core.load.Work;
 import dev.lru.freshness.guard.Author;
+import dev.lru.freshness.guard.SharedValues;
 import dev.lru.freshness.ledger.Change;
 import dev.lru.freshness.ledger.Moments;
 import dev.lru.freshness.transaction.Transaction;
@@ -44,6 +46,18 @@ public final class Lookup extends Author implements Work {
 
     /** What was found or stored. */
     private @Nullable Entry entry;
+
+    /** The look among the shared values, once the heap has had neither a value nor a load to wait for. */
+    private volatile @Nullable SharedRead sharedRead;
+
+    private boolean mayFetch = true;
+    private boolean fetching;
+
+    /** The longest wait for another instance's load, or 0 if there is to be none, or no more. */
+    private long waitElsewhereNanos;
+
+    /** Whether the load is one that other instances may wait for. */
+    private boolean offersLoad;
 
     /** @param bulk whether the key is one of many that the call loads together */
     public Lookup(Call call, CacheView view, Object key, boolean bulk) {
@@ -114,6 +128,12 @@ public final class Lookup extends Author implements Work {
         }
         load = cache.entries.load(key, purpose, call, this);
         load.shareWith(holder != null ? holder : Load.EVERYONE, maxWaitNanos);
+        if (holder == null && maxWaitNanos > 0 && cache.shared() != null) {
+            offersLoad = true;
+            // No instance can see a cycle of waits that passes through another. Only these calls could be part of one.
+            boolean holdsOtherLoads = call.outer != null || purpose == Purpose.BULK_LOAD;
+            waitElsewhereNanos = holdsOtherLoads ? Math.min(maxWaitNanos, maxWaitNanos()) : maxWaitNanos;
+        }
         if (!acceptsStale) {
             load.refuseStale();
         }
@@ -123,12 +143,55 @@ public final class Lookup extends Author implements Work {
     @Override
     public @Nullable Object lookUp(boolean mayWait) {
         Entry own = call.scope == null ? null : view.own(key, call.scope, since, purpose);
-        return own != null ? take(own) : outcomeOf(load().lookUp(mayWait));
+        if (!mayWait) {
+            waitElsewhereNanos = 0;
+        }
+        return own != null ? take(own) : fetchIfMissing(outcomeOf(load().lookUp(mayWait)));
+    }
+
+    void skipFetch() {
+        mayFetch = false;
+    }
+
+    /** Rule 19: the load has begun, so this instance's other callers share the one fetch. */
+    private @Nullable Object fetchIfMissing(@Nullable Object step) {
+        if (step != ABSENT || cache.shared() == null || !mayFetch || keyIsHidden) {
+            return step;
+        }
+        SharedValues.Offer offer =
+                pools.isEmpty() ? SharedValues.Offer.A_LOAD : SharedValues.Offer.A_LOAD_WITH_A_CONNECTION;
+        SharedRead read = SharedRead.begin(cache, key, offersLoad ? offer : SharedValues.Offer.NOTHING);
+        if (read == null) {
+            return step;
+        }
+        sharedRead = read;
+        fetching = true;
+        return read.fetch.reply();
+    }
+
+    private @Nullable Object afterFetch(SharedRead read) {
+        entry = read.take(purpose, load, changing);
+        Pending elsewhere =
+                entry == null && waitElsewhereNanos > 0 ? read.fetch.loadElsewhere(waitElsewhereNanos) : null;
+        waitElsewhereNanos = 0;
+        fetching = elsewhere != null;
+        if (elsewhere != null && purpose == Purpose.BULK_LOAD) {
+            // A bulk call waits for all its keys at once, so nobody may wait for it in turn.
+            load().stopSharing();
+        }
+        if (entry != null) {
+            loading = false;
+            return view.copyOut(entry.value());
+        }
+        return elsewhere != null ? elsewhere : ABSENT;
     }
 
     /** If the caller now loads for itself, that load begins only now. */
     @Override
     public @Nullable Object resume(boolean mayWait) {
+        if (fetching) {
+            return afterFetch(requireNonNull(sharedRead));
+        }
         if (!call.isSubscription()) {
             long now = Moments.now();
             reading(since < begunAt ? since : now, now);
@@ -137,7 +200,11 @@ public final class Lookup extends Author implements Work {
         if (load().foundStaleEntry()) {
             call.doubt();
         }
-        return step;
+        if (waitElsewhereNanos < UNLIMITED - 1) {
+            // The caller has had its wait.
+            waitElsewhereNanos = 0;
+        }
+        return purpose == Purpose.BULK_LOAD ? step : fetchIfMissing(step);
     }
 
     private @Nullable Object outcomeOf(@Nullable Object step) {
@@ -189,6 +256,7 @@ public final class Lookup extends Author implements Work {
             transaction.spare(cache, key);
         }
         cache.publish(write, this);
+        withdrawOffer();
         if (verdict() == Verdict.STALE && call.scope != null) {
             call.scope.keepIfOvertaken(write, this);
         }
@@ -208,6 +276,29 @@ public final class Lookup extends Author implements Work {
     public void abandon() {
         if (load != null) {
             load.abandon();
+        }
+        withdrawOffer();
+    }
+
+    private void withdrawOffer() {
+        SharedRead read = sharedRead;
+        if (read != null) {
+            read.fetch.release();
+        }
+    }
+
+    /** A load's value goes out when its call ends, so that a bulk call needs one round trip. */
+    @Override
+    protected boolean flushesLater() {
+        return load != null;
+    }
+
+    @Override
+    public void sharingEnded() {
+        SharedValues shared = cache.shared();
+        if (shared != null) {
+            withdrawOffer();
+            shared.flush();
         }
     }
 

@@ -37,6 +37,8 @@ public final class RegionCache {
         entries = cache.entries;
         ledger = cache.group.ledger;
         cache.markAsCache(true);
+        // Hibernate's own protocol knows nothing of values from other instances.
+        cache.shareIn(null);
     }
 
     /** The moment since which the rows that this thread reads next may have stood in its transaction's snapshot. */

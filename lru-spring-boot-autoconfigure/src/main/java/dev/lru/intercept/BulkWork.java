@@ -123,12 +123,44 @@ final class BulkWork implements CallWork {
         for (OpenElement each : invocation.isSubscription() ? given : open.values()) {
             sort(each, each.work.lookUpKeys(waits));
         }
+        return afterLookups();
+    }
+
+    /** Round trips come before everything else, since they tell which elements are left to load. */
+    private @Nullable Object afterLookups() {
+        List<OpenElement> fetching = fetching();
+        if (!fetching.isEmpty()) {
+            return waitFor(fetching);
+        }
         return invocation.isSubscription() && !missing.isEmpty() ? resume(false) : nextStep();
+    }
+
+    private List<OpenElement> fetching() {
+        return waiting.isEmpty()
+                ? List.of()
+                : waiting.stream()
+                        .filter(each -> requireNonNull(each.awaited).isRoundTrip())
+                        .toList();
+    }
+
+    private static Pending waitFor(List<OpenElement> elements) {
+        return Pending.all(
+                elements.stream().map(each -> requireNonNull(each.awaited)).toList());
     }
 
     /** The method was given its elements at the call, so a subscription needs its publisher for all of them or for none. */
     @Override
     public @Nullable Object resume(boolean mayWait) {
+        List<OpenElement> fetched = fetching();
+        if (!fetched.isEmpty()) {
+            waiting.removeAll(new HashSet<>(fetched));
+            fetched.forEach(each -> sort(each, each.work.resume(false)));
+            // The method gets its elements in the order asked.
+            Set<OpenElement> unordered = new HashSet<>(missing);
+            missing = new ArrayList<>(
+                    open.values().stream().filter(unordered::contains).toList());
+            return afterLookups();
+        }
         stopWaiting();
         if (invocation.isSubscription() && missing.isEmpty()) {
             invoked = false;
@@ -142,11 +174,7 @@ final class BulkWork implements CallWork {
         if (!missing.isEmpty()) {
             return ABSENT;
         }
-        return waiting.isEmpty()
-                ? build().build()
-                : Pending.all(waiting.stream()
-                        .map(each -> requireNonNull(each.awaited))
-                        .toList());
+        return waiting.isEmpty() ? build().build() : waitFor(waiting);
     }
 
     private void sort(OpenElement each, @Nullable Object found) {

@@ -40,6 +40,9 @@ final class Invocation extends WritingCall {
     private boolean asynchronous;
     private boolean returned;
 
+    /** The method's outcome, if the method has run ahead of a round trip. */
+    private @Nullable Body ranAhead;
+
     Invocation(Plan plan, MethodInvocation invocation, Object target, CallStart start, boolean exclusive) {
         super(start, exclusive && plan.returns.isAsynchronous(), plan.reads || plan.puts);
         this.plan = plan;
@@ -123,14 +126,14 @@ final class Invocation extends WritingCall {
     /** Behind a decorator, the call that runs the method is our cache's own. */
     private CompletableFuture<?> proceedToFuture() throws Throwable {
         Call running = requireNonNullElse(Caller.current().call(), this);
-        if (Thread.currentThread() != caller) {
+        if (ranAhead == null && Thread.currentThread() != caller) {
             // A waiter whose load gave nothing runs its own method on that load's thread, without its thread-locals.
             running.doubt();
         }
         if (!plan.valueAnnotations.tags().isEmpty()) {
             running.expectTags();
         }
-        Object result = proceed(arguments());
+        Object result = ranAhead != null ? ranAhead.run() : proceed(arguments());
         if (plan.returns == Returns.REACTIVE) {
             return new ReactiveCall(this).subscribeNow(running, result);
         }
@@ -183,7 +186,27 @@ final class Invocation extends WritingCall {
     }
 
     @Override
+    protected boolean blocksForRoundTrips() {
+        return plan.returns != Returns.REACTIVE;
+    }
+
+    /** The method makes its publisher on the caller's thread, and only the subscription waits for the round trip. */
+    private Body runAhead() {
+        try {
+            Object publisher = run(() -> proceed(arguments()));
+            return () -> publisher;
+        } catch (Throwable failure) {
+            return () -> {
+                throw failure;
+            };
+        }
+    }
+
+    @Override
     protected Object resumeAfter(Pending pending, Work same, Body method) {
+        if (pending.isRoundTrip() && sharesFuture() && !returned) {
+            ranAhead = runAhead();
+        }
         returned();
         return plan.returns == Returns.REACTIVE && !sharesFuture()
                 ? new ReactiveCall(this).after(pending)

@@ -229,9 +229,18 @@ final class ReactiveCall {
 
         private Publisher<Object> goOn(@Nullable Object found, Publisher<Object> source) {
             if (found instanceof Pending pending) {
+                // A subscriber that leaves during a round trip to Redis holds a load already.
+                AtomicBoolean waiting = new AtomicBoolean(true);
                 return Mono.fromFuture(pending.toFuture())
                         .timeout(pending.longestWait(), Mono.empty())
-                        .thenMany(Flux.defer(() -> withOutcome(() -> goOn(ownWork.resume(false), source))));
+                        .thenMany(Flux.defer(() -> waiting.getAndSet(false)
+                                ? withOutcome(() -> goOn(ownWork.resume(false), source))
+                                : Flux.empty()))
+                        .doOnCancel(() -> {
+                            if (waiting.getAndSet(false)) {
+                                own.abandonLoads();
+                            }
+                        });
             }
             if (found != ABSENT) {
                 return complete(found);

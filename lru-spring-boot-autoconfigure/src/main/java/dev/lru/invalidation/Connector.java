@@ -27,6 +27,9 @@ public interface Connector {
         /** Subscribes to the channel, and throws if that is not confirmed in time. */
         void subscribe(Subscriber subscriber, Duration timeout);
 
+        /** Throws if the server has ended the subscription. */
+        default void requireSubscription() {}
+
         /** Publishes to every subscriber, this one included, and throws if that is not confirmed in time. */
         void publish(byte[] message, Duration timeout);
 
@@ -43,7 +46,7 @@ public interface Connector {
 
         void received(byte[] message);
 
-        /** The subscription has ended, and {@link Connection#publish} will throw. */
+        /** The subscription has ended, and {@link Connection#requireSubscription} will throw. */
         void disconnected();
     }
 

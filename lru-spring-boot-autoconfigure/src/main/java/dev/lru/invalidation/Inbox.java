@@ -38,7 +38,8 @@ final class Inbox implements Connector.Subscriber {
     public void received(byte[] message) {
         long arrivedAt = System.nanoTime();
         // An oversized message is as unreadable as an empty one, and need not be held.
-        byte[] held = message.length > MessageFormat.MAX_BYTES ? new byte[0] : message;
+        byte[] held =
+                message.length > MessageFormat.MAX_BYTES + 1 + SharedLedger.POSITION_BYTES ? new byte[0] : message;
         offer(held.length, receiver -> receiver.receive(held, arrivedAt));
     }
 

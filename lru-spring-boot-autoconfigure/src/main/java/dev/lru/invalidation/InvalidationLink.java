@@ -46,6 +46,9 @@ public final class InvalidationLink implements SmartLifecycle {
         }
         // Nothing has been heard so far, and the receiver counts its patience from the last clear.
         caches.deadline.clear();
+        if (caches.ledger != null) {
+            caches.ledger.start(GRACE);
+        }
         UUID random = UUID.randomUUID();
         long self = random.getMostSignificantBits() ^ random.getLeastSignificantBits();
         CountDownLatch settled = new CountDownLatch(1);
@@ -95,11 +98,15 @@ public final class InvalidationLink implements SmartLifecycle {
         run = null;
         int unconfirmed = ending.sender().waiting();
         if (unconfirmed > 0) {
+            caches.voidSharedValues();
             logger.warn("Stopping with " + unconfirmed + " cache evictions that Redis has not confirmed");
         }
         if (ending.sender().hasTakenUnconfirmed()) {
             // The unconfirmed evictions end with their sender, so a later start must have the others clear.
             caches.outbox.markIncomplete();
+        }
+        if (caches.ledger != null) {
+            caches.ledger.stop(GRACE);
         }
     }
 
@@ -111,6 +118,15 @@ public final class InvalidationLink implements SmartLifecycle {
     @Override
     public int getPhase() {
         return phase;
+    }
+
+    /** Clears every cache but the plain stores, since the shared values that they may hold copies of are void. */
+    public void dropCopies() {
+        caches.replicas.clearAll();
+    }
+
+    public Connector connector() {
+        return connector;
     }
 
     public String channel() {

@@ -1,6 +1,7 @@
 package dev.lru.invalidation;
 
 import dev.lru.core.LruClock;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +26,7 @@ final class Receiver {
     private record Peer(long sequence, long heardAtNanos, long publishedAfterNanos) {}
 
     private final long self;
+    private final SharedCaches shared;
     private final Replicas caches;
     private final StalenessDeadline deadline;
     private final Timing timing;
@@ -34,6 +36,10 @@ final class Receiver {
     private final Map<Long, Peer> peers = new HashMap<>();
     private long checkedAtNanos;
     private boolean subscribedBefore;
+
+    /** Whether, since the last clear for safety, an instance was heard whose writes do not reach the shared ledger. */
+    private boolean heardUnrecorded;
+
     private volatile long confirmedAtNanos;
     private volatile boolean confirmedOnce;
     private volatile long roundTripNanos;
@@ -41,6 +47,7 @@ final class Receiver {
 
     Receiver(long self, SharedCaches shared, LruClock clock, Runnable onEcho) {
         this.self = self;
+        this.shared = shared;
         this.caches = shared.replicas;
         this.deadline = shared.deadline;
         this.timing = shared.timing;
@@ -53,7 +60,7 @@ final class Receiver {
 
     void subscribed() {
         if (subscribedBefore) {
-            deadline.clearForSafety("the subscription was renewed");
+            clearForSafety("the subscription was renewed");
         } else {
             // Routine at each start, and the caches are usually empty, so it is not counted as a fault.
             subscribedBefore = true;
@@ -62,25 +69,48 @@ final class Receiver {
     }
 
     void lost() {
-        deadline.clearForSafety("messages arrived but could not be applied");
+        clearForSafety("messages arrived but could not be applied");
         counts.add(LinkEvent.GAP);
     }
 
+    /** A missed write has reached the shared ledger all the same, unless its instance does not record there. */
+    private void clearForSafety(String reason) {
+        if (heardUnrecorded) {
+            heardUnrecorded = false;
+            shared.voidSharedValues();
+        }
+        deadline.clearForSafety(reason);
+    }
+
     void receive(byte[] bytes, long arrivedAtNanos) {
-        Message message = MessageFormat.read(bytes);
+        int start = 1 + SharedLedger.POSITION_BYTES;
+        boolean positioned = bytes.length > start && bytes[0] == SharedLedger.POSITIONED;
+        byte[] position = positioned ? Arrays.copyOfRange(bytes, 1, start) : null;
+        SharedLedger ledger = shared.ledger;
+        boolean recorded = ledger == null || (position != null && ledger.knows(position));
+        Message message = MessageFormat.read(positioned ? Arrays.copyOfRange(bytes, start, bytes.length) : bytes);
         if (message == null) {
             counts.add(LinkEvent.MESSAGE_REJECTED);
             if (arrivedAtNanos - deadline.clearedAtNanos() >= 0) {
-                deadline.clearForSafety("a message could not be read");
+                heardUnrecorded = true;
+                clearForSafety("a message could not be read");
             }
         } else if (message.sender() == self) {
             echoed(message);
         } else {
             counts.add(LinkEvent.MESSAGE_RECEIVED);
+            heardUnrecorded |= !positioned;
             // A sender repeats a message whose confirmation it lost. A plain store may have a new entry by then.
             List<Eviction> evictions = follow(message, arrivedAtNanos) ? message.evictions() : List.of();
+            if (ledger != null && !recorded) {
+                evictions.forEach(eviction -> ledger.recordForeign(eviction.label()));
+                ledger.flush();
+            }
             evictions.forEach(caches::apply);
             counts.add(evictions, LinkEvent.KEY_RECEIVED, LinkEvent.TAG_RECEIVED);
+        }
+        if (ledger != null && position != null && message != null) {
+            ledger.reached(position);
         }
     }
 
@@ -123,7 +153,7 @@ final class Receiver {
                 counts.add(LinkEvent.GAP);
             }
             if (sinceClear) {
-                deadline.clearForSafety("messages from another instance are missing");
+                clearForSafety("messages from another instance are missing");
             }
         }
         return message.sequence() > seen;
@@ -142,11 +172,12 @@ final class Receiver {
             return;
         }
         if (now - confirmedAtNanos >= patience) {
-            deadline.clearForSafety("this instance is out of touch");
+            clearForSafety("this instance is out of touch");
         } else if (peers.values().removeIf(peer -> now - peer.heardAtNanos() >= patience)) {
             // The peer may have died with writes unsent. A peer that is only cut off sends them when it returns.
             peerCount = peers.size();
-            deadline.clearForSafety("another instance fell silent");
+            heardUnrecorded = true;
+            clearForSafety("another instance fell silent");
         }
     }
 

@@ -9,6 +9,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.LongPredicate;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
 import org.springframework.core.NestedExceptionUtils;
 
 /**
@@ -28,6 +29,7 @@ final class Sender {
     private final Backlog backlog;
     private final Outbox outbox;
     private final Inbox inbox;
+    private final @Nullable SharedLedger ledger;
     private final Timing timing;
     private final LinkCounts counts;
     private final LongPredicate echoed;
@@ -36,6 +38,7 @@ final class Sender {
     private final CountDownLatch leaving = new CountDownLatch(1);
     private final CountDownLatch finished = new CountDownLatch(1);
     private long retryAtNanos = System.nanoTime();
+    private long published;
     private boolean failing;
     private boolean warnedOfWrongServer;
     private volatile boolean connected;
@@ -46,6 +49,7 @@ final class Sender {
         this.outbox = shared.outbox;
         this.backlog = new Backlog(self, outbox);
         this.inbox = inbox;
+        this.ledger = shared.ledger;
         this.timing = shared.timing;
         this.counts = shared.counts;
         this.echoed = echoed;
@@ -125,7 +129,7 @@ final class Sender {
         return any;
     }
 
-    private void flush(Connection connection) {
+    private void flush(Connection connection) throws InterruptedException {
         for (Message message = backlog.oldest(); message != null; message = backlog.oldest()) {
             publish(connection, message);
             backlog.confirmOldest();
@@ -133,7 +137,7 @@ final class Sender {
     }
 
     /** Returns when the heartbeat was made. */
-    private long sendHeartbeat(Connection connection, boolean last) {
+    private long sendHeartbeat(Connection connection, boolean last) throws InterruptedException {
         Message heartbeat = backlog.heartbeat(last);
         connection.verifyServer(timeout);
         publish(connection, heartbeat);
@@ -141,8 +145,26 @@ final class Sender {
         return heartbeat.madeAtNanos();
     }
 
-    private void publish(Connection connection, Message message) {
-        connection.publish(MessageFormat.write(message), timeout);
+    /** Publishes through the shared ledger. If the ledger misses a write, no shared value can be trusted. */
+    private boolean announce(SharedLedger shared, Message message, byte[] bytes) throws InterruptedException {
+        if (message.earlier() > published) {
+            shared.voidAll();
+        }
+        published = message.sequence();
+        boolean confirmed = shared.announce(
+                message.evictions().stream().mapToLong(Eviction::label).toArray(), bytes);
+        if (!confirmed && !message.isHeartbeat()) {
+            shared.voidAll();
+        }
+        return confirmed;
+    }
+
+    private void publish(Connection connection, Message message) throws InterruptedException {
+        byte[] bytes = MessageFormat.write(message);
+        connection.requireSubscription();
+        if (ledger == null || !announce(ledger, message, bytes)) {
+            connection.publish(bytes, timeout);
+        }
         counts.add(LinkEvent.MESSAGE_SENT);
         counts.add(message.evictions(), LinkEvent.KEY_SENT, LinkEvent.TAG_SENT);
     }

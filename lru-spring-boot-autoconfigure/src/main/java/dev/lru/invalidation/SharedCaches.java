@@ -1,5 +1,7 @@
 package dev.lru.invalidation;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.lru.cache.LruCacheManager;
 import dev.lru.cache.internal.CacheInternals;
 import dev.lru.cache.internal.ManagerAttachment;
@@ -23,11 +25,23 @@ public final class SharedCaches implements ManagerAttachment, Peers {
     final Timing timing;
     final StalenessDeadline deadline;
 
+    /** Null unless values are shared. */
+    final @Nullable SharedLedger ledger;
+
     public SharedCaches(Duration maxStaleness) {
         this(maxStaleness, LruClock.SYSTEM);
     }
 
+    public SharedCaches(Duration maxStaleness, @Nullable SharedLedger ledger) {
+        this(maxStaleness, LruClock.SYSTEM, ledger);
+    }
+
     SharedCaches(Duration maxStaleness, LruClock clock) {
+        this(maxStaleness, clock, null);
+    }
+
+    private SharedCaches(Duration maxStaleness, LruClock clock, @Nullable SharedLedger ledger) {
+        this.ledger = ledger;
         this.timing = Timing.of(maxStaleness);
         this.deadline = new StalenessDeadline(replicas, timing, counts, clock);
     }
@@ -85,6 +99,24 @@ public final class SharedCaches implements ManagerAttachment, Peers {
     private void send(Reach reach, long cache, long key) {
         outbox.add(reach, cache, key, NO_DIGEST);
         loadedValues.forget(reach, cache, key);
+    }
+
+    @Override
+    public boolean sharesValues() {
+        return ledger != null;
+    }
+
+    @Override
+    public void beforeWrite(long label) {
+        requireNonNull(ledger).recordOwn(label);
+    }
+
+    /** For when a write may not have reached the shared ledger. */
+    void voidSharedValues() {
+        if (ledger != null) {
+            ledger.voidAll();
+            ledger.flush();
+        }
     }
 
     @Override

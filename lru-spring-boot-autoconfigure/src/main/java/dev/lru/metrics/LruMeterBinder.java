@@ -62,7 +62,7 @@ public final class LruMeterBinder implements MeterBinder, ManagerAttachment {
     }
 
     /** As Boot has it: {@code "localCacheManager"} gives {@code "local"}, and {@code "cacheManager"} stays. */
-    private static String managerTag(String beanName) {
+    static String managerTag(String beanName) {
         return beanName.replaceFirst("(?i)(?<=.)cacheManager$", "");
     }
 }

@@ -44,6 +44,9 @@ public interface Guard {
         return true;
     }
 
+    /** Hears, outside the lock, that no other caller may wait for the load any longer. It may hear so more than once. */
+    default void sharingEnded() {}
+
     // Asked of the guard of a write or an invalidation, under the lock
 
     /** Whether the value may be stored. */

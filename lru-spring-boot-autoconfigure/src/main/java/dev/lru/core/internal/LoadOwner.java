@@ -73,6 +73,7 @@ public class LoadOwner {
     public final void abandonLoads() {
         for (Load load = lastLoad; load != null; load = load.previous) {
             load.abandon();
+            load.guard.sharingEnded();
         }
     }
 
@@ -80,6 +81,7 @@ public class LoadOwner {
     protected final void stopSharing() {
         for (Load load = lastLoad; load != null; load = load.previous) {
             load.stopSharing();
+            load.guard.sharingEnded();
         }
     }
 

@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNull;
 import dev.lru.core.load.Body;
 import dev.lru.core.load.Pending;
 import dev.lru.core.load.Work;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -29,7 +28,7 @@ public final class ManyKeys implements Work {
     private final Map<Object, @Nullable Object> values;
     private final Map<Object, Work> missing = new LinkedHashMap<>();
     private final Map<Object, Work> waiting = new LinkedHashMap<>();
-    private final List<Pending> awaited = new ArrayList<>();
+    private final Map<Object, Pending> awaited = new LinkedHashMap<>();
     private boolean anyNull;
 
     /**
@@ -68,8 +67,11 @@ public final class ManyKeys implements Work {
     @Override
     public @Nullable Object resume(boolean mayWait) throws Throwable {
         Map<Object, Work> open = new LinkedHashMap<>(waiting);
-        waiting.clear();
-        awaited.clear();
+        if (isFetching()) {
+            open.keySet().removeIf(key -> !requireNonNull(awaited.get(key)).isRoundTrip());
+        }
+        open.keySet().forEach(waiting::remove);
+        open.keySet().forEach(awaited::remove);
         for (Map.Entry<Object, Work> each : open.entrySet()) {
             sort(each.getKey(), each.getValue(), each.getValue().resume(mayWait));
         }
@@ -101,12 +103,17 @@ public final class ManyKeys implements Work {
     private void sort(Object key, Work work, @Nullable Object step) {
         if (step instanceof Pending pending) {
             waiting.put(key, work);
-            awaited.add(pending);
+            awaited.put(key, pending);
         } else if (step == ABSENT) {
             missing.put(key, work);
         } else {
             answer(key, step);
         }
+    }
+
+    /** Round trips come before everything else, since they tell which keys are left to load. */
+    private boolean isFetching() {
+        return !awaited.isEmpty() && awaited.values().stream().anyMatch(Pending::isRoundTrip);
     }
 
     private void answer(Object key, @Nullable Object value) {
@@ -116,11 +123,15 @@ public final class ManyKeys implements Work {
 
     /** The result has the keys whose value is not null, in the order asked. */
     private Object nextStep() {
+        if (isFetching()) {
+            return Pending.all(
+                    awaited.values().stream().filter(Pending::isRoundTrip).toList());
+        }
         if (!missing.isEmpty()) {
             return ABSENT;
         }
         if (!awaited.isEmpty()) {
-            return Pending.all(awaited);
+            return Pending.all(List.copyOf(awaited.values()));
         }
         if (anyNull) {
             values.values().removeIf(Objects::isNull);

@@ -51,6 +51,11 @@ public record Write(
         return new Write(kind, key, value, weight, lifetimeNanos, refreshNanos, now, loadNanos, null, later);
     }
 
+    /** This write, with a lifetime that began at that time, which is above 0. */
+    public Write madeAt(long time) {
+        return new Write(kind, key, value, weight, lifetimeNanos, refreshNanos, time, loadNanos, load, guard);
+    }
+
     /** The entry that this write makes if it is stored now. */
     public Entry entry(long now) {
         return new Entry(
@@ -60,7 +65,7 @@ public record Write(
                 kind == Kind.NO_ROW);
     }
 
-    long start(long now) {
+    public long start(long now) {
         return writtenAt == WHEN_STORED ? now : writtenAt;
     }
 

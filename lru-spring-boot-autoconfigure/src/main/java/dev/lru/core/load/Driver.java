@@ -39,7 +39,7 @@ public class Driver extends LoadOwner {
             Object step = resuming ? work.resume(true) : work.lookUp(true);
             while (true) {
                 if (step instanceof Pending pending) {
-                    if (sharesFuture || !pending.mayBlock()) {
+                    if (pending.isRoundTrip() ? !blocksForRoundTrips() : sharesFuture || !pending.mayBlock()) {
                         return resumeAfter(pending, work, method);
                     }
                     pending.await();
@@ -75,6 +75,11 @@ public class Driver extends LoadOwner {
             end();
             throw failure;
         }
+    }
+
+    /** Whether the caller's thread waits for a round trip, so that the method still runs on that thread. */
+    protected boolean blocksForRoundTrips() {
+        return !sharesFuture;
     }
 
     /** Every load passes here between its miss and its method. */

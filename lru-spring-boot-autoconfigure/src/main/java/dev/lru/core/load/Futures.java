@@ -1,6 +1,7 @@
 package dev.lru.core.load;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -44,6 +45,15 @@ public final class Futures {
         CompletableFuture<@Nullable Object> mapped = source.thenApply(function);
         whenDone(mapped, () -> source.cancel(false));
         return mapped;
+    }
+
+    /** Waits for the future, and throws its failure as it is. */
+    public static <V extends @Nullable Object> V join(CompletableFuture<V> future) {
+        try {
+            return future.join();
+        } catch (CompletionException wrapper) {
+            throw Failures.unchecked(requireNonNullElse(wrapper.getCause(), wrapper));
+        }
     }
 
     public static <V> void complete(CompletableFuture<V> future, @Nullable V value, @Nullable Throwable failure) {

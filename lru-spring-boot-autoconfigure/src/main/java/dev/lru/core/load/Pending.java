@@ -17,6 +17,11 @@ public abstract class Pending {
         return true;
     }
 
+    /** Whether this is one round trip to a store, which depends on no other caller's load. */
+    public boolean isRoundTrip() {
+        return false;
+    }
+
     /** Blocks for at most {@link #longestWait}. Throws the failure of a load whose failure is shared. */
     public abstract void await() throws Throwable;
 
@@ -46,6 +51,11 @@ public abstract class Pending {
             CompletableFuture<?> all = CompletableFuture.allOf(futures.toArray(CompletableFuture<?>[]::new));
             Futures.whenDone(all, () -> futures.forEach(future -> future.cancel(false)));
             return all;
+        }
+
+        @Override
+        public boolean isRoundTrip() {
+            return each.stream().allMatch(Pending::isRoundTrip);
         }
 
         @Override

@@ -36,6 +36,11 @@ public class Author implements Guard {
     private @Nullable Verdict verdict;
     private @Nullable Object note;
 
+    /** For a value that was held back, what {@link #since} was before that. Other instances may have written since. */
+    private long firstRead = Moments.NEVER;
+
+    private SharedValues.@Nullable Parcel parcel;
+
     /** @param change what a put or an evict by this author says about the source */
     public Author(GuardedCache cache, Change change) {
         this.cache = cache;
@@ -88,11 +93,13 @@ public class Author implements Guard {
 
     /** The author of the same value, which is known to be current at that moment. No write is its own yet. */
     public final Author asOf(long moment) {
-        return new Author(cache, change)
+        Author later = new Author(cache, change)
                 .reading(moment, 0)
                 .losingTo(losesTo)
                 .restingOn(labels, deadline)
                 .noting(note);
+        later.firstRead = Math.min(firstRead, since);
+        return later;
     }
 
     public final Change change() {
@@ -121,6 +128,9 @@ public class Author implements Guard {
     @Override
     public final Verdict judge(Write write) {
         verdict = verdictOn(write);
+        if (write.kind().isFill()) {
+            queueParcel();
+        }
         Origins origins = cache.origins;
         if (origins != null && verdict == Verdict.CURRENT) {
             origins.stored(write, note);
@@ -173,11 +183,49 @@ public class Author implements Guard {
                         || ledger.isWritten(Labels.clear(cache.section), moment, losesTo, writer));
     }
 
+    // Sharing
+
+    /** Rule 19: readies the value for the other instances. Serializing is the application's code, so this precedes the lock. */
+    final void pack(SharedValues shared, Write write) {
+        if (doubtful || local) {
+            return;
+        }
+        long now = cache.entries.now();
+        long start = write.start(now);
+        long expiry = write.deadline(now);
+        long freshUntil = write.entry(now).freshUntil();
+        SharedValues.Copy copy = new SharedValues.Copy(
+                write.value(),
+                labels,
+                write.kind() == Write.Kind.NO_ROW,
+                now - start,
+                expiry == Lifetimes.NEVER ? expiry : expiry - start);
+        long keep = Math.min(
+                freshUntil == Lifetimes.NEVER ? freshUntil : freshUntil - now,
+                cache.entries.settings().lifetimes().afterAccessNanos());
+        parcel = shared.pack(write.key().object(), cache.labelOf(write.key()), copy, keep, Math.min(firstRead, since));
+    }
+
+    /** The cache's lock orders the value among the writes of its key, but not among those of its labels. */
+    private void queueParcel() {
+        if (parcel != null && verdict == Verdict.CURRENT) {
+            parcel.queueIf(() -> !cache.group.ledger.isAnyWritten(labels, since, writer));
+        }
+        parcel = null;
+    }
+
+    /** Whether the author itself sends what it has queued, together with more. */
+    protected boolean flushesLater() {
+        return false;
+    }
+
     // Recording
 
     @Override
     public final @Nullable Runnable record(Write put) {
-        return record(new Invalidation.OfKey(put.key()), change == Change.PUT_AFTER_MISS ? put : null);
+        Runnable followUp = record(new Invalidation.OfKey(put.key()), change == Change.PUT_AFTER_MISS ? put : null);
+        queueParcel();
+        return followUp;
     }
 
     @Override
@@ -188,14 +236,21 @@ public class Author implements Guard {
     /** Returns the work that carries the change to other instances and to dependent entries, if there is any. */
     private @Nullable Runnable record(Invalidation invalidation, @Nullable Write loadedByHand) {
         CacheGroup group = cache.group;
+        Sharing sharing = local ? null : group.sharing;
+        long label = cache.labelOf(invalidation);
+        boolean unnamed = sharing != null && sharing.isUnnamed(invalidation);
+        if (sharing != null) {
+            sharing.beforeWrite(unnamed ? Labels.someKey(cache.section) : label, change, writer);
+        }
+        if (unnamed) {
+            group.ledger.record(Labels.someKey(cache.section), change, writer);
+        }
         if (invalidation instanceof Invalidation.Matching matching) {
             cache.predicates.add(matching.keys(), writer);
         } else if (invalidation instanceof Invalidation.All) {
             group.ledger.record(Labels.clear(cache.section), change, writer);
         }
-        long label = cache.labelOf(invalidation);
         group.ledger.record(label, change, writer);
-        Sharing sharing = local ? null : group.sharing;
         if (sharing == null && !group.dependants.mayExistFor(label)) {
             return null;
         }
@@ -204,6 +259,9 @@ public class Author implements Guard {
                 sharing.announce(cache, invalidation, loadedByHand);
             }
             group.dependants.evict(label, change, writer);
+            if (unnamed) {
+                group.dependants.evict(Labels.someKey(cache.section), change, writer);
+            }
         };
     }
 

@@ -73,6 +73,10 @@ public final class CacheGroup {
         try {
             Peers peers = peers();
             Notifications.after(() -> {
+                Sharing shared = sharing;
+                if (shared != null) {
+                    shared.beforeWrite(label, Change.EVICT, writer);
+                }
                 evictLabelHere(label, writer);
                 if (peers != null) {
                     peers.labelEvicted(label);

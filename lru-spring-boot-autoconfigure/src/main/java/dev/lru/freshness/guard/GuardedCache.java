@@ -46,6 +46,7 @@ public final class GuardedCache implements Guard {
     private volatile boolean loadable;
     private volatile int repaired;
     private volatile @Nullable Object attachment;
+    private volatile @Nullable SharedValues shared;
 
     GuardedCache(CacheGroup group, String name, Entries entries) {
         this.group = group;
@@ -66,6 +67,15 @@ public final class GuardedCache implements Guard {
 
     public void attach(Object view) {
         attachment = view;
+    }
+
+    /** Null if the cache's values stay on this instance. */
+    public @Nullable SharedValues shared() {
+        return shared;
+    }
+
+    public void shareIn(@Nullable SharedValues values) {
+        shared = values;
     }
 
     /** Rule 13: its entries are data in their own right, such as counters, and no copies of anything. */
@@ -100,8 +110,15 @@ public final class GuardedCache implements Guard {
     public @Nullable Object publish(Write write, Author author) {
         boolean puts = !write.kind().isFill();
         author.testPredicates(write.key());
+        SharedValues others = shared;
         try {
+            if (others != null) {
+                author.pack(others, write);
+            }
             Object present = entries.write(write);
+            if (others != null && !author.flushesLater()) {
+                others.flush();
+            }
             Origins known = origins;
             if (known != null) {
                 known.forgetSomeThatLeft();

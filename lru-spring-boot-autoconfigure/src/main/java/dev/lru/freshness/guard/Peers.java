@@ -37,6 +37,14 @@ public interface Peers {
     /** A label that belongs to no cache was evicted, such as a tag's. */
     void labelEvicted(long label);
 
+    /** Whether values are shared with the other instances, so that {@link #beforeWrite} must hear of each write. */
+    default boolean sharesValues() {
+        return false;
+    }
+
+    /** Hears of a write before it takes effect, perhaps under a lock. No later fetch gets a value that rests on the label. */
+    default void beforeWrite(long label) {}
+
     /** Runs before every lookup. If this instance may have missed a write for too long, it first clears the caches. */
     void beforeLookup();
 }

@@ -3,6 +3,7 @@ package dev.lru.freshness.guard;
 import dev.lru.core.inspect.RemovalReason;
 import dev.lru.core.internal.Guard;
 import dev.lru.core.internal.Invalidation;
+import dev.lru.core.internal.Key;
 import dev.lru.core.internal.Notifications;
 import dev.lru.core.internal.Write;
 import dev.lru.freshness.ledger.Change;
@@ -28,9 +29,29 @@ final class Sharing implements Replica {
 
     /** Begins with a clear. What the cache holds has no digests, and a running transaction may have missed evicts. */
     void add(GuardedCache cache) {
-        cache.nameDigest = peers.digest(cache.name);
+        // Its section tells an instance that has not made the cache which labels a write concerns.
+        cache.nameDigest = Labels.of(cache.section, peers.digest(cache.name));
         byName.put(cache.nameDigest, cache);
         clear(cache.nameDigest);
+    }
+
+    /**
+     * Call it before the write is recorded. That record then voids each value which was fetched before the peers knew,
+     * and the record made here voids each value which would be sent after they knew.
+     */
+    void beforeWrite(long label, Change change, Writer writer) {
+        if (peers.sharesValues()) {
+            group.ledger.record(label, change, writer);
+            peers.beforeWrite(label);
+        }
+    }
+
+    /** Whether a fetched value may rest on the key by another label, since each instance makes up its own for that key. */
+    boolean isUnnamed(Invalidation invalidation) {
+        Key key = invalidation instanceof Invalidation.OfKey one
+                ? one.key()
+                : invalidation instanceof Invalidation.OfChangedKey changed ? changed.key() : null;
+        return key != null && key.digest() == Peers.NO_DIGEST && peers.sharesValues();
     }
 
     /** @param loadedByHand the put that made the change, if that followed its caller's miss */
@@ -50,7 +71,7 @@ final class Sharing implements Replica {
 
     @Override
     public void evict(long cache, long key) {
-        apply(byName.get(cache), new Invalidation.OfDigest(key));
+        apply(cache, new Invalidation.OfDigest(key), Labels.of(Labels.section(cache), key));
     }
 
     @Override
@@ -61,7 +82,7 @@ final class Sharing implements Replica {
 
     @Override
     public void clear(long cache) {
-        apply(byName.get(cache), Invalidation.ALL);
+        apply(cache, Invalidation.ALL, Labels.someKey(Labels.section(cache)));
     }
 
     @Override
@@ -69,6 +90,8 @@ final class Sharing implements Replica {
         GuardedCache named = byName.get(cache);
         if (named != null && !named.isPlainStore()) {
             clear(cache);
+        } else {
+            evictFetched(Labels.someKey(Labels.section(cache)));
         }
     }
 
@@ -94,11 +117,20 @@ final class Sharing implements Replica {
         });
     }
 
-    /** A cache that this instance has not made holds nothing. */
-    private static void apply(@Nullable GuardedCache cache, Invalidation invalidation) {
+    private void apply(long name, Invalidation invalidation, long label) {
+        GuardedCache cache = byName.get(name);
         if (cache != null) {
             Notifications.inBackground(() -> cache.entries.invalidate(
                     invalidation, RemovalReason.REMOTE, new Author(cache, Change.EVICT).local()));
+        } else {
+            evictFetched(label);
+        }
+    }
+
+    /** A value that another instance computed may rest on a cache which this instance has never used. */
+    private void evictFetched(long label) {
+        if (peers.sharesValues()) {
+            evictLabel(label);
         }
     }
 }

@@ -1,10 +1,13 @@
 package dev.lru.invalidation.redis;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.lru.invalidation.Connector;
 import io.lettuce.core.AbstractRedisClient;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.cluster.RedisClusterClient;
 import java.nio.charset.StandardCharsets;
+import java.sql.Connection;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -52,6 +55,22 @@ public final class LettuceConnector implements Connector {
 
     @Override
     public synchronized Connection connect() {
+        Server server = open();
+        return new LinkConnection(requireNonNull(client), requireNonNull(topology), server, channelBytes);
+    }
+
+    /** A connector for the same server, with threads and connections of its own. */
+    public LettuceConnector another() {
+        return new LettuceConnector(factory, channel);
+    }
+
+    /** Like {@link #connect}, for commands. */
+    public synchronized CommandConnection connectForCommands() {
+        Server server = open();
+        return new CommandConnection(requireNonNull(topology), server);
+    }
+
+    private Server open() {
         if (client == null || topology == null) {
             // A factory that is started again has a new client, and a stopped factory has none.
             model = model == null || factory.isRunning() ? factory.getRequiredNativeClient() : model;
@@ -65,7 +84,7 @@ public final class LettuceConnector implements Connector {
             topology = new Cluster(client, List.of(server.address()), channelBytes);
             server = topology.open();
         }
-        return new LinkConnection(client, topology, server, channelBytes);
+        return server;
     }
 
     private static boolean isClusterNode(Server server) {

@@ -57,10 +57,14 @@ final class LinkConnection implements Connection {
     }
 
     @Override
-    public void publish(byte[] message, Duration timeout) {
+    public void requireSubscription() {
         if (subscriptionEnded) {
             throw new RedisConnectionException(server + " closed the subscription");
         }
+    }
+
+    @Override
+    public void publish(byte[] message, Duration timeout) {
         server.publish(channel, message, timeout);
     }
 

@@ -7,8 +7,10 @@ import io.lettuce.core.RedisCommandExecutionException;
 import io.lettuce.core.RedisFuture;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.api.StatefulRedisConnection;
+import io.lettuce.core.api.async.RedisAsyncCommands;
 import io.lettuce.core.codec.ByteArrayCodec;
 import io.lettuce.core.output.NestedMultiOutput;
+import io.lettuce.core.output.StatusOutput;
 import io.lettuce.core.protocol.CommandArgs;
 import io.lettuce.core.protocol.CommandType;
 import java.time.Duration;
@@ -29,6 +31,17 @@ final class Server implements AutoCloseable {
 
     RedisURI address() {
         return address;
+    }
+
+    RedisAsyncCommands<byte[], byte[]> commands() {
+        return socket.async();
+    }
+
+    void select(int database, Duration timeout) {
+        CommandArgs<byte[], byte[]> number = new CommandArgs<>(ByteArrayCodec.INSTANCE).add(database);
+        await(
+                socket.async().dispatch(CommandType.SELECT, new StatusOutput<>(ByteArrayCodec.INSTANCE), number),
+                timeout);
     }
 
     void publish(byte[] channel, byte[] message, Duration timeout) {

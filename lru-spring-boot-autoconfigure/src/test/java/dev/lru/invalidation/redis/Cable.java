@@ -19,7 +19,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
  * A TCP relay between one instance and Redis that can be cut silently. As behind a firewall that has lost its state,
  * sockets that were open during a cut stay open and never carry anything again.
  */
-final class Cable implements AutoCloseable {
+public final class Cable implements AutoCloseable {
 
     private record Relay(AtomicBoolean dead, AtomicBoolean subscriber) {}
 
@@ -80,40 +80,40 @@ final class Cable implements AutoCloseable {
         }
     }
 
-    int port() {
+    public int port() {
         return entrance.getLocalPort();
     }
 
-    synchronized void cut() {
+    public synchronized void cut() {
         cut = true;
         relays.forEach(relay -> relay.dead().set(true));
     }
 
     /** Silences the present subscription alone, so that the instance can still publish. */
-    void cutSubscription() {
+    public void cutSubscription() {
         relays.stream()
                 .filter(relay -> relay.subscriber().get())
                 .forEach(relay -> relay.dead().set(true));
     }
 
     /** Leads new sockets to another server and leaves the open ones alone, as a change in DNS does. */
-    synchronized void switchTo(RedisServer redis) {
+    public synchronized void switchTo(RedisServer redis) {
         redisPort = redis.port();
     }
 
     /** Closes the open sockets, so that both ends know. */
-    synchronized void dropSockets() throws IOException {
+    public synchronized void dropSockets() throws IOException {
         for (Closeable socket : sockets) {
             socket.close();
         }
     }
 
-    synchronized void mend() {
+    public synchronized void mend() {
         cut = false;
     }
 
     /** Every byte that the instance has sent. */
-    String sent() {
+    public String sent() {
         return sent.toString(StandardCharsets.ISO_8859_1);
     }
 

@@ -19,14 +19,14 @@ import org.springframework.data.redis.connection.RedisStandaloneConfiguration;
 import org.springframework.util.FileSystemUtils;
 
 /** Starts a test's servers and instances, and closes them in reverse order. */
-final class Deployment implements AfterEachCallback {
+public final class Deployment implements AfterEachCallback {
 
     /** So long that no heartbeat or time-out can explain what a test sees. */
     static final String PATIENT = "lru.redis.max-staleness=1h";
 
     private final Deque<AutoCloseable> parts = new ArrayDeque<>();
 
-    static void eventually(ThrowingRunnable assertion) {
+    public static void eventually(ThrowingRunnable assertion) {
         await().pollDelay(Duration.ZERO)
                 .pollInterval(Duration.ofMillis(5))
                 .atMost(Duration.ofSeconds(40))
@@ -41,7 +41,7 @@ final class Deployment implements AfterEachCallback {
                 .isZero();
     }
 
-    RedisServer redis(String... options) throws IOException {
+    public RedisServer redis(String... options) throws IOException {
         Path directory = Files.createTempDirectory("lru-redis");
         own(() -> FileSystemUtils.deleteRecursively(directory));
         RedisServer redis = own(new RedisServer(directory, options));
@@ -50,13 +50,13 @@ final class Deployment implements AfterEachCallback {
     }
 
     /** A master that sends its data to a new replica at once. */
-    RedisServer master(String... options) throws IOException {
+    public RedisServer master(String... options) throws IOException {
         RedisServer master = redis(options);
         assertThat(master.command("CONFIG SET repl-diskless-sync no")).isEqualTo("+OK");
         return master;
     }
 
-    RedisServer replicaOf(RedisServer master, String... options) throws IOException {
+    public RedisServer replicaOf(RedisServer master, String... options) throws IOException {
         RedisServer replica = redis(options);
         assertThat(replica.command("REPLICAOF " + ReservedPort.HOST + " " + master.port()))
                 .isEqualTo("+OK");
@@ -64,7 +64,7 @@ final class Deployment implements AfterEachCallback {
         return replica;
     }
 
-    RedisServer clusterNode() throws IOException {
+    public RedisServer clusterNode() throws IOException {
         int busPort;
         try (ReservedPort free = new ReservedPort()) {
             busPort = free.number();
@@ -82,7 +82,7 @@ final class Deployment implements AfterEachCallback {
         return own(Node.start(redis, maxStaleness, MemoryReplica::new, connector -> connector));
     }
 
-    Cable cableTo(RedisServer redis) throws IOException {
+    public Cable cableTo(RedisServer redis) throws IOException {
         return own(new Cable(redis.port()));
     }
 
@@ -91,11 +91,11 @@ final class Deployment implements AfterEachCallback {
         return start(port, List.of(), settings).awaitUp();
     }
 
-    Instance start(int port, List<Class<?>> beans, String... settings) {
+    public Instance start(int port, List<Class<?>> beans, String... settings) {
         return own(Instance.start(port, beans, settings));
     }
 
-    <T extends AutoCloseable> T own(T part) {
+    public <T extends AutoCloseable> T own(T part) {
         parts.push(part);
         return part;
     }
@@ -105,7 +105,7 @@ final class Deployment implements AfterEachCallback {
         close();
     }
 
-    void close() throws Exception {
+    public void close() throws Exception {
         while (!parts.isEmpty()) {
             parts.pop().close();
         }

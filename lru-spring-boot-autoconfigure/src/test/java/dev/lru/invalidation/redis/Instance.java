@@ -19,7 +19,7 @@ import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.context.ConfigurableApplicationContext;
 
 /** One running copy of an application that shares invalidations. */
-record Instance(ConfigurableApplicationContext context) implements AutoCloseable {
+public record Instance(ConfigurableApplicationContext context) implements AutoCloseable {
 
     /** A marker of its own for each wait, which no earlier evict that is still on its way can remove. */
     private static final AtomicInteger MARKS = new AtomicInteger();
@@ -41,11 +41,11 @@ record Instance(ConfigurableApplicationContext context) implements AutoCloseable
                 .run("--spring.data.redis.host=" + ReservedPort.HOST, "--spring.data.redis.port=" + redisPort));
     }
 
-    InvalidationLink link() {
+    public InvalidationLink link() {
         return context.getBean(InvalidationLink.class);
     }
 
-    LruCache cache(String name) {
+    public LruCache cache(String name) {
         return context.getBean(LruCacheManager.class).getCache(name);
     }
 
@@ -65,7 +65,7 @@ record Instance(ConfigurableApplicationContext context) implements AutoCloseable
         return this;
     }
 
-    Instance awaitUp() {
+    public Instance awaitUp() {
         eventually(() -> assertThat(link().isUp()).as("link is up").isTrue());
         return this;
     }
@@ -79,7 +79,7 @@ record Instance(ConfigurableApplicationContext context) implements AutoCloseable
     }
 
     /** Returns once the other instances have applied all that this one has written so far. */
-    void awaitDeliveryTo(Instance... others) {
+    public void awaitDeliveryTo(Instance... others) {
         List<LruCache> markers =
                 Stream.of(others).map(other -> other.cache("marker")).toList();
         Object mark = MARKS.incrementAndGet();

@@ -55,25 +55,25 @@ public final class RedisServer implements AutoCloseable {
         eventually(() -> assertThat(log()).containsAnyOf("Ready to accept connections", "+monitor"));
     }
 
-    void kill() throws IOException {
+    public void kill() throws IOException {
         process.destroyForcibly().onExit().join();
         reservation = new ReservedPort(port);
     }
 
-    void pause() throws IOException, InterruptedException {
+    public void pause() throws IOException, InterruptedException {
         Deployment.signal(process, "-STOP");
     }
 
-    void resume() throws IOException, InterruptedException {
+    public void resume() throws IOException, InterruptedException {
         Deployment.signal(process, "-CONT");
     }
 
-    String address() {
+    public String address() {
         return ReservedPort.HOST + ":" + port;
     }
 
     /** Runs a command, and returns the reply as Redis wrote it. */
-    String command(String line) throws IOException {
+    public String command(String line) throws IOException {
         try (Socket socket = new Socket(ReservedPort.HOST, port)) {
             socket.getOutputStream().write((line + "\r\nTHIS-ENDS-THE-REPLY\r\n").getBytes(StandardCharsets.UTF_8));
             return new BufferedReader(new InputStreamReader(socket.getInputStream(), StandardCharsets.UTF_8))
@@ -83,7 +83,7 @@ public final class RedisServer implements AutoCloseable {
         }
     }
 
-    void awaitReply(String line, String... parts) {
+    public void awaitReply(String line, String... parts) {
         eventually(() -> assertThat(command(line)).contains(parts));
     }
 
