@@ -4,8 +4,11 @@ import dev.lru.cache.LruCacheManager;
 import dev.lru.hibernate.RegionFactoryChooser;
 import dev.lru.hibernate.RegionFactoryChooser.Offer;
 import dev.lru.hibernate.SecondLevelCache;
+import dev.lru.sql.AutoEvict;
+import dev.lru.sql.EntityLabels;
 import java.util.Optional;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
@@ -54,9 +57,15 @@ public final class LruHibernateAutoConfiguration {
     private record OfferToHibernate(Offer offer) implements BeanPostProcessor {
 
         static BeanPostProcessor of(BeanFactory beans, Environment environment, boolean outright) {
-            Supplier<Optional<SecondLevelCache>> cache = SingletonSupplier.of(
-                    () -> manager(beans, environment).map(manager -> new SecondLevelCache(manager)))::obtain;
+            Supplier<Optional<SecondLevelCache>> cache = SingletonSupplier.of(() ->
+                    manager(beans, environment).map(manager -> new SecondLevelCache(manager, labels(beans))))::obtain;
             return new OfferToHibernate(new Offer(outright, cache));
+        }
+
+        private static @Nullable EntityLabels labels(BeanFactory beans) {
+            return beans.containsBean(LruAutoEvictAutoConfiguration.BEAN)
+                    ? new EntityLabels(beans.getBean(AutoEvict.class))
+                    : null;
         }
 
         @Override

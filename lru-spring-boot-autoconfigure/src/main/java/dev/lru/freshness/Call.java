@@ -12,6 +12,7 @@ import dev.lru.freshness.transaction.Scope;
 import dev.lru.freshness.transaction.Transaction;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +40,10 @@ public class Call extends Driver {
 
     /** The tags and lifetime of the value that a direct call's loader returns. */
     Extras extras = Extras.NONE;
+
+    /** Null unless the method is running, and a cache cares what it reads from the database. */
+    @Nullable
+    SourceReads sourceReads;
 
     private final int rollbacks;
     private final boolean stores;
@@ -137,7 +142,20 @@ public class Call extends Driver {
         LoadObserver observer = freshness.loadObserver;
         String loading = observer.isWatching() && (sharesFuture() || !returnsPublisher()) ? loadingCache() : null;
         Body noting = () -> runAsCurrent(method);
-        return Caller.current().within(this, loading == null ? noting : () -> observer.observe(loading, noting));
+        Body observed = loading == null ? noting : () -> observer.observe(loading, noting);
+        Consumer<SourceReads> atEachSourceLoad = freshness.atEachSourceLoad;
+        return atEachSourceLoad == null
+                ? Caller.current().within(this, observed)
+                : SourceReads.around(this, atEachSourceLoad, observed);
+    }
+
+    final boolean loadsForAutoEvict() {
+        for (Lookup lookup = lastLookup; lookup != null; lookup = lookup.previous) {
+            if (lookup.cache.entries.settings().features().autoEvict()) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Begins to observe a subscription's load. Null if it has none, or nobody follows it. */
@@ -201,11 +219,14 @@ public class Call extends Driver {
         return !doubtful && mayPutIn(cache);
     }
 
-    /** Whether a value that the method has used, or any tag that it expects, has been written since. */
+    /** Whether a value that the method has used, or any tag or table that it may yet name, has been written since. */
     final boolean usesOutdatedValue(Ledger ledger) {
         Reads used = reads;
         return !ledger.isQuietSince(since)
                 && ((used != null && ledger.isAnyWritten(used.labels(), since, writer()))
+                        || (sourceReads != null
+                                && sharesFuture()
+                                && ledger.isWritten(Labels.whole(Labels.ANY_TABLE), since, Change.EVICT, writer()))
                         || (expectsTags && ledger.isWritten(Labels.whole(Labels.TAGS), since, Change.EVICT, writer())));
     }
 

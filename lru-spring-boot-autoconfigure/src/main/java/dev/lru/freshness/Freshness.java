@@ -14,6 +14,7 @@ import dev.lru.freshness.probe.SimpleKeys;
 import dev.lru.freshness.transaction.Transaction;
 import java.util.Collection;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +38,9 @@ public final class Freshness {
     final CacheGroup group = new CacheGroup();
 
     volatile LoadObserver loadObserver = LoadObserver.NONE;
+
+    /** Null unless the application's SQL is watched. */
+    volatile @Nullable Consumer<SourceReads> atEachSourceLoad;
 
     private volatile TransactionSource transactions;
 

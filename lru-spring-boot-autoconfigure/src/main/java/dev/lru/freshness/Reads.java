@@ -59,7 +59,7 @@ final class Reads {
         }
     }
 
-    private void add(long label) {
+    synchronized void add(long label) {
         if (size == labels.length) {
             long[] sorted = labels();
             labels = Arrays.copyOf(sorted, 2 * size + 4);

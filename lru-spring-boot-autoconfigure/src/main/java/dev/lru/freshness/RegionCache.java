@@ -73,12 +73,13 @@ public final class RegionCache {
      * instance. Returns whether the value passed. Other instances are not told.
      *
      * @param row the key itself, or another key of this cache whose eviction also removes this entry
+     * @param tables the sorted labels of the rows that the value was read from, if SQL is watched
      */
-    public boolean fill(Object key, Object row, Object value, long since, Writer writer) {
+    public boolean fill(Object key, Object row, Object value, long[] tables, long since, Writer writer) {
         Author author = new Author(cache, Change.PUT).reading(since, since).by(writer);
-        if (!row.equals(key)) {
-            author.restingOn(new long[] {cache.labelOf(entries.key(row))}, Lifetimes.NEVER);
-        }
+        author.restingOn(
+                row.equals(key) ? tables : Labels.union(tables, new long[] {cache.labelOf(entries.key(row))}),
+                Lifetimes.NEVER);
         cache.publish(entries.prepare(Write.Kind.FILL, entries.key(key), value, null, author), author);
         return author.verdict() == Guard.Verdict.CURRENT;
     }

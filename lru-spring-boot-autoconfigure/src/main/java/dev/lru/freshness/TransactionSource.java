@@ -24,6 +24,9 @@ public interface TransactionSource {
         return List.of();
     }
 
+    /** From now on, a transaction whose JPA session has changes to flush reads past the entries that rest on tables. */
+    default void watchUnsentWrites() {}
+
     default Collection<Transaction> openReactiveWriters() {
         return List.of();
     }

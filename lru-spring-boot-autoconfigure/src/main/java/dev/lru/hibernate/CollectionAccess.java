@@ -1,15 +1,18 @@
 package dev.lru.hibernate;
 
+import dev.lru.sql.EntityLabels;
 import org.hibernate.cache.cfg.spi.CollectionDataCachingConfig;
 import org.hibernate.cache.spi.access.CollectionDataAccess;
 import org.hibernate.engine.spi.SessionFactoryImplementor;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
+import org.hibernate.metamodel.MappingMetamodel;
 import org.hibernate.persister.collection.CollectionPersister;
 import org.jspecify.annotations.Nullable;
 
 /** The elements of one collection, by its owner's id. */
 final class CollectionAccess extends DataAccess implements CollectionDataAccess {
 
+    private final String role;
     private final Restrictions elements;
 
     CollectionAccess(DataRegion region, CollectionDataCachingConfig config) {
@@ -18,7 +21,13 @@ final class CollectionAccess extends DataAccess implements CollectionDataAccess 
                 config.getNavigableRole().getFullPath(),
                 config.getAccessType(),
                 config.getOwnerVersionComparator());
-        elements = Restrictions.ofElements(config.getNavigableRole().getFullPath(), region.getSessionFactory());
+        role = config.getNavigableRole().getFullPath();
+        elements = Restrictions.ofElements(role, region.getSessionFactory());
+    }
+
+    @Override
+    long[] tablesOf(EntityLabels labels, MappingMetamodel mappings, Object key, Object value) {
+        return labels.ofCollection(mappings.getCollectionDescriptor(role), RegionKeys.idOf(key));
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.lru.hibernate;
 import dev.lru.freshness.ledger.Moments;
 import dev.lru.hibernate.DataStorage.RowLock;
 import dev.lru.hibernate.RegionStorage.Overwrite;
+import dev.lru.sql.EntityLabels;
 import java.util.Comparator;
 import java.util.function.BooleanSupplier;
 import org.hibernate.CacheMode;
@@ -12,6 +13,7 @@ import org.hibernate.cache.spi.access.AccessType;
 import org.hibernate.cache.spi.access.SoftLock;
 import org.hibernate.cache.spi.support.AbstractCachedDomainDataAccess;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
+import org.hibernate.metamodel.MappingMetamodel;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +28,7 @@ abstract class DataAccess extends AbstractCachedDomainDataAccess {
     /** Takes ids apart as the running version of Hibernate does. */
     final CacheKeysFactory stockKeys;
 
+    private final @Nullable EntityLabels labels;
     private final AccessType type;
     private final boolean hidesNewerEntries;
     private final @Nullable Comparator<Object> versions;
@@ -35,6 +38,7 @@ abstract class DataAccess extends AbstractCachedDomainDataAccess {
         super(region, region.storage());
         this.type = type;
         this.versions = (Comparator<Object>) versions;
+        labels = region.factory().labels();
         storage = region.storage();
         keys = new RegionKeys(role, region.getName());
         stockKeys = region.getEffectiveKeysFactory();
@@ -57,10 +61,20 @@ abstract class DataAccess extends AbstractCachedDomainDataAccess {
         return found == null || found.since() > newest ? null : found;
     }
 
+    /** The labels of the rows that the key's value was read from. */
+    abstract long[] tablesOf(EntityLabels labels, MappingMetamodel mappings, Object key, Object value);
+
+    private long[] tablesOf(SharedSessionContractImplementor session, Object key, Object value) {
+        return labels == null
+                ? RegionEntry.NO_TABLES
+                : tablesOf(labels, session.getFactory().getMappingMetamodel(), key, value);
+    }
+
     /** Offers a value that the session has read after that moment. */
     final boolean loaded(
             SharedSessionContractImplementor session, Object key, Object value, @Nullable Object version, long since) {
-        RegionEntry loaded = new RegionEntry(value, version, since, SessionContext.outcomeOf(session));
+        RegionEntry loaded = new RegionEntry(
+                value, version, since, SessionContext.outcomeOf(session), tablesOf(session, key, value));
         boolean refresh = session.getCacheMode().getJpaStoreMode() == CacheMode.REFRESH.getJpaStoreMode();
         return storage.offer(
                 SessionContext.of(session),
@@ -131,7 +145,9 @@ abstract class DataAccess extends AbstractCachedDomainDataAccess {
             SharedSessionContractImplementor session, Object key, Object value, @Nullable Object version) {
         long since = SessionContext.of(session).opened;
         return storeAfterCommit(
-                session, version, () -> storage.fill(key, keys.rowOf(key), committed(value, version), since));
+                session,
+                version,
+                () -> storage.fill(key, keys.rowOf(key), committed(session, key, value, version), since));
     }
 
     final boolean updated(
@@ -146,19 +162,25 @@ abstract class DataAccess extends AbstractCachedDomainDataAccess {
                         session,
                         version,
                         () -> storage.putAndUnlock(
-                                held, SessionContext.locksOf(session), key, committed(value, version), since));
+                                held,
+                                SessionContext.locksOf(session),
+                                key,
+                                committed(session, key, value, version),
+                                since));
         if (!stored) {
             unlockItem(session, key, lock);
         }
         return stored;
     }
 
-    private RegionEntry committed(Object value, @Nullable Object version) {
+    private RegionEntry committed(
+            SharedSessionContractImplementor session, Object key, Object value, @Nullable Object version) {
         return new RegionEntry(
                 value,
                 version,
                 Moments.next(),
-                servesWrites() ? TransactionOutcome.SETTLED : TransactionOutcome.UNREAD);
+                servesWrites() ? TransactionOutcome.SETTLED : TransactionOutcome.UNREAD,
+                tablesOf(session, key, value));
     }
 
     private boolean storeAfterCommit(

@@ -38,7 +38,7 @@ final class DataStorage extends RegionStorage implements DomainDataStorageAccess
     boolean putAndUnlock(RowLock lock, SessionLocks owner, Object key, RegionEntry committed, long since) {
         boolean held = owner.unlock(lock);
         if (held) {
-            cache.fill(key, lock.row, committed, since, owner.writer);
+            cache.fill(key, lock.row, committed, committed.tables(), since, owner.writer);
         }
         return held;
     }

@@ -1,5 +1,6 @@
 package dev.lru.hibernate;
 
+import dev.lru.sql.EntityLabels;
 import java.util.List;
 import org.hibernate.cache.cfg.spi.EntityDataCachingConfig;
 import org.hibernate.cache.spi.access.AccessType;
@@ -7,6 +8,7 @@ import org.hibernate.cache.spi.access.EntityDataAccess;
 import org.hibernate.cache.spi.access.SoftLock;
 import org.hibernate.engine.spi.SessionFactoryImplementor;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
+import org.hibernate.metamodel.MappingMetamodel;
 import org.hibernate.metamodel.model.domain.NavigableRole;
 import org.hibernate.persister.entity.EntityPersister;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +31,11 @@ final class EntityAccess extends DataAccess implements EntityDataAccess {
         factory = region.factory();
         linked = factory.isLinked();
         restrictions = Restrictions.ofEntity(config, region.getSessionFactory());
+    }
+
+    @Override
+    long[] tablesOf(EntityLabels labels, MappingMetamodel mappings, Object key, Object value) {
+        return labels.ofEntity(mappings.getEntityDescriptor(entity.getFullPath()), RegionKeys.idOf(key), true);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.lru.hibernate;
 
 import dev.lru.freshness.ledger.Moments;
+import dev.lru.sql.EntityLabels;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -14,6 +15,7 @@ import org.hibernate.cache.spi.support.StorageAccess;
 import org.hibernate.engine.spi.SessionFactoryImplementor;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
 import org.hibernate.metamodel.model.domain.NavigableRole;
+import org.jspecify.annotations.Nullable;
 
 /** Makes the regions of one persistence unit. */
 final class LruRegionFactory extends RegionFactoryTemplate {
@@ -39,7 +41,7 @@ final class LruRegionFactory extends RegionFactoryTemplate {
 
     @Override
     protected StorageAccess createQueryResultsRegionStorageAccess(String name, SessionFactoryImplementor user) {
-        return new QueryStorage(caches.cacheOf(qualify(name), user), isLinked());
+        return new QueryStorage(caches.cacheOf(qualify(name), user), isLinked(), labels());
     }
 
     @Override
@@ -61,6 +63,11 @@ final class LruRegionFactory extends RegionFactoryTemplate {
     @Override
     public long getTimeout() {
         return Long.MAX_VALUE / 2;
+    }
+
+    @Nullable
+    EntityLabels labels() {
+        return caches.labels;
     }
 
     boolean isLinked() {

@@ -1,9 +1,11 @@
 package dev.lru.hibernate;
 
+import dev.lru.sql.EntityLabels;
 import org.hibernate.cache.cfg.spi.NaturalIdDataCachingConfig;
 import org.hibernate.cache.spi.access.NaturalIdDataAccess;
 import org.hibernate.cache.spi.access.SoftLock;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
+import org.hibernate.metamodel.MappingMetamodel;
 import org.hibernate.persister.entity.EntityPersister;
 import org.jspecify.annotations.Nullable;
 
@@ -13,8 +15,16 @@ final class NaturalIdAccess extends DataAccess implements NaturalIdDataAccess {
     /** As in the name that Hibernate gives such a region. */
     private static final String SUFFIX = "##NaturalId";
 
+    private final String entity;
+
     NaturalIdAccess(DataRegion region, NaturalIdDataCachingConfig config) {
         super(region, config.getNavigableRole().getFullPath() + SUFFIX, config.getAccessType(), null);
+        entity = config.getNavigableRole().getFullPath();
+    }
+
+    @Override
+    long[] tablesOf(EntityLabels labels, MappingMetamodel mappings, Object key, Object value) {
+        return labels.ofEntity(mappings.getEntityDescriptor(entity), value, true);
     }
 
     @Override

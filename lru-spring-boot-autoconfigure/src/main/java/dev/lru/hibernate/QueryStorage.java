@@ -1,6 +1,7 @@
 package dev.lru.hibernate;
 
 import dev.lru.freshness.RegionCache;
+import dev.lru.sql.EntityLabels;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
 import org.jspecify.annotations.Nullable;
 
@@ -9,9 +10,17 @@ final class QueryStorage extends RegionStorage {
 
     private final boolean linked;
 
-    QueryStorage(RegionCache cache, boolean linked) {
+    private final @Nullable EntityLabels labels;
+
+    QueryStorage(RegionCache cache, boolean linked, @Nullable EntityLabels labels) {
         super(cache);
         this.linked = linked;
+        this.labels = labels;
+    }
+
+    @Override
+    long[] tablesOf(Object key) {
+        return labels == null ? RegionEntry.NO_TABLES : labels.ofCachedQuery(key);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.lru.hibernate;
 
 import dev.lru.freshness.RegionCache;
+import dev.lru.freshness.SourceReads;
 import dev.lru.freshness.ledger.Writer;
 import java.util.function.Function;
 import org.hibernate.cache.CacheException;
@@ -28,7 +29,19 @@ abstract class RegionStorage implements StorageAccess {
     /** The entry, if the session's own transaction loaded it, or another had committed by that moment. */
     final @Nullable RegionEntry find(SessionContext session, Object key, long committedBy) {
         RegionEntry found = entry(cache.get(key));
-        return found != null && (found.outcome().isCommittedBy(committedBy) || session.hasLoaded(found)) ? found : null;
+        if (found == null || !(found.outcome().isCommittedBy(committedBy) || session.hasLoaded(found))) {
+            return null;
+        }
+        SourceReads load = found.tables().length == 0 ? null : SourceReads.current();
+        if (load != null) {
+            load.add(found.tables());
+        }
+        return found;
+    }
+
+    /** The labels of the rows behind a query's result. */
+    long[] tablesOf(Object key) {
+        return RegionEntry.NO_TABLES;
     }
 
     /** Offers a loaded value. Returns whether the cache took it. */
@@ -52,7 +65,7 @@ abstract class RegionStorage implements StorageAccess {
     }
 
     final boolean fill(Object key, Object row, RegionEntry entry, long since) {
-        return cache.fill(key, row, entry, since, Writer.NOBODY);
+        return cache.fill(key, row, entry, entry.tables(), since, Writer.NOBODY);
     }
 
     private @Nullable RegionEntry entry(@Nullable Object value) {
@@ -73,7 +86,8 @@ abstract class RegionStorage implements StorageAccess {
     @Override
     public final void putIntoCache(Object key, Object value, SharedSessionContractImplementor session) {
         SessionContext context = SessionContext.of(session);
-        RegionEntry loaded = new RegionEntry(value, null, context.opened, SessionContext.outcomeOf(session));
+        RegionEntry loaded =
+                new RegionEntry(value, null, context.opened, SessionContext.outcomeOf(session), tablesOf(key));
         offer(context, key, key, loaded, present -> Overwrite.AT_ONCE);
     }
 

@@ -7,21 +7,27 @@ import dev.lru.cache.LruCacheManager;
 import dev.lru.cache.internal.CacheInternals;
 import dev.lru.freshness.Freshness;
 import dev.lru.freshness.RegionCache;
+import dev.lru.sql.EntityLabels;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.hibernate.SessionFactory;
 import org.hibernate.cache.CacheException;
+import org.jspecify.annotations.Nullable;
 
 /** The caches that one application gives its persistence units. */
 public final class SecondLevelCache {
+
+    /** Null unless {@code auto-evict} watches the SQL. */
+    final @Nullable EntityLabels labels;
 
     private final LruCacheManager manager;
 
     private final Map<String, SessionFactory> users = new ConcurrentHashMap<>();
 
-    public SecondLevelCache(LruCacheManager manager) {
+    public SecondLevelCache(LruCacheManager manager, @Nullable EntityLabels labels) {
         this.manager = manager;
+        this.labels = labels;
     }
 
     Freshness freshness() {

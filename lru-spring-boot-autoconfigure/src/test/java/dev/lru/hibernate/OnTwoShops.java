@@ -144,7 +144,7 @@ abstract class OnTwoShops {
     }
 
     static Shop start(LruCacheManager manager, Map<String, ?> properties) {
-        SecondLevelCache cache = new SecondLevelCache(manager);
+        SecondLevelCache cache = new SecondLevelCache(manager, null);
         LocalContainerEntityManagerFactoryBean unit = new LocalContainerEntityManagerFactoryBean();
         unit.setDataSource(database);
         unit.setManagedTypes(Shop.ENTITIES);

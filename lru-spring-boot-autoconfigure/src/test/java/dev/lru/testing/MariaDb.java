@@ -7,6 +7,7 @@ import java.io.File;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -35,7 +36,21 @@ public final class MariaDb {
             this.port = free.getLocalPort();
         }
         Path log = directory.resolve("server.log");
-        // With no grant tables the server needs no system database, so it starts on an empty folder.
+        // Stored routines need the system database.
+        Process install = new ProcessBuilder(
+                        "mariadb-install-db",
+                        "--no-defaults",
+                        "--skip-test-db",
+                        "--user=" + System.getProperty("user.name"),
+                        "--datadir=" + directory,
+                        "--innodb-log-file-size=8M",
+                        "--innodb-flush-log-at-trx-commit=0")
+                .redirectErrorStream(true)
+                .start();
+        String output = new String(install.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+        if (install.onExit().join().exitValue() != 0) {
+            throw new IOException(output);
+        }
         this.server = new ProcessBuilder(
                         program.toString(),
                         "--no-defaults",

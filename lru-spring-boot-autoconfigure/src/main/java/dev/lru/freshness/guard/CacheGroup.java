@@ -8,9 +8,12 @@ import dev.lru.freshness.ledger.Labels;
 import dev.lru.freshness.ledger.Ledger;
 import dev.lru.freshness.ledger.Writer;
 import java.util.Arrays;
+import java.util.Map;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.BooleanSupplier;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The caches of one manager, with what they have in common: a ledger, tags, dependent entries and peers. */
@@ -91,9 +94,19 @@ public final class CacheGroup {
         }
     }
 
-    void evictLabelHere(long label, Writer writer) {
+    /** Returns how many entries went. */
+    public int evictLabelHere(long label, Writer writer) {
         ledger.record(label, Change.EVICT, writer);
-        dependants.evict(label, Change.EVICT, writer);
+        return dependants.evict(label, Change.EVICT, writer);
+    }
+
+    public void nameTablesBy(IntFunction<@Nullable String> names) {
+        dependants.tableNames = names;
+    }
+
+    /** By cache, the sections of the tables that its entries have rested on. */
+    public Map<String, Set<Integer>> tablesRead() {
+        return dependants.tablesRead();
     }
 
     /** Has each new call run the check, until it returns true. */

@@ -7,13 +7,19 @@ import dev.lru.freshness.ledger.Change;
 import dev.lru.freshness.ledger.Labels;
 import dev.lru.freshness.ledger.Ledger;
 import dev.lru.freshness.ledger.Writer;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArraySet;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Evicts the entries of one manager that have a tag, or were computed from a key. Both are labels. */
 final class Dependants {
+
+    volatile IntFunction<@Nullable String> tableNames = section -> null;
 
     private final Ledger ledger;
 
@@ -30,10 +36,24 @@ final class Dependants {
         for (long label : sortedLabels) {
             if (Labels.section(label) != previous) {
                 previous = Labels.section(label);
+                if (Labels.isOfTable(label) && !cache.heldTableLabel) {
+                    cache.heldTableLabel = true;
+                }
                 holders.computeIfAbsent(previous, section -> new CopyOnWriteArraySet<>())
                         .add(cache);
             }
         }
+    }
+
+    Map<String, Set<Integer>> tablesRead() {
+        Map<String, Set<Integer>> sections = new HashMap<>();
+        holders.forEach((section, caches) -> {
+            if (section >= Labels.ANY_TABLE) {
+                caches.forEach(cache -> sections.computeIfAbsent(cache.name, same -> new HashSet<>())
+                        .add(section));
+            }
+        });
+        return sections;
     }
 
     /** A predicate is recorded before it removes its keys, so the very first dependant may be reading one of them. */
@@ -46,17 +66,20 @@ final class Dependants {
      * A value inherits the labels of what it read, so one pass reaches every depth. The label stays open meanwhile: a
      * load that reads an entry which the pass has yet to reach must not be stored behind the pass.
      */
-    void evict(long label, Change change, Writer writer) {
+    int evict(long label, Change change, Writer writer) {
         if (!mayExistFor(label)) {
-            return;
+            return 0;
         }
         int section = Labels.section(label);
         RemovalReason reason = section == Labels.TAGS ? RemovalReason.TAG : RemovalReason.DEPENDENCY;
         ledger.open(label);
         try {
+            int evicted = 0;
             for (GuardedCache cache : holders.getOrDefault(section, Set.of())) {
-                cache.entries.invalidate(new Invalidation.OfLabels(label, Labels.whole(section)), reason, Guard.NONE);
+                evicted += cache.entries.invalidate(
+                        new Invalidation.OfLabels(label, Labels.whole(section)), reason, Guard.NONE);
             }
+            return evicted;
         } finally {
             ledger.close(label, change, writer);
         }

@@ -41,6 +41,9 @@ public final class GuardedCache implements Guard {
 
     volatile long nameDigest;
 
+    /** Whether any entry has had a table's label, if only through another cache. */
+    volatile boolean heldTableLabel;
+
     private final ToLongFunction<Key> labels;
     private volatile boolean plain;
     private volatile boolean loadable;
@@ -76,6 +79,11 @@ public final class GuardedCache implements Guard {
 
     public void shareIn(@Nullable SharedValues values) {
         shared = values;
+    }
+
+    /** Rule 18: whether a write to the database may evict its entries. */
+    public boolean restsOnTables() {
+        return heldTableLabel || entries.settings().features().autoEvict();
     }
 
     /** Rule 13: its entries are data in their own right, such as counters, and no copies of anything. */

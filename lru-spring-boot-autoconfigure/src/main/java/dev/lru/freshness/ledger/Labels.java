@@ -4,12 +4,15 @@ import java.util.Arrays;
 
 /**
  * A label is 64 bits that stand for something which can be written, such as a key or a tag. Its high bits are its
- * section, which is a hash of the cache's name, or 0 for tags. The rest is a fingerprint. So a label that is made from a
+ * section, which is a hash of the cache's or the table's name, or 0 for tags. The rest is a fingerprint. So a label that is made from a
  * digest is the same in every JVM, and a collision costs a miss and no more.
  */
 public final class Labels {
 
     public static final int TAGS = 0;
+
+    /** Stands for all tables. The sections above it are those of single tables, and no cache has one of them. */
+    public static final int ANY_TABLE = 1 << 23;
 
     /** Past so many labels of one section, a value depends on that section as a whole. */
     private static final int MOST = 10_000;
@@ -32,6 +35,14 @@ public final class Labels {
             hash = hash(hash + cacheName.charAt(i));
         }
         return Math.max(1, (int) (hash >>> (SHIFT + 1)));
+    }
+
+    public static int sectionOfTable(String name) {
+        return ANY_TABLE | sectionOf(name);
+    }
+
+    public static boolean isOfTable(long label) {
+        return section(label) >= ANY_TABLE;
     }
 
     public static long of(int section, long fingerprint) {

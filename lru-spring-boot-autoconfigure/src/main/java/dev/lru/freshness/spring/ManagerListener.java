@@ -13,7 +13,8 @@ final class ManagerListener implements TransactionExecutionListener {
     /** Some databases take their snapshot while the transaction is being opened. A JDK type pins no class loader. */
     private final ThreadLocal<long[]> opening = ThreadLocal.withInitial(() -> new long[1]);
 
-    private final SpringTransactions application;
+    final SpringTransactions application;
+
     private final @Nullable ExternalManager external;
 
     ManagerListener(SpringTransactions application, @Nullable ExternalManager external) {

@@ -88,8 +88,12 @@ public final class SilentRollbacks {
 
     private static boolean isAbortedOnPostgres(Connection connection)
             throws SQLException, ReflectiveOperationException {
-        if (STATE != null && connection.isWrapperFor(STATE.getDeclaringClass())) {
-            return String.valueOf(STATE.invoke(connection.unwrap(STATE.getDeclaringClass())))
+        Connection unwatched = connection;
+        while (unwatched.isWrapperFor(WatchedJdbc.class)) {
+            unwatched = unwatched.unwrap(WatchedJdbc.class).unwatched();
+        }
+        if (STATE != null && unwatched.isWrapperFor(STATE.getDeclaringClass())) {
+            return String.valueOf(STATE.invoke(unwatched.unwrap(STATE.getDeclaringClass())))
                     .equals("FAILED");
         }
         if (isOneOf(connection, "PostgreSQL")) {

@@ -29,7 +29,14 @@ public final class SpringTransactions implements TransactionSource {
 
     final List<ExternalManager> external = new CopyOnWriteArrayList<>();
 
+    volatile boolean watchesUnsentWrites;
+
     private volatile @Nullable ReactiveTransactions reactive;
+
+    @Override
+    public void watchUnsentWrites() {
+        watchesUnsentWrites = JPA && ClassUtils.isPresent("org.hibernate.Session", LOADER);
+    }
 
     @Override
     public void adopt(Caller caller) {

@@ -64,6 +64,9 @@ final class ThreadTransaction extends BoundTransaction implements TransactionSyn
                 execution);
         Transaction enclosing = begun.stillUsable(caller.innermostTransaction());
         begun.encloseIn(enclosing == null && manager == null ? SpringTransactions.silentAround(1) : enclosing);
+        if (manager != null && manager.application.watchesUnsentWrites && !begun.isReadOnly()) {
+            begun.mayDeferWrites(UnsentWrites::exist);
+        }
         // In this order, an Error cannot leave the thread in a transaction whose end nobody reports.
         if (manager == null || begun.external != null) {
             begun.register();

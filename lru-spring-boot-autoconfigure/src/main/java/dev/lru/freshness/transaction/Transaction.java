@@ -48,6 +48,7 @@ public class Transaction extends Scope {
     private volatile boolean changed;
     private volatile int partialRollbacks;
     private volatile @Nullable Changes changes;
+    private volatile @Nullable BooleanSupplier hasUnsentWrites;
     private @Nullable List<Runnable> claims;
     private BooleanSupplier isCleanedUp = CLEANED_UP;
 
@@ -141,6 +142,9 @@ public class Transaction extends Scope {
 
     @Override
     public final @Nullable Entry own(GuardedCache cache, Key key, long readerSince) {
+        if (owesWritesTo(cache)) {
+            return null;
+        }
         Entry own = super.own(cache, key, 0);
         Transaction other = enclosing;
         return own != null || other == null ? own : other.own(cache, key, 0);
@@ -150,7 +154,20 @@ public class Transaction extends Scope {
     public final boolean hides(GuardedCache cache, Key key) {
         Changes made = changes;
         Transaction other = enclosing;
-        return (made != null && made.covers(cache, key)) || (other != null && other.hides(cache, key));
+        return (made != null && made.covers(cache, key))
+                || owesWritesTo(cache)
+                || (other != null && other.hides(cache, key));
+    }
+
+    /** Says that its writes may wait in memory, where they have evicted nothing yet. The check tells whether any does. */
+    public final void mayDeferWrites(BooleanSupplier check) {
+        hasUnsentWrites = check;
+        changed = true;
+    }
+
+    private boolean owesWritesTo(GuardedCache cache) {
+        BooleanSupplier check = hasUnsentWrites;
+        return check != null && cache.restsOnTables() && isOpen() && check.getAsBoolean();
     }
 
     /** Whether it has made a committed entry with these labels out of date. */

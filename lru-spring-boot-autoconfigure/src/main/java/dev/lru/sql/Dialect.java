@@ -1,0 +1,188 @@
+package dev.lru.sql;
+
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** A database product, with the queries that give its catalogue as {@link Fact}s. */
+enum Dialect {
+
+    /** Dependencies stand in for definitions, since printing a definition would wait for the table's lock. */
+    POSTGRESQL("""
+            select 'COLUMN', c.relname, n.nspname, a.attname, t.typname,
+                case when a.attgenerated <> '' then 'computed' else '' end
+            from pg_catalog.pg_class c
+            join pg_catalog.pg_namespace n on n.oid = c.relnamespace
+            join pg_catalog.pg_attribute a on a.attrelid = c.oid and a.attnum > 0 and not a.attisdropped
+            join pg_catalog.pg_type t on t.oid = a.atttypid
+            where c.relkind in ('r', 'p', 'v', 'm', 'f') and n.nspname !~ '^(pg_|information_schema$)'
+            order by c.oid, a.attnum""", """
+            select case k.contype when 'p' then 'PRIMARY' else 'FOREIGN' end, c.relname, n.nspname, a.attname, '', ''
+            from pg_catalog.pg_constraint k
+            join pg_catalog.pg_class c on c.oid = k.conrelid
+            join pg_catalog.pg_namespace n on n.oid = c.relnamespace
+            join pg_catalog.pg_attribute a on a.attrelid = c.oid and a.attnum = any(k.conkey)
+            where k.contype in ('p', 'f') and n.nspname !~ '^pg_'""", """
+            select 'CASCADE', p.relname, '', a.attname, c.relname,
+                case when k.confdeltype in ('a', 'r') then '' else 'delete' end
+                || case when k.confupdtype in ('a', 'r') then '' else 'update' end
+            from pg_catalog.pg_constraint k
+            join pg_catalog.pg_class c on c.oid = k.conrelid
+            join pg_catalog.pg_class p on p.oid = k.confrelid
+            join pg_catalog.pg_attribute a on a.attrelid = p.oid and a.attnum = any(k.confkey)
+            where k.contype = 'f'""", """
+            select distinct o.kind, c.relname, '', '', quote_ident(coalesce(r.relname, f.proname)), ''
+            from (select 'VIEW' kind, tableoid class, oid id, ev_class owner from pg_catalog.pg_rewrite
+                union all select 'POLICY', tableoid, oid, polrelid from pg_catalog.pg_policy
+                union all select 'TRIGGER', tableoid, oid, adrelid from pg_catalog.pg_attrdef) o
+            join pg_catalog.pg_class c on c.oid = o.owner
+            join pg_catalog.pg_namespace n on n.oid = c.relnamespace and n.nspname !~ '^(pg_|information_schema$)'
+            join pg_catalog.pg_depend d on d.classid = o.class and d.objid = o.id
+            left join pg_catalog.pg_class r on r.tableoid = d.refclassid and r.oid = d.refobjid and o.kind <> 'TRIGGER'
+            left join pg_catalog.pg_proc f on f.tableoid = d.refclassid and f.oid = d.refobjid
+            where coalesce(r.relname, f.proname) is not null""", """
+            select 'TRIGGER', c.relname, '', '', quote_ident(f.proname), case when t.tgtype & 2 = 2 then 'before' else '' end
+            from pg_catalog.pg_trigger t
+            join pg_catalog.pg_class c on c.oid = t.tgrelid
+            join pg_catalog.pg_proc f on f.oid = t.tgfoid
+            where not t.tgisinternal
+            union all select 'TRIGGER', c.relname, '', '', null, ''
+            from pg_catalog.pg_rewrite w join pg_catalog.pg_class c on c.oid = w.ev_class where w.ev_type <> '1'
+            union all select 'VIEW', relname, '', '', null, '' from pg_catalog.pg_class where relkind = 'f'
+            union all select 'RELATIVE', p.relname, '', '', c.relname, ''
+            from pg_catalog.pg_inherits i
+            join pg_catalog.pg_class c on c.oid = i.inhrelid and c.relkind in ('r', 'p', 'f')
+            join pg_catalog.pg_class p on p.oid = i.inhparent""", """
+            select 'ROUTINE', f.proname, '', '', case when l.lanname in ('sql', 'plpgsql') then nullif(f.prosrc, '') end,
+                case when f.provolatile = 'v' then '' else 'stable' end
+            from pg_catalog.pg_proc f
+            join pg_catalog.pg_namespace n on n.oid = f.pronamespace
+            join pg_catalog.pg_language l on l.oid = f.prolang
+            where case when n.nspname in ('pg_catalog', 'information_schema')
+                then f.proname ~ '_to_xml|^ts_(stat|rewrite)$|^lo_(get|put|unlink)$'
+                else not (l.lanname in ('c', 'internal') and (f.provolatile = 'i' or coalesce(f.probin, '')
+                    ~ '/(uuid-ossp|pgcrypto|pg_trgm|unaccent|citext|hstore|moddatetime|vector)$')) end"""),
+
+    MYSQL("""
+            select 'COLUMN', table_name, table_schema, column_name,
+                case when column_type = 'binary(16)' then column_type else data_type end,
+                case when generation_expression <> '' then 'computed' when is_nullable = 'NO' then 'filled'
+                    when extra like '%auto_increment%' then 'filled' else '' end
+            from information_schema.columns
+            where table_schema not in ('information_schema', 'performance_schema', 'mysql', 'sys')
+            order by table_schema, table_name, ordinal_position""", """
+            select case when referenced_table_name is null then 'PRIMARY' else 'FOREIGN' end,
+                table_name, table_schema, column_name, '', ''
+            from information_schema.key_column_usage
+            where constraint_name = 'PRIMARY' or referenced_table_name is not null""", """
+            select 'CASCADE', k.referenced_table_name, '', k.referenced_column_name, k.table_name,
+                concat(if(r.delete_rule in ('RESTRICT', 'NO ACTION'), '', 'delete'),
+                    if(r.update_rule in ('RESTRICT', 'NO ACTION'), '', 'update'))
+            from information_schema.referential_constraints r
+            join information_schema.key_column_usage k on k.constraint_schema = r.constraint_schema
+                and k.constraint_name = r.constraint_name and k.table_name = r.table_name
+            where k.referenced_table_name is not null""", """
+            select 'VIEW', table_name, '', '', nullif(view_definition, ''), ''
+            from information_schema.views where table_schema not in ('mysql', 'sys')""", """
+            select 'VIEW', table_name, '', '', null, '' from information_schema.tables
+            where upper(engine) in ('MRG_MYISAM', 'FEDERATED', 'CONNECT', 'SPIDER')""", """
+            select 'TRIGGER', event_object_table, '', '', nullif(action_statement, ''), lower(action_timing)
+            from information_schema.triggers""", """
+            select 'ROUTINE', routine_name, '', '',
+                case when routine_type in ('FUNCTION', 'PROCEDURE') and routine_body = 'SQL'
+                    then nullif(routine_definition, '') end, ''
+            from information_schema.routines where routine_schema <> 'sys'"""),
+
+    /** Its triggers and routines are Java, which cannot be read. The names are quoted for databases that keep case. */
+    H2("""
+            select 'COLUMN', TABLE_NAME, TABLE_SCHEMA, COLUMN_NAME, DATA_TYPE,
+                case when IS_GENERATED <> 'NEVER' or COLUMN_ON_UPDATE is not null or DOMAIN_NAME is not null then 'computed'
+                    when IS_NULLABLE = 'NO' or DEFAULT_ON_NULL then 'filled' else '' end
+            from INFORMATION_SCHEMA.COLUMNS where lower(TABLE_SCHEMA) not in ('information_schema', 'pg_catalog')
+            order by TABLE_SCHEMA, TABLE_NAME, ORDINAL_POSITION""", """
+            select case c.CONSTRAINT_TYPE when 'PRIMARY KEY' then 'PRIMARY' else 'FOREIGN' end,
+                k.TABLE_NAME, k.TABLE_SCHEMA, k.COLUMN_NAME, '', ''
+            from INFORMATION_SCHEMA.TABLE_CONSTRAINTS c
+            join INFORMATION_SCHEMA.KEY_COLUMN_USAGE k
+                on k.CONSTRAINT_SCHEMA = c.CONSTRAINT_SCHEMA and k.CONSTRAINT_NAME = c.CONSTRAINT_NAME
+            where c.CONSTRAINT_TYPE in ('PRIMARY KEY', 'FOREIGN KEY')""", """
+            select 'CASCADE', p.TABLE_NAME, '', p.COLUMN_NAME, c.TABLE_NAME,
+                concat(case when r.DELETE_RULE in ('RESTRICT', 'NO ACTION') then '' else 'delete' end,
+                    case when r.UPDATE_RULE in ('RESTRICT', 'NO ACTION') then '' else 'update' end)
+            from INFORMATION_SCHEMA.REFERENTIAL_CONSTRAINTS r
+            join INFORMATION_SCHEMA.TABLE_CONSTRAINTS c
+                on c.CONSTRAINT_SCHEMA = r.CONSTRAINT_SCHEMA and c.CONSTRAINT_NAME = r.CONSTRAINT_NAME
+            join INFORMATION_SCHEMA.KEY_COLUMN_USAGE p
+                on p.CONSTRAINT_SCHEMA = r.UNIQUE_CONSTRAINT_SCHEMA and p.CONSTRAINT_NAME = r.UNIQUE_CONSTRAINT_NAME""", """
+            select 'VIEW', TABLE_NAME, '', '', VIEW_DEFINITION, '' from INFORMATION_SCHEMA.VIEWS
+            where lower(TABLE_SCHEMA) not in ('information_schema', 'pg_catalog')
+            union all select 'VIEW', TABLE_NAME, '', '', null, '' from INFORMATION_SCHEMA.TABLES
+            where STORAGE_TYPE = 'TABLE LINK'
+            union all select case EVENT_MANIPULATION when 'SELECT' then 'VIEW' else 'TRIGGER' end,
+                EVENT_OBJECT_TABLE, '', '', null, '' from INFORMATION_SCHEMA.TRIGGERS
+            union all select 'ROUTINE', ROUTINE_NAME, '', '', null, '' from INFORMATION_SCHEMA.ROUTINES"""),
+
+    /** Nothing is known of its views and triggers, so each statement reads or writes everything. */
+    OTHER;
+
+    @SuppressWarnings("ImmutableEnumChecker") // List.of
+    private final List<String> queries;
+
+    Dialect(String... queries) {
+        this.queries = List.of(queries);
+    }
+
+    static Dialect of(String product) {
+        return switch (product) {
+            case "PostgreSQL" -> POSTGRESQL;
+            case "MySQL", "MariaDB" -> MYSQL;
+            case "H2" -> H2;
+            default -> OTHER;
+        };
+    }
+
+    /** Empty if the catalogue cannot be trusted to be complete. */
+    List<Fact> readFacts(Connection connection) throws SQLException {
+        List<Fact> facts = new ArrayList<>();
+        try (Statement statement = connection.createStatement()) {
+            if (!showsEverything(statement)) {
+                return facts;
+            }
+            for (String query : queries) {
+                try (ResultSet rows = statement.executeQuery(query)) {
+                    while (rows.next()) {
+                        facts.add(Fact.of(rows));
+                    }
+                }
+            }
+        }
+        return facts;
+    }
+
+    /** Other products pass for PostgreSQL, and MySQL hides triggers from a user who may not create them. */
+    private boolean showsEverything(Statement statement) throws SQLException {
+        if (this == POSTGRESQL) {
+            return statement.getConnection().getMetaData().getDatabaseMajorVersion() >= 12
+                    && anyRowMatches(statement, "select version()", "^PostgreSQL");
+        }
+        return this != MYSQL
+                || anyRowMatches(statement, "select current_user()", "^(@|skip-grants.*|)$")
+                || anyRowMatches(statement, "show grants", "^GRANT .*\\b(ALL PRIVILEGES|TRIGGER)\\b.* ON \\S+\\.\\* ");
+    }
+
+    private static boolean anyRowMatches(Statement statement, String query, String pattern) throws SQLException {
+        try (ResultSet rows = statement.executeQuery(query)) {
+            boolean found = false;
+            while (rows.next()) {
+                found |= Pattern.compile(pattern)
+                        .matcher(String.valueOf(rows.getString(1)))
+                        .find();
+            }
+            return found;
+        }
+    }
+}
