@@ -117,6 +117,7 @@ public final class SwitchingReport {
                     + indented(List.of("lru.redis.enabled=false")));
             steps.add("Either way, to go on giving each caller its own copy of a value:"
                     + indented(List.of("lru.defaults.copy=true")));
+            steps.add("Both shared and copy need the dependency com.esotericsoftware:kryo, version 5.");
         }
         if (!replacement.leftOut().isEmpty()) {
             steps.add("No line could be written for " + String.join("; ", replacement.leftOut())

@@ -57,6 +57,7 @@ class AutoDetectedProviderTest {
                             "lru.defaults.shared=true",
                             "lru.redis.secret=",
                             "lru.defaults.copy=true",
+                            "kryo",
                             "lru.redis.enabled=false",
                             "spring.cache.type=redis"));
         }
