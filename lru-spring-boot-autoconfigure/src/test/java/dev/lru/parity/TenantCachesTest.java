@@ -11,9 +11,11 @@ import dev.lru.core.Lru;
 import dev.lru.invalidation.redis.RedisServer;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Base64;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
+import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.AutoClose;
@@ -129,6 +131,53 @@ class TenantCachesTest {
     }
 
     @Test
+    void autoEvictKeepsEachTenantRight() {
+        try (ParityApp app = application("lru.caches[menus*].auto-evict=true", "lru.defaults.copy=true")
+                .start()) {
+            Menus menus = app.bean(Menus.class);
+            awaitHits(menus);
+
+            as("1", () -> menus.changeWithNoEvict(7, "uno"));
+
+            assertMenus(menus, "uno", "two");
+        }
+    }
+
+    @Test
+    void aNewInstanceFindsEachTenantsOwnSharedValue(@TempDir Path directory) throws IOException {
+        byte[] secret = new byte[32];
+        new Random(1).nextBytes(secret);
+        String[] settings = {
+            "lru.caches[menus*].shared=true",
+            "lru.caches[menus*].auto-evict=true",
+            "lru.redis.timeout=10s",
+            "lru.redis.secret=" + Base64.getEncoder().encodeToString(secret)
+        };
+        try (RedisServer redis = new RedisServer(directory)) {
+            redis.start();
+            try (ParityApp here = linkedTo(redis, settings);
+                    ParityApp there = linkedTo(redis, settings)) {
+                awaitHits(here.bean(Menus.class));
+                Menus menus = there.bean(Menus.class);
+                assertMenus(menus, "one", "two");
+                assertThat(menus.loads()).isZero();
+
+                as("1", () -> here.bean(Menus.class).changeWithNoEvict(7, "uno"));
+
+                await().untilAsserted(() -> assertMenus(menus, "uno", "two"));
+            }
+            try (ParityApp restarted = linkedTo(redis, settings)) {
+                // The pool itself is no bean, so auto-evict does not see this write.
+                new JdbcTemplate(database).update("update menu set items = 'due' where tenant = '2'");
+                as("2", () -> restarted.cache("menus").evict(7));
+
+                assertMenus(restarted.bean(Menus.class), "uno", "due");
+                assertThat(restarted.bean(Menus.class).loads()).isOne();
+            }
+        }
+    }
+
+    @Test
     void anEvictReachesOnlyThatTenantOnAnotherInstance(@TempDir Path directory) throws IOException {
         try (RedisServer redis = new RedisServer(directory)) {
             redis.start();
@@ -146,7 +195,7 @@ class TenantCachesTest {
         }
     }
 
-    /** An instance stores nothing, or drops what it has stored, until its link is up. */
+    /** An instance may drop what it stored before its link was up. */
     private static void awaitHits(Menus menus) {
         await().until(() -> {
             int loads = menus.loads();
