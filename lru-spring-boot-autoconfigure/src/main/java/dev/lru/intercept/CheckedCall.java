@@ -10,7 +10,7 @@ import dev.lru.freshness.Recheck;
 import dev.lru.verify.CacheChecks;
 import dev.lru.verify.Sample;
 import java.util.ArrayList;
-import java.util.Collection;
+import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -33,6 +33,9 @@ final class CheckedCall {
     private final CallStart start;
     private final @Nullable BulkShape bulk;
 
+    /** A copy, since the caller may reuse its collection before a publisher has its result. */
+    private final List<@Nullable Object> elements;
+
     /** The call was picked at the greatest share among its caches. A cache with a share under this is left out. */
     private final double leastShare;
 
@@ -45,6 +48,7 @@ final class CheckedCall {
         this.start = start;
         this.bulk = bulk;
         plan = call.plan;
+        elements = bulk == null ? List.of() : Arrays.asList(bulk.takeElements(call.arguments()));
         leastShare = ThreadLocalRandom.current().nextDouble(share);
     }
 
@@ -121,7 +125,7 @@ final class CheckedCall {
         @Nullable Object[] args = call.arguments().clone();
         if (bulk != null) {
             args[bulk.position] = BulkShape.argumentOf(
-                    new ArrayList<>(new LinkedHashSet<>(elements(bulk))), requireNonNull(args[bulk.position]));
+                    new ArrayList<>(new LinkedHashSet<>(elements)), requireNonNull(args[bulk.position]));
         }
         try {
             return check.runMethod(() -> call.proceed(args));
@@ -131,10 +135,6 @@ final class CheckedCall {
         } catch (Throwable failure) {
             return ABSENT;
         }
-    }
-
-    private Collection<?> elements(BulkShape shape) {
-        return (Collection<?>) requireNonNull(call.arguments()[shape.position]);
     }
 
     /** Takes the first run's value, or {@code ABSENT}. Returns true if any hit needs the second run. */
@@ -156,7 +156,7 @@ final class CheckedCall {
             return ABSENT;
         }
         check.correct();
-        return bulk == null ? result : bulk.inOrderOf(elements(bulk), requireNonNull(bulk.split(result)));
+        return bulk == null ? result : bulk.inOrderOf(elements, requireNonNull(bulk.split(result)));
     }
 
     /** What a miss would have stored for each hit. Null if the run has failed, which this counts. */

@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -160,6 +161,21 @@ class CheckedFormsTest extends CheckedApplication {
                         .block())
                 .isEqualTo("b");
         assertThat(summary().findings()).singleElement().asString().contains("such as a tenant");
+    }
+
+    @Test
+    void aBulkPublisherKeepsTheElementsOfItsCall() {
+        start();
+        catalogue
+                .manyLater(List.of(1, 2), () -> Mono.just(Map.of(1, "old", 2, "old")))
+                .block();
+        List<Integer> reused = new ArrayList<>(List.of(2, 1));
+
+        Mono<Map<Integer, Object>> result =
+                catalogue.manyLater(reused, () -> Mono.just(new TreeMap<>(Map.of(1, "a", 2, "b"))));
+        reused.clear();
+
+        assertThat(result.block()).containsExactly(entry(2, "b"), entry(1, "a"));
     }
 
     @Test
