@@ -12,12 +12,16 @@ import java.lang.ref.WeakReference;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
+import org.springframework.data.domain.Page;
+import org.springframework.data.domain.PageImpl;
+import org.springframework.data.domain.PageRequest;
 
 /** Which hits are checked, what counts as wrong, and how that is explained. */
 @ExtendWith(OutputCaptureExtension.class)
@@ -47,6 +51,21 @@ class FindingsTest extends CheckedApplication {
                 .asString()
                 .contains("'items'", "Catalogue.find(int, Callable)", "changed after it was stored at 'lines[1].price'")
                 .doesNotContain("secret");
+    }
+
+    @Test
+    void aCopyIsRightWhateverEarlierCallersDidAndWrongOnceItsSourceChanges() throws Exception {
+        start("lru.defaults.copy=true");
+        Callable<Object> page =
+                () -> new PageImpl<>(List.of(new Order(), Map.of("name", source)), PageRequest.of(0, 2), 9);
+        for (int i = 0; i < 3; i++) {
+            ((Order) ((Page<?>) catalogue.find(1, page)).getContent().get(0)).lines.clear();
+        }
+        source = "new";
+        catalogue.find(1, page);
+
+        assertThat(summary().counts()).containsOnly(entry(RIGHT, 2L), entry(WRONG, 1L));
+        assertThat(summary().findings()).singleElement().asString().contains("differs at 'content[1][*].value'");
     }
 
     @Test
