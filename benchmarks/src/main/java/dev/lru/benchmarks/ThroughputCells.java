@@ -121,6 +121,9 @@ final class ThroughputCells {
             add(FEATURES + "/hit", OURS, oneThread(FeatureBenchmark.class, method, HITS));
             add(FEATURES + "/miss", OURS, oneThread(FeatureBenchmark.class, method, CHURN));
         }
+        for (String method : List.of("verifyOff", "verifyUnpicked", "verifyOnePercent")) {
+            add(FEATURES + "/hit", OURS, oneThread(VerifyBenchmark.class, method, HITS));
+        }
     }
 
     private void copies() {

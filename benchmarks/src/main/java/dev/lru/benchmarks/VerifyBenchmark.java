@@ -3,7 +3,6 @@ package dev.lru.benchmarks;
 import dev.lru.cache.LruCacheCustomizer;
 import dev.lru.cache.LruCacheManager;
 import dev.lru.core.LruBuilder;
-import dev.lru.freshness.Caller;
 import java.util.Map;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.springframework.cache.annotation.Cacheable;
