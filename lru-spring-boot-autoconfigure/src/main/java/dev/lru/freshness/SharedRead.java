@@ -57,9 +57,12 @@ final class SharedRead {
     @Nullable
     Entry take(Purpose purpose, @Nullable Load load, @Nullable Transaction changing) {
         Copy copy = fetch.take();
-        if (copy == null
-                || (copy.rowless() && purpose != Purpose.BULK_LOAD)
-                || (changing != null && changing.hidesAny(copy.labels()))) {
+        if (copy == null || (copy.rowless() && purpose != Purpose.BULK_LOAD)) {
+            return null;
+        }
+        // Only now may it turn out that the cache rests on tables, which the transaction's unsent writes concern.
+        cache.expect(copy.labels());
+        if (changing != null && (changing.hides(cache, key) || changing.hidesAny(copy.labels()))) {
             return null;
         }
         Entries entries = cache.entries;

@@ -81,6 +81,11 @@ public final class GuardedCache implements Guard {
         shared = values;
     }
 
+    /** Says that an entry with these sorted labels is on its way from another instance. */
+    public void expect(long[] labels) {
+        group.dependants.addHolder(this, labels);
+    }
+
     /** Rule 18: whether a write to the database may evict its entries. */
     public boolean restsOnTables() {
         return heldTableLabel || entries.settings().features().autoEvict();
