@@ -44,7 +44,7 @@ public interface SharedEntries {
     /**
      * Gives the value, or takes the key's lease.
      *
-     * @param waits whether to wait, for as long as it takes, while another instance loads the key
+     * @param waits whether to wait while another instance loads the key
      */
     CompletableFuture<Grant> getOrLease(Object key, boolean waits);
 

@@ -86,7 +86,7 @@ final class SharedStore implements DirectCalls {
             Grant grant = join(remote.getOrLease(key, true));
             Lease lease = grant.lease();
             if (lease == null) {
-                return grant.value();
+                return grant.value() != ABSENT ? grant.value() : observed.run();
             }
             try {
                 Object loaded = observed.run();
@@ -101,11 +101,14 @@ final class SharedStore implements DirectCalls {
     private CompletableFuture<@Nullable Object> loadLater(Object key, Grant grant, Body loader) {
         Lease lease = grant.lease();
         Object found = counted(key, grant.value());
-        if (lease == null) {
+        if (found != ABSENT) {
             return CompletableFuture.completedFuture(found);
         }
         CompletableFuture<@Nullable Object> loaded = new CompletableFuture<>();
         Futures.relay(loader, loaded);
+        if (lease == null) {
+            return loaded;
+        }
         CompletableFuture<@Nullable Object> stored = loaded.thenCompose(
                 value -> later(lease.fill(value, lifetimeOf(key, value))).thenApply(unused -> value));
         Futures.whenDone(stored, lease::release);

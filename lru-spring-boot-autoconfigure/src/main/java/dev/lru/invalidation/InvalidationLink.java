@@ -85,6 +85,10 @@ public final class InvalidationLink implements SmartLifecycle {
             start();
         }
         leave();
+        if (caches.ledger != null) {
+            // A shared plain store may have started it, in an application that then failed to start.
+            caches.ledger.stop(GRACE);
+        }
     }
 
     private synchronized void leave() {

@@ -25,6 +25,7 @@ final class Membership {
     private static final Log logger = LogFactory.getLog(Membership.class);
     private static final int FAILURES_TO_BREAK = 3;
     private static final long LONGEST_BEAT_NANOS = TimeUnit.SECONDS.toNanos(1);
+    private static final long SHORTEST_BEAT_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
     private static final long RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
 
     final StepQueue queue;
@@ -144,7 +145,11 @@ final class Membership {
                 queue.flush();
                 long pause = Math.min(
                         patience.toNanos() / 3, failures.get() < FAILURES_TO_BREAK ? LONGEST_BEAT_NANOS : RETRY_NANOS);
-                wake.tryAcquire(pause, TimeUnit.NANOSECONDS);
+                long beaten = System.nanoTime();
+                if (wake.tryAcquire(pause, TimeUnit.NANOSECONDS) && !leaving) {
+                    // A Redis that keeps evicting the ledger would have this thread spin.
+                    TimeUnit.NANOSECONDS.sleep(SHORTEST_BEAT_NANOS - (System.nanoTime() - beaten));
+                }
                 wake.drainPermits();
             }
             ready = null;

@@ -97,7 +97,7 @@ final class RedisEntries implements SharedEntries {
                     ? getOrLease(lease, waits, record)
                     : CompletableFuture.completedFuture(new Grant(counted(value), null));
         }
-        return waits
+        return waits && System.nanoTime() - lease.askedAtNanos < SharedTier.LONGEST_WAIT_NANOS
                 ? CompletableFuture.runAsync(
                                 () -> {},
                                 CompletableFuture.delayedExecutor(PAUSE_MILLIS, TimeUnit.MILLISECONDS, tier.executor))
@@ -253,6 +253,7 @@ final class RedisEntries implements SharedEntries {
                 .put(StoredRecord.LEASE)
                 .putLong(LedgerStep.randomId())
                 .array();
+        final long askedAtNanos = System.nanoTime();
         private final Object key;
 
         RedisLease(Object key, byte[] name) {

@@ -103,7 +103,7 @@ final class RedisFetch implements SharedValues.Fetch {
         }
         values.counts.add(Count.WAITS);
         taken = false;
-        return new LoadElsewhere(maxWaitNanos);
+        return new LoadElsewhere(Math.min(maxWaitNanos, SharedTier.LONGEST_WAIT_NANOS));
     }
 
     private void renew() {

@@ -36,6 +36,9 @@ public final class SharedTier implements SharedLedger {
     /** The time to live of a value whose cache has no lifetime. */
     static final long DEFAULT_MILLIS = TimeUnit.HOURS.toMillis(1);
 
+    /** No instance can see whether a load elsewhere needs the caller that waits for it, so each wait has an end. */
+    static final long LONGEST_WAIT_NANOS = TimeUnit.MINUTES.toNanos(1);
+
     private static final Duration FIRST_USE_LIMIT = Duration.ofSeconds(3);
     private static final int MOST_THREADS = 64;
 

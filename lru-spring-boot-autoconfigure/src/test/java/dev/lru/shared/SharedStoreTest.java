@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.entry;
 
 import dev.lru.cache.LruCache;
+import dev.lru.cache.LruCacheManager;
 import dev.lru.invalidation.redis.Deployment;
 import dev.lru.invalidation.redis.RedisServer;
 import java.io.IOException;
@@ -21,6 +22,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.springframework.cache.Cache;
+import org.springframework.cache.annotation.EnableCaching;
 import org.springframework.data.redis.RedisConnectionFailureException;
 
 /** A plain store that lives in Redis alone. */
@@ -135,6 +137,20 @@ class SharedStoreTest {
         first.cache("idle").get(1);
 
         assertThat(redis.command(timeLeft)).matches(":(300|2\\d\\d)");
+    }
+
+    @EnableCaching
+    static class EarlyUser {
+        EarlyUser(LruCacheManager caches) {
+            caches.getCache("codes").put("early", "found");
+        }
+    }
+
+    @Test
+    void itWorksWhileBeansAreStillBeingMade() {
+        Sharer.start(deployment, redis.port(), EarlyUser.class, SETTINGS);
+
+        assertThat(other.get("early", String.class)).isEqualTo("found");
     }
 
     @Test

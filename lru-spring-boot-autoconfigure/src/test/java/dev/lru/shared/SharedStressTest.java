@@ -61,7 +61,6 @@ class SharedStressTest {
     private String database;
     private JdbcTemplate jdbc;
     private RedisServer redis;
-    private long hitsFromRedis;
 
     @Test
     void everyValueEqualsItsRowsAfterEachFault() throws Exception {
@@ -88,8 +87,14 @@ class SharedStressTest {
             check("seed " + SEED + ", round " + round + ", " + fault);
         }
 
-        assertEqualToRows(start(deployment.cableTo(redis)), "a new instance");
-        assertThat(hitsFromRedis).as("hits from Redis").isPositive();
+        Sharer late = start(deployment.cableTo(redis));
+        assertEqualToRows(late, "a new instance");
+        eventually(() -> {
+            late.forget();
+            assertEqualToRows(late, "a new instance, from Redis");
+            assertThat(List.of("stock", "derived", "tagged", "watched"))
+                    .allMatch(cache -> late.count(cache, Count.HITS) > 0);
+        });
     }
 
     private Sharer start(Cable cable) {
@@ -100,6 +105,7 @@ class SharedStressTest {
                 "spring.datasource.url=" + database,
                 "spring.datasource.hikari.maximum-pool-size=3",
                 "lru.defaults.capacity=12",
+                "lru.caches.watched.auto-evict=true",
                 "lru.defaults.max-load-wait=200ms",
                 "lru.redis.timeout=100ms",
                 "lru.redis.max-staleness=2s");
@@ -186,7 +192,9 @@ class SharedStressTest {
         int choice = random.nextInt(100);
         if (choice < 8) {
             long written = write(warehouse, id, random);
-            assertThat(warehouse.stock(id)).as("the writer's next read").isGreaterThanOrEqualTo(written);
+            assertThat(List.of(warehouse.stock(id), warehouse.watchedStock(id)))
+                    .as("the writer's next reads")
+                    .allMatch(read -> read >= written);
         } else if (choice < 16) {
             transaction.executeWithoutResult(status -> {
                 write(warehouse, id, random);
@@ -219,7 +227,8 @@ class SharedStressTest {
     }
 
     private static void read(Warehouse warehouse, int id, Random random) {
-        switch (random.nextInt(3)) {
+        switch (random.nextInt(4)) {
+            case 2 -> warehouse.watchedStock(id);
             case 0 -> warehouse.stock(id);
             case 1 -> warehouse.stocks(List.of(id, random.nextInt(Warehouse.ITEMS), random.nextInt(Warehouse.ITEMS)));
             default -> warehouse.derivedTotal(id / Warehouse.ITEMS_A_SHELF);
@@ -231,12 +240,11 @@ class SharedStressTest {
         instances.forEach(Sharer::awaitUp);
         eventually(() -> instances.forEach(instance -> assertEqualToRows(instance, round)));
         Sharer any = instances.get(random.nextInt(INSTANCES));
-        long before = any.count("stock", Count.HITS);
+
         eventually(() -> {
             any.forget();
             assertEqualToRows(any, round + ", from Redis");
         });
-        hitsFromRedis += any.count("stock", Count.HITS) - before;
     }
 
     private void assertEqualToRows(Sharer instance, String round) {
@@ -252,6 +260,9 @@ class SharedStressTest {
                     .as(round)
                     .containsOnly(total);
         }
+        assertThat(IntStream.range(0, Warehouse.ITEMS).mapToObj(warehouse::watchedStock))
+                .as(round)
+                .isEqualTo(rows);
         assertThat(IntStream.range(0, Warehouse.ITEMS).mapToObj(warehouse::stock))
                 .as(round)
                 .isEqualTo(rows);

@@ -3,6 +3,7 @@ package dev.lru.shared;
 import dev.lru.annotation.CacheTags;
 import dev.lru.annotation.EachKey;
 import dev.lru.annotation.EvictTags;
+import dev.lru.autoconfigure.LruAutoEvictAutoConfiguration;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -28,7 +29,8 @@ import reactor.core.publisher.Mono;
     DataSourceAutoConfiguration.class,
     DataSourceTransactionManagerAutoConfiguration.class,
     JdbcTemplateAutoConfiguration.class,
-    TransactionAutoConfiguration.class
+    TransactionAutoConfiguration.class,
+    LruAutoEvictAutoConfiguration.class
 })
 class Warehouse {
 
@@ -67,6 +69,11 @@ class Warehouse {
         Map<Integer, Long> stocks = new LinkedHashMap<>();
         ids.forEach(id -> stocks.put(id, row(jdbc, id)));
         return stocks;
+    }
+
+    @Cacheable("watched")
+    public long watchedStock(int id) {
+        return row(jdbc, id);
     }
 
     @Cacheable("derived")
