@@ -1,0 +1,2 @@
+/** What {@code auto-evict} adds to a statement. */
+package dev.lru.benchmarks.sql;
