@@ -188,6 +188,9 @@ final class CacheDescriptions {
         Instant at = Instant.now().minus(removal.ago()).truncatedTo(ChronoUnit.MILLIS);
         Map<String, Object> json = new LinkedHashMap<>();
         json.put("cause", word(removal.cause()));
+        if (removal.table() != null) {
+            json.put("table", removal.table());
+        }
         json.put("millisAgo", removal.ago().toMillis());
         json.put("at", at.toString());
         return json;

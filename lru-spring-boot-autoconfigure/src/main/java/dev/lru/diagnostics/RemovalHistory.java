@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.function.IntToLongFunction;
+import org.jspecify.annotations.Nullable;
 
 /** The latest removals from one cache, in a ring that holds a digest of each key's text and never the key. */
 final class RemovalHistory {
@@ -16,6 +17,10 @@ final class RemovalHistory {
     private long[] digests = {};
     private int[] ticks = {};
     private byte[] causes = {};
+
+    /** Empty until a removal names a table. */
+    private @Nullable String[] tables = {};
+
     private int size;
     private int next;
 
@@ -25,7 +30,7 @@ final class RemovalHistory {
     }
 
     @SuppressWarnings("EnumOrdinal") // never leaves this object
-    void add(Object key, RemovalReason cause, int tick) {
+    void add(Object key, RemovalReason cause, @Nullable String table, int tick) {
         long digest = KeyText.digest(KeyText.of(key));
         synchronized (this) {
             if (next == digests.length) {
@@ -36,6 +41,12 @@ final class RemovalHistory {
             digests[position] = digest;
             ticks[position] = tick;
             causes[position] = (byte) cause.ordinal();
+            if (table != null && tables.length == 0) {
+                tables = new String[causes.length];
+            }
+            if (tables.length > 0) {
+                tables[position] = table;
+            }
         }
     }
 
@@ -47,6 +58,7 @@ final class RemovalHistory {
             long[] newDigests = Arrays.copyOfRange(digests, from, from + length);
             int[] newTicks = Arrays.copyOfRange(ticks, from, from + length);
             causes = Arrays.copyOfRange(causes, from, from + length);
+            tables = tables.length == 0 ? tables : Arrays.copyOfRange(tables, from, from + length);
             digests = newDigests;
             ticks = newTicks;
             size -= from;
@@ -62,7 +74,8 @@ final class RemovalHistory {
                 int position = Math.floorMod(next - age, size);
                 if (digests[position] == digest) {
                     Duration ago = Duration.ofNanos(nanosSinceTick.applyAsLong(ticks[position]));
-                    return Optional.of(new Removal(CAUSES[causes[position]], ago));
+                    return Optional.of(
+                            new Removal(CAUSES[causes[position]], tables.length == 0 ? null : tables[position], ago));
                 }
             }
         }

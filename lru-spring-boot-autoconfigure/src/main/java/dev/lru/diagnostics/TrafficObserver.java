@@ -208,9 +208,9 @@ final class TrafficObserver implements TrafficListener {
     }
 
     @Override
-    public void departed(Object key, RemovalReason cause, int tick) {
+    public void departed(Object key, RemovalReason cause, @Nullable String table, int tick) {
         if (history != null) {
-            history.add(key, cause, tick);
+            history.add(key, cause, table, tick);
         }
     }
 
@@ -289,7 +289,7 @@ final class TrafficObserver implements TrafficListener {
             case CAPACITY, NOT_STORED, WEIGHT, MEMORY -> GhostState.EVICTED;
             case OVERSIZED -> GhostState.REFUSED;
             case EXPIRED -> GhostState.EXPIRED;
-            case EXPLICIT, CLEARED, REMOTE, REPLACED, TAG, DEPENDENCY -> GhostState.INVALIDATED;
+            case EXPLICIT, CLEARED, REMOTE, REPLACED, TAG, TABLE, DEPENDENCY -> GhostState.INVALIDATED;
         };
     }
 }

@@ -35,13 +35,13 @@ public final class AutoEvict implements AutoCloseable {
     private static final int WEIGHT_OF_A_VALUE = 40;
     private static final int MOST_DATABASES = 10_000;
 
-    private record Text(String sql, Catalogue catalogue) {}
+    record Text(String sql, Catalogue catalogue) {}
 
     final Findings findings = new Findings();
 
     private final LongSupplier clock;
     private final Consumer<SourceReads> atEachLoad;
-    private final Lru<Text, SqlPlan> plans = Lru.<Text, SqlPlan>builder()
+    final Lru<Text, SqlPlan> plans = Lru.<Text, SqlPlan>builder()
             .maxWeight(ROOM_FOR_PLANS)
             .weigher((text, plan) -> WEIGHT_OF_A_PLAN
                     + text.sql.length()
@@ -144,10 +144,6 @@ public final class AutoEvict implements AutoCloseable {
             plans.put(text, plan);
         }
         return plan;
-    }
-
-    long weightOfPlans() {
-        return plans.weight();
     }
 
     synchronized void noteSchemaChange() {

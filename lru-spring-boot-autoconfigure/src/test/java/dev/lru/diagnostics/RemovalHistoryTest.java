@@ -18,7 +18,7 @@ class RemovalHistoryTest {
         cache.advance(Duration.ofSeconds(30));
 
         assertThat(cache.diagnostics.lastRemoval("1"))
-                .contains(new Removal(RemovalReason.CAPACITY, Duration.ofSeconds(30)));
+                .contains(new Removal(RemovalReason.CAPACITY, null, Duration.ofSeconds(30)));
         assertThat(cache.diagnostics.lastRemoval("2")).isEmpty();
     }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.lru.autoconfigure.LruAutoConfiguration;
 import dev.lru.autoconfigure.LruAutoEvictAutoConfiguration;
 import dev.lru.autoconfigure.LruDiagnosticsAutoConfiguration;
+import dev.lru.autoconfigure.LruEndpointAutoConfiguration;
 import dev.lru.autoconfigure.LruHibernateAutoConfiguration;
 import dev.lru.autoconfigure.LruRedisAutoConfiguration;
 import java.util.ArrayList;
@@ -36,6 +37,7 @@ final class SqlApp implements AutoCloseable {
         LruAutoConfiguration.class,
         LruAutoEvictAutoConfiguration.class,
         LruDiagnosticsAutoConfiguration.class,
+        LruEndpointAutoConfiguration.class,
         LruHibernateAutoConfiguration.class,
         LruRedisAutoConfiguration.class
     })

@@ -18,6 +18,8 @@ public enum RemovalReason {
     OVERSIZED(RemovalCause.REPLACED),
     REMOTE(RemovalCause.EXPLICIT),
     TAG(RemovalCause.EXPLICIT),
+    /** The application wrote to a table that it was read from. */
+    TABLE(RemovalCause.EXPLICIT),
     /** A cached value that it was computed from was evicted, replaced or cleared. */
     DEPENDENCY(RemovalCause.EXPLICIT);
 

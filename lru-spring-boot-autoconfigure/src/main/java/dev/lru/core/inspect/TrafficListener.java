@@ -58,6 +58,10 @@ public interface TrafficListener {
     /** Whether to call {@link #departed}. Asked once, when the listener is attached. */
     boolean wantsKeys();
 
-    /** Follows {@link #removed}, and {@link #cleared} for the newest keys, beside the removal listeners. */
-    void departed(Object key, RemovalReason reason, int tick);
+    /**
+     * Follows {@link #removed}, and {@link #cleared} for the newest keys, beside the removal listeners.
+     *
+     * @param table for {@link RemovalReason#TABLE}, its name if that is known
+     */
+    void departed(Object key, RemovalReason reason, @Nullable String table, int tick);
 }

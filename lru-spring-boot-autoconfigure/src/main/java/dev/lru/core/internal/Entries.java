@@ -238,7 +238,8 @@ public final class Entries {
             Guard writer) {
         int[] removed = {0};
         lock.inTurns(() -> {
-            removed[0] += store.invalidateAll(next, reason);
+            removed[0] +=
+                    store.invalidateAll(next, reason, entries instanceof OfLabels labelled ? labelled.table() : null);
             if (!store.hasTimeLeft()) {
                 return false;
             }

@@ -65,11 +65,11 @@ final class Events {
         }
     }
 
-    void keyLeft(Object key, RemovalReason reason, Timekeeper time) {
+    void keyLeft(Object key, RemovalReason reason, @Nullable String table, Timekeeper time) {
         TrafficListener listener = keyListener;
         if (listener != null) {
             int tick = time.tick();
-            notify(() -> listener.departed(key, reason, tick));
+            notify(() -> listener.departed(key, reason, table, tick));
         }
     }
 
@@ -83,7 +83,7 @@ final class Events {
             int left = slots.size();
             for (int slot = slots.recency.oldest(); slot != 0; slot = slots.recency.newer(slot)) {
                 if (listener != null && left-- <= CLEARED_KEYS_SHOWN) {
-                    listener.departed(slots.table.key(slot), reason, tick);
+                    listener.departed(slots.table.key(slot), reason, null, tick);
                 }
                 tellListeners(slots.table.key(slot), slots.table.value(slot), reason);
             }

@@ -34,6 +34,7 @@ final class Store {
     private boolean changed;
 
     private int removedInTurn;
+    private @Nullable String writtenTable;
 
     /** The latest time that any operation has seen, so that times follow the order of effect. */
     private long now;
@@ -202,7 +203,8 @@ final class Store {
     }
 
     /** Removes the slots that the function finds until it finds none, or the turn has been long. Counts live ones. */
-    int invalidateAll(ToIntFunction<Slots> next, RemovalReason reason) {
+    int invalidateAll(ToIntFunction<Slots> next, RemovalReason reason, @Nullable String table) {
+        writtenTable = table;
         int live = 0;
         for (int slot = next.applyAsInt(slots); slot != 0 && hasTimeLeft(); slot = next.applyAsInt(slots)) {
             live += isLive(slot) ? 1 : 0;
@@ -246,7 +248,7 @@ final class Store {
     private void noteGone(Object key, int hash, int slot, long weight, RemovalReason reason) {
         if (listener != null) {
             listener.removed(hash, weight, reason, slot == 0 ? -1 : slot);
-            events.keyLeft(key, reason, time);
+            events.keyLeft(key, reason, reason == RemovalReason.TABLE ? writtenTable : null, time);
         }
     }
 

@@ -71,13 +71,15 @@ final class Dependants {
             return 0;
         }
         int section = Labels.section(label);
-        RemovalReason reason = section == Labels.TAGS ? RemovalReason.TAG : RemovalReason.DEPENDENCY;
+        RemovalReason reason = section == Labels.TAGS
+                ? RemovalReason.TAG
+                : Labels.isOfTable(label) ? RemovalReason.TABLE : RemovalReason.DEPENDENCY;
+        Invalidation holding = new Invalidation.OfLabels(label, Labels.whole(section), tableNames.apply(section));
         ledger.open(label);
         try {
             int evicted = 0;
             for (GuardedCache cache : holders.getOrDefault(section, Set.of())) {
-                evicted += cache.entries.invalidate(
-                        new Invalidation.OfLabels(label, Labels.whole(section)), reason, Guard.NONE);
+                evicted += cache.entries.invalidate(holding, reason, Guard.NONE);
             }
             return evicted;
         } finally {

@@ -99,7 +99,7 @@ class SlotsModelTest {
                 long first = label(random.nextInt(LABELS));
                 long second = label(random.nextInt(4 * LABELS));
                 invalidate(
-                        new Invalidation.OfLabels(first, second),
+                        new Invalidation.OfLabels(first, second, null),
                         (held, value) -> value.has(first) || value.has(second));
             } else {
                 clock.advance(Duration.ofNanos(random.nextInt(100)));

@@ -197,5 +197,5 @@ class TrafficListenerTest implements TrafficListener {
     }
 
     @Override
-    public void departed(Object key, RemovalReason cause, int tick) {}
+    public void departed(Object key, RemovalReason cause, String table, int tick) {}
 }
