@@ -17,4 +17,9 @@ record Mismatch(
         Duration age,
         @Nullable Explanation explanation,
         Recheck check,
-        BooleanSupplier writesEnded) {}
+        BooleanSupplier writesEnded) {
+
+    boolean racedAWrite() {
+        return check.racedAWrite(entry);
+    }
+}

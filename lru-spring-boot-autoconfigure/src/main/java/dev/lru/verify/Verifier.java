@@ -80,7 +80,7 @@ public final class Verifier implements ManagerAttachment, Ordered {
         Waiting next = new Waiting(mismatch, System.nanoTime() + delay);
         locked(() -> {
             if (next.isDue()) {
-                conclude(mismatch);
+                conclude(mismatch, true);
             } else if (waiting.size() >= MOST_WAITING) {
                 mismatch.cache().count(CheckOutcome.DISCARDED);
             } else {
@@ -97,10 +97,11 @@ public final class Verifier implements ManagerAttachment, Ordered {
     void settle() {
         locked(() -> waiting.removeIf(each -> {
             boolean due = each.isDue();
-            if (due) {
-                conclude(each.mismatch());
+            boolean over = due || each.mismatch().racedAWrite();
+            if (over) {
+                conclude(each.mismatch(), due);
             }
-            return due;
+            return over;
         }));
     }
 
@@ -114,9 +115,10 @@ public final class Verifier implements ManagerAttachment, Ordered {
         return done[0];
     }
 
-    private void conclude(Mismatch mismatch) {
+    /** @param due false if a write has explained the mismatch before its time */
+    private void conclude(Mismatch mismatch, boolean due) {
         Explanation explanation = mismatch.explanation();
-        if (mismatch.check().racedAWrite(mismatch.entry())) {
+        if (!due || mismatch.racedAWrite()) {
             mismatch.cache().count(CheckOutcome.DISCARDED);
         } else if (explanation == null) {
             mismatch.cache().countOutdated(mismatch.age());

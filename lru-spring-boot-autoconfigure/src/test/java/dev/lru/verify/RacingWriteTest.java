@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.entry;
 import dev.lru.cache.internal.CacheInternals;
 import dev.lru.freshness.Work;
 import dev.lru.freshness.guard.Replica;
+import dev.lru.freshness.ledger.Labels;
 import dev.lru.invalidation.SharedCaches;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
@@ -167,22 +168,28 @@ class RacingWriteTest extends CheckedApplication {
     }
 
     @Test
-    void anEvictionThatIsOnItsWayFromAPeer() throws Exception {
-        start("lru.redis.max-staleness=1s");
+    void anEvictionThatIsOnItsWayFromAPeer() {
+        start("lru.redis.max-staleness=1h");
         SharedCaches peers = new SharedCaches(Duration.ofDays(1));
         Replica replica = CacheInternals.of(manager()).share(peers);
         find();
-        catalogue.page(1, read);
         source = "new";
         find();
-        catalogue.page(1, read);
+        assertThat(summary().counts()).isEmpty();
 
-        replica.evict(peers.digest("items"), peers.digest(1));
+        replica.evict(Labels.of(Labels.sectionOf("items"), peers.digest("items")), peers.digest(1));
 
-        assertThat(context.getBean(Verifier.class).takeFindings())
-                .singleElement()
-                .asString()
-                .contains("'pages'");
         assertThat(summary().counts()).containsOnly(entry(DISCARDED, 1L));
+    }
+
+    @Test
+    void withPeersAFindingComesOnceNoEvictionCanBeOnItsWay() throws Exception {
+        start("lru.redis.max-staleness=200ms");
+        CacheInternals.of(manager()).share(new SharedCaches(Duration.ofDays(1)));
+        find();
+        source = "new";
+        find();
+
+        assertThat(context.getBean(Verifier.class).takeFindings()).hasSize(1);
     }
 }
