@@ -1,6 +1,8 @@
 package dev.lru.test;
 
 import dev.lru.autoconfigure.LruAutoConfiguration;
+import dev.lru.autoconfigure.LruAutoEvictAutoConfiguration;
+import dev.lru.autoconfigure.LruCopyAutoConfiguration;
 import dev.lru.autoconfigure.LruVerifyAutoConfiguration;
 import java.lang.annotation.Documented;
 import java.lang.annotation.ElementType;
@@ -18,7 +20,12 @@ import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
 @Retention(RetentionPolicy.RUNTIME)
 @Documented
 @Inherited
-@ImportAutoConfiguration({LruAutoConfiguration.class, LruVerifyAutoConfiguration.class})
+@ImportAutoConfiguration({
+    LruAutoConfiguration.class,
+    LruVerifyAutoConfiguration.class,
+    LruAutoEvictAutoConfiguration.class,
+    LruCopyAutoConfiguration.class
+})
 public @interface AutoConfigureLru {
 
     /**
