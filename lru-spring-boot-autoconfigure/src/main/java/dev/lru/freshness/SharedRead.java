@@ -9,6 +9,7 @@ import dev.lru.core.internal.Purpose;
 import dev.lru.core.internal.Write;
 import dev.lru.freshness.guard.Author;
 import dev.lru.freshness.guard.GuardedCache;
+import dev.lru.freshness.guard.Origins;
 import dev.lru.freshness.guard.SharedValues;
 import dev.lru.freshness.guard.SharedValues.Copy;
 import dev.lru.freshness.ledger.Change;
@@ -66,7 +67,8 @@ final class SharedRead {
             return null;
         }
         Entries entries = cache.entries;
-        Author author = new Author(cache, Change.PUT).reading(since, since);
+        Author author =
+                new Author(cache, Change.PUT).reading(since, since).noting(copy.put() ? Origins.PUT_ELSEWHERE : null);
         Write write =
                 entries.prepare(copy.rowless() ? Write.Kind.NO_ROW : Write.Kind.FILL, key, copy.value(), load, author);
         long writtenAt = askedAt - copy.ageNanos();
@@ -83,6 +85,7 @@ final class SharedRead {
         }
         Write aged = write.madeAt(Math.max(1, writtenAt));
         entries.write(aged);
+        cache.forgetSomeOrigins();
         return aged.entry(now);
     }
 }

@@ -14,7 +14,10 @@ import org.jspecify.annotations.Nullable;
 /** The values of one shared cache that is no plain store. */
 final class RedisValues implements SharedValues {
 
-    /** The sealed content begins with whether the key has no row, the value's age, and its lifetime. */
+    private static final int ROWLESS = 1;
+    private static final int PUT = 2;
+
+    /** The sealed content begins with a byte of those two flags, the value's age, and its lifetime. */
     private static final int HEAD_BYTES = 1 + 2 * Long.BYTES;
 
     private static final long[] NO_LABELS = {};
@@ -76,7 +79,7 @@ final class RedisValues implements SharedValues {
         }
         StoredRecord record = StoredRecord.of(StoredRecord.VALUE, position, tier.self, millis, keyLabel, labels);
         byte[] head = ByteBuffer.allocate(HEAD_BYTES)
-                .put((byte) (copy.rowless() ? 1 : 0))
+                .put((byte) ((copy.rowless() ? ROWLESS : 0) | (copy.put() ? PUT : 0)))
                 .putLong(copy.ageNanos())
                 .putLong(copy.lifetimeNanos())
                 .array();
@@ -107,9 +110,9 @@ final class RedisValues implements SharedValues {
             return null;
         }
         ByteBuffer in = ByteBuffer.wrap(head);
-        boolean rowless = in.get() == 1;
+        byte flags = in.get();
         long ageNanos = in.getLong() + TimeUnit.MILLISECONDS.toNanos(Math.max(0, record.millis() - millisLeft));
-        return new Copy(value, record.labels(), rowless, ageNanos, in.getLong());
+        return new Copy(value, record.labels(), (flags & ROWLESS) != 0, (flags & PUT) != 0, ageNanos, in.getLong());
     }
 
     @Override

@@ -198,6 +198,7 @@ public class Author implements Guard {
                 write.value(),
                 labels,
                 write.kind() == Write.Kind.NO_ROW,
+                !write.kind().isFill(),
                 now - start,
                 expiry == Lifetimes.NEVER ? expiry : expiry - start);
         long keep = Math.min(

@@ -132,10 +132,7 @@ public final class GuardedCache implements Guard {
             if (others != null && !author.flushesLater()) {
                 others.flush();
             }
-            Origins known = origins;
-            if (known != null) {
-                known.forgetSomeThatLeft();
-            }
+            forgetSomeOrigins();
             return present;
         } catch (Error halfway) {
             if (puts) {
@@ -143,6 +140,14 @@ public final class GuardedCache implements Guard {
                 group.damage++;
             }
             throw halfway;
+        }
+    }
+
+    /** Call it after each write, outside the lock. */
+    public void forgetSomeOrigins() {
+        Origins known = origins;
+        if (known != null) {
+            known.forgetSomeThatLeft();
         }
     }
 

@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 /** How each loaded entry of one cache came to be. Only a cache whose hits are checked has this. A put has no origin. */
 public final class Origins {
 
+    /** The note of a value that another instance put, and that comes here as a fill. */
+    public static final Object PUT_ELSEWHERE = new Object();
+
     /** More than one, so that the origins of entries that have left go faster than new origins come. */
     private static final int VISITS_FOR_EACH_WRITE = 3;
 
@@ -55,12 +58,17 @@ public final class Origins {
     void stored(Write write, @Nullable Object note) {
         // An equal key must not stay in place of this one, since the application may change that key's object.
         forget(write.key());
-        if (write.kind().isFill()) {
+        if (write.kind().isFill() && note != PUT_ELSEWHERE) {
             long now = entries.now();
             Entry entry = write.entry(now);
             byKey.put(
                     write.key(),
-                    new Origin(write.key(), entry.labels(), now, entry.freshUntil() != Lifetimes.NEVER, note));
+                    new Origin(
+                            write.key(),
+                            entry.labels(),
+                            write.start(now),
+                            entry.freshUntil() != Lifetimes.NEVER,
+                            note));
         }
     }
 
@@ -68,7 +76,6 @@ public final class Origins {
         byKey.remove(key);
     }
 
-    /** Call it after each write, outside the lock. */
     @SuppressWarnings("ReferenceEquality")
     void forgetSomeThatLeft() {
         for (int i = 0; i < VISITS_FOR_EACH_WRITE; i++) {

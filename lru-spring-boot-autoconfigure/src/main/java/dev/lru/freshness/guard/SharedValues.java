@@ -15,11 +15,13 @@ public interface SharedValues {
      *
      * @param labels the sorted labels of what the value rests on
      * @param rowless a bulk load found no row for the key
+     * @param put the value was put, and so may differ from what its method gives
      * @param ageNanos the time since the value was written
      * @param lifetimeNanos the time from its write to its expiry
      */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    record Copy(@Nullable Object value, long[] labels, boolean rowless, long ageNanos, long lifetimeNanos) {}
+    record Copy(
+            @Nullable Object value, long[] labels, boolean rowless, boolean put, long ageNanos, long lifetimeNanos) {}
 
     /** What a caller offers to the other instances if the store has no value. */
     enum Offer {
