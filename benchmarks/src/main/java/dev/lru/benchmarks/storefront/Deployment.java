@@ -12,21 +12,24 @@ import org.springframework.cache.annotation.EnableCaching;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Configuration;
 
-/** One way to cache the shop. Each cache in the heap holds 10,000 entries, which is our default. */
+/**
+ * One way to cache the shop. Each cache in the heap holds 10,000 entries, which is our default. Ours are measured before
+ * their peers, so that code which is still being compiled never counts in our favour.
+ */
 enum Deployment {
-    CAFFEINE_ALL("Caffeine, `allEntries` on every cache", 1, Edits.ClearingAll.class, Settings.CAFFEINE),
-    CAFFEINE_LISTS("Caffeine, `allEntries` on lists and searches", 1, Edits.ClearingLists.class, Settings.CAFFEINE),
     TAGS("LRU, hand-written tags", 1, Edits.ByTags.class, List.of()),
     AUTO_EVICT("LRU, `auto-evict` and no evict", 1, Edits.class, Settings.AUTO_EVICT),
-    THREE_CAFFEINE("Caffeine", 3, Edits.ClearingLists.class, Settings.CAFFEINE),
-    THREE_REDIS("`RedisCacheManager`", 3, Edits.ClearingLists.class, List.of("spring.cache.type=redis")),
+    CAFFEINE_LISTS("Caffeine, `allEntries` on lists and searches", 1, Edits.ClearingLists.class, Settings.CAFFEINE),
+    CAFFEINE_ALL("Caffeine, `allEntries` on every cache", 1, Edits.ClearingAll.class, Settings.CAFFEINE),
     THREE_SHARED("LRU, `shared`", 3, Edits.ClearingLists.class, LocalRedis.SHARED),
     THREE_SHARED_AUTO_EVICT(
             "LRU, `shared` and `auto-evict` with no evict",
             3,
             Edits.class,
             Stream.concat(LocalRedis.SHARED.stream(), Settings.AUTO_EVICT.stream())
-                    .toList());
+                    .toList()),
+    THREE_REDIS("`RedisCacheManager`", 3, Edits.ClearingLists.class, List.of("spring.cache.type=redis")),
+    THREE_CAFFEINE("Caffeine", 3, Edits.ClearingLists.class, Settings.CAFFEINE);
 
     final String heading;
     final int instances;

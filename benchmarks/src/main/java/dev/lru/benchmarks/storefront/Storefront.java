@@ -78,6 +78,11 @@ public final class Storefront {
             }
         }
         Script script = new Script(trace.first(given.valueOf(requests)).keys());
+        List<String> rows = new ArrayList<>();
+        for (Deployment deployment : chosen) {
+            System.err.println("Measuring " + deployment.label());
+            rows.add(replay(deployment, script, deployment.instances));
+        }
         System.out.printf(
                 Locale.ROOT,
                 "%n%,d requests. %d cores, JDK %s.%nQueries are those of reads. Redis's commands include those in scripts.%n%s%n",
@@ -85,9 +90,7 @@ public final class Storefront {
                 Runtime.getRuntime().availableProcessors(),
                 Runtime.version(),
                 HEADS);
-        for (Deployment deployment : chosen) {
-            System.out.println(replay(deployment, script, deployment.instances));
-        }
+        rows.forEach(System.out::println);
     }
 
     /** Returns a row of the table. */
