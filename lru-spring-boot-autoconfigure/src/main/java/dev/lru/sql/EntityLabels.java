@@ -7,7 +7,6 @@ import dev.lru.freshness.ledger.Labels;
 import dev.lru.freshness.probe.Probes;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +19,7 @@ import java.util.function.Supplier;
 import java.util.stream.LongStream;
 import org.hibernate.cache.spi.QueryKey;
 import org.hibernate.metamodel.mapping.AttributeMapping;
+import org.hibernate.metamodel.mapping.BasicValuedModelPart;
 import org.hibernate.metamodel.mapping.EntityAssociationMapping;
 import org.hibernate.metamodel.mapping.EntityMappingType;
 import org.hibernate.metamodel.mapping.ForeignKeyDescriptor;
@@ -135,18 +135,14 @@ public final class EntityLabels {
         types.addAll(entity.getSubMappingTypes());
         for (EntityMappingType type : types) {
             EntityPersister persister = type.getEntityPersister();
-            Map<String, String> keyed = new HashMap<>();
-            persister.forEachMutableTable(table -> {
-                if (table.getKeyMapping().getKeyColumns().size() == 1) {
-                    keyed.put(
-                            table.getTableName(),
-                            table.getKeyMapping().getKeyColumns().get(0).getColumnName());
-                }
-            });
             String own = persister.getIdentifierTableDetails().getTableName();
-            sqls.add(query(own, keyed.get(own)));
+            String id = persister.getIdentifierMapping() instanceof BasicValuedModelPart basic
+                            && own.equals(basic.getContainingTableExpression())
+                    ? basic.getSelectionExpression()
+                    : null;
+            sqls.add(query(own, id));
             for (String table : persister.getPropertySpaces()) {
-                sqls.add(query(table, table.equals(own) ? keyed.get(own) : null));
+                sqls.add(query(table, table.equals(own) ? id : null));
             }
             type.forEachAttributeMapping(attribute -> addQueriesOf(attribute, own, sqls));
         }
