@@ -34,6 +34,9 @@ final class Database {
 
     final Catalogue unknown;
 
+    /** Whether its connections may read uncommitted rows without being told to through JDBC. */
+    volatile boolean showsUncommitted;
+
     private final AutoEvict autoEvict;
     private final AtomicLong nextCheck = new AtomicLong();
     private final AtomicLong paidUntil;
@@ -81,6 +84,9 @@ final class Database {
         try {
             Catalogue read =
                     autoEvict.sameAsKnown(new Catalogue(unknown.dialect, unknown.dialect.readFacts(connection)));
+            if (connection.getTransactionIsolation() == Connection.TRANSACTION_READ_UNCOMMITTED) {
+                showsUncommitted = true;
+            }
             nextCheck.set(start + RECHECK.toNanos());
             if (former != null && !former.saysTheSameAs(read)) {
                 autoEvict.evictAfterUnseenSchemaChange();

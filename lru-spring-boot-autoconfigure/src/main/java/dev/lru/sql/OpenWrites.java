@@ -48,7 +48,7 @@ final class OpenWrites {
         return written.labels().contains(TableLabels.SCHEMA);
     }
 
-    /** @param mayCommitLater whether the connection was closed in its transaction, as under JTA */
+    /** @param mayCommitLater whether the thread's transaction may yet decide them, as under JTA */
     void end(boolean mayCommitLater) {
         Set<Long> labels = new LinkedHashSet<>(written.labels());
         if (changesSchema()) {

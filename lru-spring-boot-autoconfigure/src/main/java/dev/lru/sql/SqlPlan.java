@@ -26,6 +26,7 @@ record SqlPlan(
         NONE,
         BEGINS,
         ENDS,
+        SHOWS_UNCOMMITTED,
         /** It may turn auto-commit off, and the driver may not notice. */
         CHANGES_AUTO_COMMIT
     }

@@ -11,9 +11,9 @@ import org.jspecify.annotations.Nullable;
 final class SqlPlanner {
 
     private static final Set<String> OF_DATA =
-            Tokens.words("select with values table insert update delete merge replace call explain set");
+            Tokens.words("select with values table insert update delete merge replace call explain analyze set");
     private static final Set<String> HARMLESS = Tokens.words(
-            "show savepoint release lock unlock reset discard listen unlisten notify use analyze vacuum checkpoint");
+            "show savepoint release lock unlock reset discard listen unlisten notify use vacuum checkpoint");
     private static final Set<String> OF_ANY_DATA = Tokens.words("truncate copy load refresh execute exec");
     private static final Set<String> ENDING = Tokens.words("commit rollback end abort");
     private static final Set<String> OF_TRANSACTIONS = Tokens.words("""
@@ -77,6 +77,8 @@ final class SqlPlanner {
             moveBoundary(ends ? SqlPlan.Boundary.ENDS : SqlPlan.Boundary.BEGINS);
         } else if (verb.is("set") && text.hasAny(Set.of("autocommit"))) {
             moveBoundary(SqlPlan.Boundary.CHANGES_AUTO_COMMIT);
+        } else if (verb.is("set") && text.hasAny(Set.of("uncommitted"))) {
+            moveBoundary(SqlPlan.Boundary.SHOWS_UNCOMMITTED);
         } else if (verb.isAny(OF_DATA)) {
             addOfData(text, verb, alone);
         } else if (!verb.isAny(HARMLESS) && !(verb.is("rollback") && text.hasAny(Set.of("to")))) {

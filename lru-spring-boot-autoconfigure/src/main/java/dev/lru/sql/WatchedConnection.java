@@ -182,12 +182,15 @@ final class WatchedConnection extends JdbcProxy<Connection> implements WatchedJd
 
     /** Whether a result may show rows that will be rolled back, and so proves nothing about the committed ones. */
     boolean mayReadUncommitted() {
-        return readsUncommitted || writes.get() != null;
+        return readsUncommitted || database == null || database.showsUncommitted || writes.get() != null;
     }
 
     void endStatement(SqlPlan.Boundary boundary, boolean succeeded) {
         autoCommitInDoubt |= boundary == SqlPlan.Boundary.CHANGES_AUTO_COMMIT;
         begunByText |= boundary == SqlPlan.Boundary.BEGINS;
+        if (boundary == SqlPlan.Boundary.SHOWS_UNCOMMITTED && database != null) {
+            database.showsUncommitted = true;
+        }
         if (boundary == SqlPlan.Boundary.ENDS && succeeded) {
             endTransaction(false);
         } else {
@@ -205,9 +208,10 @@ final class WatchedConnection extends JdbcProxy<Connection> implements WatchedJd
         }
     }
 
+    /** Under JTA, some drivers report auto-commit although the statement is part of a transaction. */
     private void endIfCommitted() {
         if (begunAt != Moments.NEVER && !isInTransaction()) {
-            endTransaction(false);
+            endTransaction(true);
         }
     }
 

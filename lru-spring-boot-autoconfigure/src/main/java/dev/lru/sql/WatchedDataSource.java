@@ -44,7 +44,7 @@ final class WatchedDataSource implements MethodInterceptor {
         factory.setProxyTargetClass(byClass);
         factory.addAdvice(watcher);
         DataSource proxy = (DataSource) factory.getProxy();
-        if (byClass) {
+        if (byClass && target.getClass().isInstance(proxy)) {
             ReflectionUtils.shallowCopyFieldState(target, proxy);
             watcher.staleCopy = proxy;
         }
@@ -55,7 +55,6 @@ final class WatchedDataSource implements MethodInterceptor {
         return !Modifier.isFinal(type.getModifiers())
                 && !type.isHidden()
                 && !ClassUtils.getUserClass(type).getModule().isNamed()
-                && ClassUtils.getUserClass(type) == type
                 && Arrays.stream(type.getMethods())
                         .noneMatch(method ->
                                 method.getName().equals("getConnection") && Modifier.isFinal(method.getModifiers()));

@@ -27,7 +27,7 @@ final class WatchedStatement extends JdbcProxy<Statement> implements WatchedJdbc
     private final @Nullable String prepared;
     private final Parameters parameters = new Parameters();
     private @Nullable Work batch;
-    private @Nullable WatchedResult result;
+    private @Nullable QueryRead read;
 
     /** Labels to write again at the close, since a server may go on after its first result. */
     private @Nullable Work unfinished;
@@ -57,7 +57,8 @@ final class WatchedStatement extends JdbcProxy<Statement> implements WatchedJdbc
         Object answer = pass(method, arguments);
         switch (name) {
             case "getConnection" -> answer = connection.proxy;
-            case "getResultSet" -> answer = result != null && result.target == answer ? result.proxy : answer;
+            case "getResultSet" -> answer = watched(answer);
+            case "getMoreResults" -> endRead();
             case "addBatch" -> addToBatch(arguments);
             case "clearBatch" -> batch = null;
             case "close" -> finish();
@@ -130,22 +131,23 @@ final class WatchedStatement extends JdbcProxy<Statement> implements WatchedJdbc
         if (!plan.writes()) {
             connection.autoEvict.findings.countIfPuzzling(plan);
         }
-        boolean learns = method.getName().equals("executeQuery")
-                && !connection.mayReadUncommitted()
-                && plan.rowReads().stream().anyMatch(rows -> rows.proof() != RowRead.Proof.NOTHING)
-                && target.getMaxRows() == 0;
-        Object answer = null;
-        try {
-            answer = run(work, method, arguments);
-        } finally {
-            if (learns && answer instanceof ResultSet rows) {
-                result = new WatchedResult(rows, proxy, plan, parameters.copy(), reads);
-                answer = result.proxy;
-            } else {
-                plan.addReads(parameters, reads::add);
-            }
+        if (connection.mayReadUncommitted() || !QueryRead.canLearnFrom(plan) || target.getMaxRows() != 0) {
+            plan.addReads(parameters, reads::add);
+        } else {
+            read = new QueryRead(plan, parameters.copy(), reads);
         }
-        return answer;
+        return watched(run(work, method, arguments));
+    }
+
+    private @Nullable Object watched(@Nullable Object answer) {
+        return read != null && answer instanceof ResultSet rows ? new WatchedResult(rows, proxy, read).proxy : answer;
+    }
+
+    private void endRead() {
+        if (read != null) {
+            read.run();
+            read = null;
+        }
     }
 
     private @Nullable Object run(Work work, Method method, @Nullable Object[] arguments) throws Throwable {
@@ -168,10 +170,7 @@ final class WatchedStatement extends JdbcProxy<Statement> implements WatchedJdbc
     }
 
     private void finish() {
-        if (result != null) {
-            result.run();
-            result = null;
-        }
+        endRead();
         Work work = unfinished;
         unfinished = null;
         if (work != null && work.written != null) {

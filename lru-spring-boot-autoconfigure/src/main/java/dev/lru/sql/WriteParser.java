@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Narrows a simple insert, update or delete to the keys of its rows. */
@@ -42,8 +43,11 @@ final class WriteParser {
     }
 
     private @Nullable RowWrite insert() {
-        TableName target = target(2);
-        if (target == null) {
+        TableName target = TableName.at(text, 2, catalogue);
+        if (target == null
+                || Stream.of(Fact.Kind.VIEW, Fact.Kind.RELATIVE)
+                        .anyMatch(kind ->
+                                !catalogue.facts(target.table().name(), kind).isEmpty())) {
             return null;
         }
         SqlTable table = target.table();
@@ -69,7 +73,7 @@ final class WriteParser {
             }
         }
         reach.addConsequences(table, cascade -> false);
-        return after.isEmpty() ? null : new RowWrite(table, null, withHiddenChanges(table, after));
+        return new RowWrite(table, null, withHiddenChanges(table, after));
     }
 
     private @Nullable RowWrite update() {

@@ -11,6 +11,7 @@ import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import javax.sql.DataSource;
 import org.h2.jdbc.JdbcConnection;
 import org.h2.jdbcx.JdbcDataSource;
@@ -22,6 +23,8 @@ import org.springframework.boot.jdbc.metadata.DataSourcePoolMetadataProvider;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Primary;
 import org.springframework.jdbc.BadSqlGrammarException;
+import org.springframework.jdbc.datasource.DataSourceTransactionManager;
+import org.springframework.jdbc.datasource.DelegatingDataSource;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.springframework.jdbc.datasource.LazyConnectionDataSourceProxy;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
@@ -89,6 +92,32 @@ class FitsInTest {
         }
     }
 
+    /** As under JTA with MariaDB's driver: a connection reports auto-commit, and is closed before the commit. */
+    static class Enlisting {
+        private final DriverManagerDataSource database = new DriverManagerDataSource();
+
+        @Bean
+        DataSourceTransactionManager transactionManager() {
+            return new DataSourceTransactionManager(database);
+        }
+
+        @Bean
+        DataSource enlisting(@Value(URL) String url) {
+            database.setUrl(url);
+            return new DelegatingDataSource(new TransactionAwareDataSourceProxy(database)) {
+                @Override
+                public Connection getConnection() throws SQLException {
+                    Connection handle = super.getConnection();
+                    return (Connection) Proxy.newProxyInstance(
+                            getClass().getClassLoader(),
+                            new Class<?>[] {Connection.class},
+                            (self, method, arguments) ->
+                                    method.getName().equals("getAutoCommit") ? true : method.invoke(handle, arguments));
+                }
+            };
+        }
+    }
+
     /** A proxy of another library, before a database whose catalogue is not read. */
     static class OtherProduct {
         @Bean
@@ -122,6 +151,22 @@ class FitsInTest {
                     .containsExactly(ONE);
             assertThat(app.evictedBy(() -> {}, ONE, TWO)).isEmpty();
             assertThat(app.report().get("writes").toString()).contains("runs=2, write=update stock");
+        }
+    }
+
+    @Test
+    void aWriteIsEvictedAgainWhenATransactionEndsBehindItsConnection() {
+        try (SqlApp app = new SqlApp(Server.H2.newDatabase(), List.of(Enlisting.class))) {
+            app.run(SCHEMA);
+
+            app.transaction().executeWithoutResult(status -> {
+                app.run("update stock set n = 1 where id = 1");
+                assertThat(CompletableFuture.supplyAsync(() -> app.query(ONE)).join())
+                        .containsExactly("0");
+                assertThat(app.query(ONE)).containsExactly("1");
+            });
+
+            assertThat(app.query(ONE)).containsExactly("1");
         }
     }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.io.StringReader;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -33,6 +34,7 @@ class ReachTest {
         app.run("""
                 create table stock (id int primary key, n int);
                 create table other (id int primary key);
+                create table visit (n int);
                 create table note (id int primary key, body jsonb);
                 insert into stock values (1, 0);
                 insert into note values (1, '{}');
@@ -206,6 +208,26 @@ class ReachTest {
     }
 
     @Test
+    void aResultThatIsFetchedAfterExecuteShowsItsRowsToo() {
+        Runnable read = () -> app.cached(
+                "executed",
+                () -> app.jdbc.execute(
+                        "select id from note where id = 1",
+                        (PreparedStatement query) ->
+                                query.execute() && query.getResultSet().next()));
+        read.run();
+        int loads = app.loads.get();
+
+        app.run("insert into note (id) values (3)");
+        read.run();
+        assertThat(app.loads).hasValue(loads);
+
+        app.run("update note set body = '[]' where id = 1");
+        read.run();
+        assertThat(app.loads).hasValue(loads + 1);
+    }
+
+    @Test
     void labelsPassOutwardThroughAnyCache() {
         app.cached("outer", () -> app.cached.withoutAutoEvict("inner", () -> app.fresh(STOCK)));
         app.query(STOCK);
@@ -226,7 +248,7 @@ class ReachTest {
     @Test
     void aLoadThatChangesWhatItReadIsNotStoredButOneThatLogsIs() {
         app.cached("changes", () -> app.fresh(STOCK) + " " + app.jdbc.update("update stock set n = n + 1"));
-        app.cached("logs", () -> app.fresh(STOCK) + " " + app.jdbc.update("insert into note (id) values (2)"));
+        app.cached("logs", () -> app.fresh(STOCK) + " " + app.jdbc.update("insert into visit values (2)"));
 
         assertThat(app.cached("changes", () -> "again")).isEqualTo("again");
         assertThat(app.cached("logs", () -> "again")).isNotEqualTo("again");

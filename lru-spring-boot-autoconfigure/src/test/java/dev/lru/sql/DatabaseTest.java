@@ -1,0 +1,41 @@
+package dev.lru.sql;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.lru.cache.LruCacheManager;
+import dev.lru.cache.internal.CacheInternals;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.Test;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
+
+class DatabaseTest {
+
+    @Test
+    void anotherProgramsChangeOfTheSchemaIsNoticedAtTheNextCheck() {
+        AtomicLong now = new AtomicLong();
+        DriverManagerDataSource database = new DriverManagerDataSource(Server.H2.newDatabase());
+        JdbcTemplate otherProgram = new JdbcTemplate(database);
+        otherProgram.execute(
+                "create table shelf (id int primary key); create table book (id int primary key, shelf int);"
+                        + " insert into shelf values (1); insert into book values (1, 1)");
+        try (AutoEvict autoEvict = new AutoEvict(now::get);
+                LruCacheManager manager = new LruCacheManager(
+                        (name, cache) -> cache.autoEvict(true).transactional(true))) {
+            autoEvict.attach(CacheInternals.of(manager));
+            JdbcTemplate jdbc = new JdbcTemplate(autoEvict.watch(database));
+            Supplier<Integer> books = () -> manager.getCache("books")
+                    .get("count", () -> jdbc.queryForObject("select count(*) from book", Integer.class));
+            assertThat(books.get()).isOne();
+
+            otherProgram.execute("alter table book add foreign key (shelf) references shelf on delete cascade");
+            now.addAndGet(Database.RECHECK.toNanos());
+            jdbc.queryForList("select * from shelf");
+            assertThat(books.get()).isOne();
+            jdbc.update("delete from shelf where id = 1");
+
+            assertThat(books.get()).isZero();
+        }
+    }
+}
