@@ -26,10 +26,11 @@ const changeBoth = (method, body) => Promise.all([PAGES, TWIN].map((cache) => ca
 
 export async function readPage(page) {
   const { answer, headers } = await exchange(`api/books?page=${page}`);
-  return { ...answer, hit: headers.get('X-Cache') === 'hit' };
+  return { ...answer, outcome: headers.get('X-Cache') };
 }
 
 export const renameBook = (id, title) => call(`api/books/${id}`, 'PATCH', { title });
+export const changeOutside = (id) => call(`api/books/${id}/outside-change`, 'POST');
 export const coverUrl = (id) => `api/books/${id}/cover`;
 export const scanPages = () => call('api/scan', 'POST');
 

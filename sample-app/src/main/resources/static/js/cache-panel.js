@@ -57,6 +57,10 @@ function showAdvice({ advice }) {
   setEnabled('take-advice', change);
 }
 
+function showVerification({ verification: { checked, wrong } }) {
+  setText('verification', `${count(checked)} checked, ${count(wrong)} wrong`);
+}
+
 function showCovers({ size, weight, maxWeight }) {
   byId('covers-weight').value = weight / maxWeight;
   setText('covers-summary', `${count(size)} images, ${kilobytes(weight)} of ${kilobytes(maxWeight)}`);
@@ -74,7 +78,7 @@ async function refresh() {
     forgetScan(cache.capacity);
   }
   latest = cache;
-  [showCounts, showOrder, showCurve, showAdvice, plotCounts].forEach((show) => show(cache));
+  [showCounts, showOrder, showCurve, showAdvice, showVerification, plotCounts].forEach((show) => show(cache));
   showTwin(twin, cache);
   showCovers(covers);
 }

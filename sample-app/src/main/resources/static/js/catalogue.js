@@ -6,7 +6,13 @@ import { byId, fromTemplate, onClick, reporting, setEnabled, setText } from './d
 import { edit, startEditor } from './editor.js';
 import { whyAbsent } from './wording.js';
 
-let shown = { page: 0, pageCount: 1 };
+const OUTCOMES = {
+  hit: 'Hit: served from the cache',
+  checked: 'Hit: checked by verify',
+  miss: 'Miss: read from the database',
+};
+
+let shown = { page: 0, pageCount: 1, books: [] };
 let lastTurn = Promise.resolve();
 let wanted = 0;
 
@@ -20,6 +26,7 @@ function turn(pageAfter) {
 }
 
 const step = (pages) => turn((page) => Math.max(0, Math.min(page + pages, shown.pageCount - 1)));
+export const showAgain = () => step(0);
 
 /** A failure stays in the catalogue, with a way to try again, until some page has been read. */
 async function showOrExplain(page) {
@@ -40,15 +47,15 @@ async function show(page) {
   // Looking changes nothing. It comes first because a miss stores the page, which readers may soon evict again.
   const before = await describeKey(page);
   const read = await readPage(page);
-  if (!read.hit) {
+  if (read.outcome === 'miss') {
     const key = before.present ? await describeKey(page) : before;
     setText('last-miss', `Last miss: page ${page} was ${whyAbsent(key.lastRemoval ?? key)}.`);
   }
   shown = read;
   history.replaceState(null, '', page === 0 ? location.pathname : `?page=${page}`);
   setText('page-number', `Page ${page}`);
-  setText('outcome', read.hit ? 'Hit: served from the cache' : 'Miss: read from the database');
-  byId('outcome').className = read.hit ? 'pill hit' : 'pill miss';
+  setText('outcome', OUTCOMES[read.outcome]);
+  byId('outcome').className = read.outcome === 'miss' ? 'pill miss' : 'pill hit';
   setEnabled('first', page > 0);
   setEnabled('back', page > 0);
   setEnabled('next', page < read.pageCount - 1);
@@ -86,7 +93,7 @@ export function startCatalogue() {
   onClick('back', () => step(-1));
   onClick('next', () => step(1));
   onClick('retry', () => turn(() => wanted));
-  startEditor(() => step(0));
+  startEditor(showAgain);
   onRestart(() => {
     setText('last-miss', '');
     reporting(() => turn(() => wanted));

@@ -9,7 +9,6 @@ let editing;
 export function edit(book) {
   editing = { book, saving: false };
   byId('title').value = book.title;
-  setText('editor-tag', `book:${book.id}`);
   setText('editor-problem', '');
   showSaving();
   byId('editor').showModal();

@@ -6,7 +6,7 @@ const CAUSES = {
   weight: 'evicted for weight, as the oldest entry',
   expired: 'expired',
   explicit: 'evicted by its key',
-  tag: 'evicted by a tag, when one of its books was renamed',
+  table: 'evicted by auto-evict, when one of its books was renamed',
   cleared: 'removed when the cache was cleared',
   oversized: 'refused as heavier than the whole cache',
   remote: 'evicted by another instance',

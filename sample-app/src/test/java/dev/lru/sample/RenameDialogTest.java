@@ -10,13 +10,13 @@ import org.junit.jupiter.api.Test;
 class RenameDialogTest extends SampleInBrowser {
 
     @Test
-    void renamingABookByKeyboardEvictsOnlyItsPageByATag() {
+    void renamingABookByKeyboardEvictsOnlyItsPage() {
         openHome();
         get("/api/books?page=40").expectStatus().isOk();
         awaitPrefetches();
 
         book(3).press("Enter");
-        assertThat(page.locator("#editor")).containsText("the tag book:3");
+        assertThat(page.locator("#editor")).containsText("The code has no evict");
         page.keyboard().insertText(MARKUP);
         Route reload = holdRequest("api/books?page=0", () -> page.keyboard().press("Enter"));
 
@@ -25,7 +25,7 @@ class RenameDialogTest extends SampleInBrowser {
         reload.resume();
         assertThat(title(3)).hasText(MARKUP);
         assertThat(book(3)).isFocused();
-        assertThat(page.locator("#last-miss")).containsText("page 0 was evicted by a tag");
+        assertThat(page.locator("#last-miss")).containsText("page 0 was evicted by auto-evict");
     }
 
     @Test

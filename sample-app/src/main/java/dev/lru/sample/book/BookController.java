@@ -1,6 +1,7 @@
 package dev.lru.sample.book;
 
 import dev.lru.sample.book.PageReader.Reading;
+import java.util.Locale;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
@@ -46,7 +47,7 @@ class BookController {
         Reading reading = reader.read(page);
         prefetcher.prefetchAfter(reading.page());
         return ResponseEntity.ok()
-                .header("X-Cache", reading.hit() ? "hit" : "miss")
+                .header("X-Cache", reading.outcome().name().toLowerCase(Locale.ROOT))
                 .body(reading.page());
     }
 

@@ -1,12 +1,10 @@
 package dev.lru.sample.book;
 
-import dev.lru.annotation.CacheTags;
-import dev.lru.annotation.EvictTags;
 import org.springframework.cache.annotation.Cacheable;
 import org.springframework.stereotype.Service;
 import org.springframework.transaction.annotation.Transactional;
 
-/** Reads pages through the cache {@code pages}. A page is tagged with its books, so an edit need not know its number. */
+/** Reads pages through the cache {@code pages}. Nothing here evicts: {@code auto-evict} follows the SQL. */
 @Service
 class Catalogue {
 
@@ -27,14 +25,12 @@ class Catalogue {
 
     /** With {@code sync}, a reader who catches up with the prefetcher shares its query. */
     @Cacheable(cacheNames = "pages", sync = true)
-    @CacheTags("#result.books.![ 'book:' + id ]")
     public BookPage page(int page) {
         return new BookPage(page, pageCount, books.findPage(page, PAGE_SIZE));
     }
 
     /** Returns whether the book exists. A prefetch that read the old title meanwhile is not stored. */
     @Transactional
-    @EvictTags("'book:' + #id")
     public boolean rename(long id, String title) {
         return books.updateTitle(id, title);
     }

@@ -1,5 +1,6 @@
 package dev.lru.sample.book;
 
+import dev.lru.sample.book.BookRepository.PageQuery;
 import org.springframework.stereotype.Component;
 
 /** Reads a page for a request, a prefetch or a scan, and adds what the home page needs to show the cache at work. */
@@ -15,14 +16,31 @@ class PageReader {
     }
 
     Reading read(int number) {
-        // Asking the cache first would race with other readers. A miss runs its query on the caller's own thread.
-        long queries = BookRepository.pageQueriesOnThisThread();
+        // Asking the cache first would race with other readers. A miss and a check both query on the caller's thread.
+        PageQuery before = BookRepository.lastPageQueryOnThisThread();
         BookPage page = catalogue.page(number);
-        boolean hit = BookRepository.pageQueriesOnThisThread() == queries;
-        twin.lookUp(page);
-        return new Reading(page, hit);
+        Outcome outcome = outcomeOf(page, before, BookRepository.lastPageQueryOnThisThread());
+        twin.lookUp(number);
+        return new Reading(page, outcome);
     }
 
-    /** As in the cache's own counts, sharing another caller's query is a hit. */
-    record Reading(BookPage page, boolean hit) {}
+    /** A miss returns the rows of its one query. A check returns the cached rows, or queries again to confirm a change. */
+    @SuppressWarnings("ReferenceEquality")
+    private static Outcome outcomeOf(BookPage page, PageQuery before, PageQuery after) {
+        long queries = after.number() - before.number();
+        if (queries == 0) {
+            return Outcome.HIT;
+        }
+        return queries == 1 && page.books() == after.books() ? Outcome.MISS : Outcome.CHECKED;
+    }
+
+    enum Outcome {
+        /** As in the cache's own counts, sharing another caller's query is a hit. */
+        HIT,
+        MISS,
+        /** A hit for which {@code verify} also ran the query. */
+        CHECKED
+    }
+
+    record Reading(BookPage page, Outcome outcome) {}
 }

@@ -1,20 +1,24 @@
 package dev.lru.sample.book;
 
-import dev.lru.annotation.CacheTags;
 import org.springframework.cache.annotation.Cacheable;
 import org.springframework.stereotype.Component;
 
 /**
  * Shows what {@code pages} would hold with {@code keep-recent}. A cache's order is fixed when it is built, so the cache
- * {@code twin} gets the same lookups and tags, and stores only page numbers. Your application needs no twin: set
- * {@code keep-recent} on the cache itself.
+ * {@code twin} gets the same lookups and reads the same rows. Your application needs no twin: set {@code keep-recent}
+ * on the cache itself.
  */
 @Component
 class Twin {
 
-    @Cacheable(cacheNames = "twin", key = "#page.page")
-    @CacheTags("#page.books.![ 'book:' + id ]")
-    public int lookUp(BookPage page) {
-        return page.page();
+    private final BookRepository books;
+
+    Twin(BookRepository books) {
+        this.books = books;
+    }
+
+    @Cacheable("twin")
+    public int lookUp(int page) {
+        return books.findPage(page, Catalogue.PAGE_SIZE).size();
     }
 }

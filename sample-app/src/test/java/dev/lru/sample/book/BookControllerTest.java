@@ -38,7 +38,7 @@ class BookControllerTest {
     void servesTheFirstPageByDefaultAndAsksForAPrefetch() {
         BookPage first = new BookPage(0, 3, List.of(new Book(1, "Tides", "Science", 1981)));
         given(catalogue.pageCount()).willReturn(3);
-        given(reader.read(0)).willReturn(new PageReader.Reading(first, true));
+        given(reader.read(0)).willReturn(new PageReader.Reading(first, PageReader.Outcome.HIT));
 
         assertThat(mvc.get().uri("/api/books")).bodyJson().isStrictlyEqualTo("""
                 {"page": 0, "pageCount": 3,

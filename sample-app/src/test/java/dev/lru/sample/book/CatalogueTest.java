@@ -17,7 +17,7 @@ import org.springframework.transaction.annotation.Propagation;
 import org.springframework.transaction.annotation.Transactional;
 
 /** A database slice with the real cache, which {@code @AutoConfigureLru} empties before each test. */
-@JdbcTest
+@JdbcTest(properties = "lru.caches.pages.verify=0%")
 @AutoConfigureLru
 @Import({Catalogue.class, BookRepository.class})
 class CatalogueTest {

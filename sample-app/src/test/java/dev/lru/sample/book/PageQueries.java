@@ -21,8 +21,8 @@ final class PageQueries {
     private int total() {
         // RAND() stops H2 from reusing this query's last result.
         return jdbc.sql("SELECT execution_count FROM information_schema.query_statistics"
-                        + " WHERE sql_statement = ? AND RAND() >= 0")
-                .param(BookRepository.PAGE_QUERY)
+                        + " WHERE sql_statement LIKE ? AND RAND() >= 0")
+                .param(BookRepository.PAGE_QUERY.replace(":ids", "%"))
                 .query(Integer.class)
                 .optional()
                 .orElse(0);
