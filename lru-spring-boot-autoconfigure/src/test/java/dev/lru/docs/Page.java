@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.commonmark.node.FencedCodeBlock;
 import org.commonmark.node.Node;
 import org.commonmark.parser.IncludeSourceSpans;
 import org.commonmark.parser.Parser;
@@ -39,6 +40,13 @@ record Page(Path file) {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** The text of each code block in that language. */
+    Stream<String> code(String language) {
+        return find(FencedCodeBlock.class)
+                .filter(block -> language.equals(block.getInfo()))
+                .map(FencedCodeBlock::getLiteral);
     }
 
     String placeOf(Node node) {

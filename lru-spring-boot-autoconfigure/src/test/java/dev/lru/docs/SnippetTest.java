@@ -56,6 +56,8 @@ class SnippetTest {
 
     static Stream<Arguments> snippets() throws IOException {
         return Page.all().stream()
+                // The recipe's blocks are one project, which RecipeTest compiles and runs.
+                .filter(page -> !page.file().endsWith("recipe.md"))
                 .flatMap(page -> page.find(FencedCodeBlock.class)
                         .filter(block -> "java".equals(block.getInfo()))
                         .map(block -> Arguments.of(page.placeOf(block), block.getLiteral())));
