@@ -11,7 +11,9 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.file.Path;
+import java.security.SecureRandom;
 import java.time.Duration;
+import java.util.Base64;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -19,6 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.springframework.boot.SpringApplication;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.test.web.servlet.client.RestTestClient;
 
 /** Two instances under the "shared" profile, over one database file and a real Redis. */
 class SharedProfileTest {
@@ -27,6 +30,8 @@ class SharedProfileTest {
 
     @TempDir
     private Path directory;
+
+    private final byte[] secret = new SecureRandom().generateSeed(32);
 
     private Process redis;
     private int redisPort;
@@ -51,42 +56,59 @@ class SharedProfileTest {
     }
 
     @Test
-    void anEditOnOneInstanceEvictsThatPageOnTheOther() {
-        try (ConfigurableApplicationContext editor = start();
-                ConfigurableApplicationContext reader = start()) {
-            Lru<Object, Object> pages =
-                    reader.getBean(LruCacheManager.class).getCache("pages").getNativeCache();
-            awaitLink(editor);
-            awaitLink(reader);
-            get(reader, "/api/books?page=0");
-            await().atMost(PATIENCE)
-                    .untilAsserted(() -> assertThat(pages.oldestFirst()).containsExactly(0, 1));
+    void aSecondInstanceStartsWarmAndAnEditEvictsOnlyThatPageOnIt() {
+        try (ConfigurableApplicationContext first = start()) {
+            awaitEndpoint(first, "\"shared\":{\"state\":\"up\"");
+            open(first, 0).expectHeader().valueEquals("X-Cache", "miss");
+            awaitEndpoint(first, "\"stores\":2");
 
-            clientOf(editor)
-                    .patch()
-                    .uri("/api/books/1")
-                    .body(Map.of("title", "Edited Elsewhere"))
-                    .exchange()
-                    .expectStatus()
-                    .isNoContent();
+            try (ConfigurableApplicationContext second = start()) {
+                awaitEndpoint(first, "\"peers\":1");
+                awaitEndpoint(second, "\"shared\":{\"state\":\"up\"");
+                open(second, 0).expectHeader().valueEquals("X-Cache", "hit");
+                awaitPages(second, 0, 1);
 
-            await().atMost(PATIENCE)
-                    .untilAsserted(() -> assertThat(pages.oldestFirst()).containsExactly(1));
-            assertThat(get(reader, "/api/books?page=0")).contains("Edited Elsewhere");
+                clientOf(first)
+                        .patch()
+                        .uri("/api/books/1")
+                        .body(Map.of("title", "Edited Elsewhere"))
+                        .exchange()
+                        .expectStatus()
+                        .isNoContent();
+
+                awaitPages(second, 1);
+                open(second, 0).expectBody().jsonPath("books[0].title").isEqualTo("Edited Elsewhere");
+            }
         }
     }
 
     private ConfigurableApplicationContext start() {
         return SpringApplication.from(SampleApplication::main)
                 .withAdditionalProfiles("shared")
-                .run("--server.port=0", "--spring.data.redis.port=" + redisPort, "--sample.data-directory=" + directory)
+                .run(
+                        "--server.port=0",
+                        "--spring.data.redis.port=" + redisPort,
+                        "--sample.data-directory=" + directory,
+                        "--lru.redis.secret=" + Base64.getEncoder().encodeToString(secret),
+                        // A busy machine needs more time than Redis is usually given.
+                        "--lru.redis.timeout=10s")
                 .getApplicationContext();
     }
 
-    private static void awaitLink(ConfigurableApplicationContext instance) {
+    private static void awaitEndpoint(ConfigurableApplicationContext instance, String text) {
         await().atMost(PATIENCE)
-                .untilAsserted(
-                        () -> assertThat(get(instance, "/actuator/lru")).contains("\"state\":\"up\"", "\"peers\":1"));
+                .untilAsserted(() -> assertThat(get(instance, "/actuator/lru")).contains(text));
+    }
+
+    private static void awaitPages(ConfigurableApplicationContext instance, Object... keys) {
+        Lru<Object, Object> pages =
+                instance.getBean(LruCacheManager.class).getCache("pages").getNativeCache();
+        await().atMost(PATIENCE)
+                .untilAsserted(() -> assertThat(pages.oldestFirst()).containsExactly(keys));
+    }
+
+    private static RestTestClient.ResponseSpec open(ConfigurableApplicationContext instance, int page) {
+        return clientOf(instance).get().uri("/api/books?page=" + page).exchange();
     }
 
     private static String get(ConfigurableApplicationContext instance, String path) {
