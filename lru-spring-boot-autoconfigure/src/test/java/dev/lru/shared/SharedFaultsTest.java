@@ -17,7 +17,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -120,22 +119,36 @@ class SharedFaultsTest {
     }
 
     @Test
-    void aClusterKeepsTheValuesWithTheChannel() throws IOException {
-        RedisServer idle = deployment.clusterNode();
-        RedisServer owner = deployment.clusterNode();
-        idle.command("CLUSTER ADDSLOTS 0");
-        owner.command("CLUSTER ADDSLOTSRANGE 1 16383");
-        String bus = owner.command("CONFIG GET cluster-port").replaceAll("(?s).*\n", "");
-        idle.command("CLUSTER MEET 127.0.0.1 " + owner.port() + " " + bus);
-        Stream.of(idle, owner).forEach(node -> node.awaitReply("CLUSTER INFO", "cluster_state:ok"));
-        Sharer one =
-                sharing(Sharer.start(deployment, idle.port(), "spring.data.redis.cluster.nodes=" + idle.address()));
-
+    void aClusterKeepsTheValuesWithTheChannelAndItsFailoverRevivesNothing() throws IOException {
+        RedisServer former = deployment.clusterNode();
+        RedisServer promoted = deployment.clusterNode();
+        former.command("CONFIG SET repl-diskless-sync no");
+        former.command("CLUSTER ADDSLOTSRANGE 0 16383");
+        String id = lastLine(former.command("CLUSTER MYID"));
+        promoted.command(
+                "CLUSTER MEET 127.0.0.1 " + former.port() + " " + lastLine(former.command("CONFIG GET cluster-port")));
+        promoted.awaitReply("CLUSTER REPLICATE " + id, "+OK");
+        former.awaitReply("CLUSTER INFO", "cluster_state:ok");
+        Sharer one = sharing(
+                Sharer.start(deployment, promoted.port(), "spring.data.redis.cluster.nodes=" + promoted.address()));
         assertSharesAgain(one);
+        promoted.awaitReply("DBSIZE", ":3");
+        // From here on the replica lags.
+        promoted.command("CONFIG SET masterauth wrong");
+        promoted.command("CLIENT KILL TYPE master");
         one.catalogue().rename(1, "new");
+        one.settle();
 
+        promoted.command("CLUSTER FAILOVER TAKEOVER");
+        former.kill();
+
+        eventually(() -> assertThat(one.tier().voids()).isPositive());
+        assertSharesAgain(one);
         assertThat(one.catalogue().title(1)).isEqualTo("new");
-        assertThat(idle.command("DBSIZE")).isEqualTo(":0");
+    }
+
+    private static String lastLine(String reply) {
+        return reply.substring(reply.lastIndexOf('\n') + 1);
     }
 
     @Test
