@@ -81,9 +81,11 @@ public final class SourceReads {
     }
 
     private void end() {
-        List<Runnable> actions = new ArrayList<>(unfinished);
-        Collections.reverse(actions);
-        actions.forEach(Runnable::run);
+        if (!unfinished.isEmpty()) {
+            List<Runnable> actions = new ArrayList<>(unfinished);
+            Collections.reverse(actions);
+            actions.forEach(Runnable::run);
+        }
         if (wanted && labels().length > 0) {
             // From here on they pass outward as the labels of any cached value do.
             call.reads().add(labels());

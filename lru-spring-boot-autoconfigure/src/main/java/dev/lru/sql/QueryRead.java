@@ -27,7 +27,12 @@ final class QueryRead implements Runnable {
     }
 
     static boolean canLearnFrom(SqlPlan plan) {
-        return plan.rowReads().stream().anyMatch(rows -> rows.proof() != RowRead.Proof.NOTHING);
+        for (RowRead rows : plan.rowReads()) {
+            if (rows.proof() != RowRead.Proof.NOTHING) {
+                return true;
+            }
+        }
+        return false;
     }
 
     void noteRow(ResultSet row) {

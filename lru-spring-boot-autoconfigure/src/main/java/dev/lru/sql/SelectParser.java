@@ -110,8 +110,15 @@ final class SelectParser {
                     : null;
         }
         if (table.isRowKey(bound.column)) {
+            // Any row at all shows that a single key was found.
+            boolean single = bound.values.size() == 1 && !bound.values.get(0).array();
             return plain && (filtered != null || !joined.left)
-                    ? new RowRead(table, bound.column, bound.values, RowRead.Proof.FOUND, place)
+                    ? new RowRead(
+                            table,
+                            bound.column,
+                            bound.values,
+                            RowRead.Proof.FOUND,
+                            single ? RowRead.NOT_RETURNED : place)
                     : new RowRead(table, bound.column, bound.values, RowRead.Proof.NOTHING, RowRead.NOT_RETURNED);
         }
         return place != RowRead.NOT_RETURNED && returnsEveryMatch(joined, filtered != null)
