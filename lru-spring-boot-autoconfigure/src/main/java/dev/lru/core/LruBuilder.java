@@ -156,7 +156,10 @@ public final class LruBuilder<K, V> {
         return this;
     }
 
-    /** Whether an entry of Spring's {@code Cache} goes when the application writes the rows that it was read from. */
+    /**
+     * Whether an entry of Spring's {@code Cache} goes when the application writes the rows that it was read from. SQL is
+     * watched only if the property {@code auto-evict} is on for some cache. Without that, a load throws.
+     */
     public LruBuilder<K, V> autoEvict(boolean autoEvict) {
         this.autoEvict = autoEvict;
         return this;

@@ -144,6 +144,11 @@ public class Call extends Driver {
         Body noting = () -> runAsCurrent(method);
         Body observed = loading == null ? noting : () -> observer.observe(loading, noting);
         Consumer<SourceReads> atEachSourceLoad = freshness.atEachSourceLoad;
+        if (atEachSourceLoad == null && loadsForAutoEvict()) {
+            throw new IllegalStateException(
+                    "The cache '" + loadingCache() + "' has autoEvict, but no DataSource is watched, so"
+                            + " no write would evict from it. Set lru.defaults.auto-evict or lru.caches.<name>.auto-evict to true.");
+        }
         return atEachSourceLoad == null
                 ? Caller.current().within(this, observed)
                 : SourceReads.around(this, atEachSourceLoad, observed);

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.lru.actuate.LruEndpoint;
 import dev.lru.actuate.LruEndpointJmxExtension;
+import dev.lru.cache.LruCacheManager;
 import java.util.List;
 import java.util.Map;
 import org.assertj.core.api.InstanceOfAssertFactories;
@@ -53,6 +54,15 @@ class ExplanationTest {
                             "select ? from information_schema.settings where setting_name in ( ? , ? ) limit ?",
                             "reads everything")
                     .doesNotContain("hidden", "4711");
+        }
+    }
+
+    @Test
+    void aCacheThatAsksInCodeAloneRefusesToLoad() {
+        try (LruCacheManager manager =
+                new LruCacheManager((name, cache) -> cache.autoEvict(true).transactional(true))) {
+            assertThatThrownBy(() -> manager.getCache("books").get(1, () -> "unwatched"))
+                    .hasStackTraceContaining("no DataSource is watched");
         }
     }
 
