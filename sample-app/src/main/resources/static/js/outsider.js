@@ -10,8 +10,6 @@ const INTRODUCTION = 'Auto-evict cannot see another program’s write. So verify
 const READING_MILLIS = 150;
 const MOST_READINGS = 200;
 
-const wrongAnswers = (number) => `${count(number)} wrong ${number === 1 ? 'answer' : 'answers'}`;
-
 function tell(story) {
   setText('outsider-story', story);
   byId('outsider-story').classList.toggle('result', story !== INTRODUCTION);
@@ -21,12 +19,12 @@ async function changeAndWatch() {
   const { page, books } = shownPage();
   const book = await changeOutside(books[0].id);
   const change = `Another program changed the first book’s year on page ${page} to ${book.published}.`;
-  for (let wrong = 0; wrong < MOST_READINGS; wrong++) {
+  for (let reading = 1; reading <= MOST_READINGS; reading++) {
     const read = await readPage(page);
     if (read.books[0].published >= book.published) {
       tell(read.outcome === 'checked'
-        ? `${change} After ${wrongAnswers(wrong)}, verify caught it and evicted the page.`
-        : `${change} After ${wrongAnswers(wrong)}, the page had been read afresh.`);
+        ? `${change} Verify caught it at hit number ${reading}, and evicted the page.`
+        : `${change} The page was read afresh before verify had checked it.`);
       return showAgain();
     }
     tell(`${change} The cache still says ${read.books[0].published}…`);

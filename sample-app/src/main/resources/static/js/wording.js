@@ -5,7 +5,7 @@ const CAUSES = {
   'not-stored': 'not stored, since the capacity was 0',
   weight: 'evicted for weight, as the oldest entry',
   expired: 'expired',
-  explicit: 'evicted by its key',
+  explicit: 'evicted by its key, as when verify finds it wrong',
   table: 'evicted by auto-evict, when one of its books was renamed',
   cleared: 'removed when the cache was cleared',
   oversized: 'refused as heavier than the whole cache',

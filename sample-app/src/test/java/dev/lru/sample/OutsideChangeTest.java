@@ -18,7 +18,7 @@ class OutsideChangeTest extends SampleInBrowser {
         button("Change a row unseen").click();
 
         assertThat(page.locator("#outsider-story"))
-                .containsText(Pattern.compile("to " + newYear + "\\. After \\d+ wrong answers?, verify caught it"));
+                .containsText(Pattern.compile("to " + newYear + "\\. Verify caught it at hit number \\d+"));
         assertThat(details).containsText(String.valueOf(newYear));
         assertThat(page.locator("#verification")).containsText(" checked, 1 wrong");
     }
