@@ -18,7 +18,8 @@ import org.springframework.context.annotation.Role;
 import org.springframework.core.type.AnnotatedTypeMetadata;
 
 /** Watches the application's data sources, if any cache has {@code auto-evict}. */
-@AutoConfiguration(after = LruAutoConfiguration.class)
+@AutoConfiguration(
+        after = {LruAutoConfiguration.class, LruRedisAutoConfiguration.class, LruSharedAutoConfiguration.class})
 @Conditional({OnLruEnabledCondition.class, LruAutoEvictAutoConfiguration.OnAutoEvict.class})
 @ConditionalOnBean({CacheManager.class, ManagerRegistry.class})
 public final class LruAutoEvictAutoConfiguration {

@@ -10,11 +10,13 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -82,16 +84,33 @@ class SharedProfileTest {
         }
     }
 
-    private ConfigurableApplicationContext start() {
+    @Test
+    void aStartingInstancesMigrationEvictsOnTheOtherAndInRedis() throws IOException {
+        Path migration = Files.writeString(directory.resolve("data.sql"), "UPDATE book SET title = 'New' WHERE id = 1");
+        try (ConfigurableApplicationContext first = start()) {
+            awaitEndpoint(first, "\"shared\":{\"state\":\"up\"");
+            open(first, 0);
+            awaitEndpoint(first, "\"stores\":2");
+
+            try (ConfigurableApplicationContext second =
+                    start("--spring.sql.init.mode=always", "--spring.sql.init.data-locations=" + migration.toUri())) {
+                awaitPages(first);
+                open(second, 0).expectBody().jsonPath("books[0].title").isEqualTo("New");
+            }
+        }
+    }
+
+    private ConfigurableApplicationContext start(String... more) {
+        Stream<String> arguments = Stream.of(
+                "--server.port=0",
+                "--spring.data.redis.port=" + redisPort,
+                "--sample.data-directory=" + directory,
+                "--lru.redis.secret=" + Base64.getEncoder().encodeToString(secret),
+                // A busy machine needs more time than Redis is usually given.
+                "--lru.redis.timeout=10s");
         return SpringApplication.from(SampleApplication::main)
                 .withAdditionalProfiles("shared")
-                .run(
-                        "--server.port=0",
-                        "--spring.data.redis.port=" + redisPort,
-                        "--sample.data-directory=" + directory,
-                        "--lru.redis.secret=" + Base64.getEncoder().encodeToString(secret),
-                        // A busy machine needs more time than Redis is usually given.
-                        "--lru.redis.timeout=10s")
+                .run(Stream.concat(arguments, Stream.of(more)).toArray(String[]::new))
                 .getApplicationContext();
     }
 
