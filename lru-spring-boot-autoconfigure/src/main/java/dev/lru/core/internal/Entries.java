@@ -97,6 +97,11 @@ public final class Entries {
         });
     }
 
+    /** Returns once the turn that holds the lock now, if any does, has ended. */
+    public void awaitTurn() {
+        lock.turn(null, slot -> null);
+    }
+
     /** Counts a lookup that was answered without this cache's entries. */
     public void count(Key key, boolean hit) {
         lock.turn(null, slot -> {

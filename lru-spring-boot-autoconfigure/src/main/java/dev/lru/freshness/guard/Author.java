@@ -168,6 +168,18 @@ public class Author implements Guard {
         matchesPredicate = cache.predicates.anyMatches(key.object(), since, writer);
     }
 
+    /**
+     * The present moment, for a value that {@link #isWrittenSince} is to find current as of then. A write takes its moment
+     * just before the ledger shows it. So this waits for a write of the cache's own keys, and has a write of any label
+     * leave a later moment, as it does for a cache that holds the label.
+     */
+    public final long settledMoment() {
+        cache.group.dependants.addHolder(cache, labels);
+        long now = Moments.now();
+        cache.entries.awaitTurn();
+        return now;
+    }
+
     /** Whether somebody else wrote the key or a label since then. It runs the application's predicates. */
     public final boolean isWrittenSince(Key key, long moment) {
         return isKeyWritten(key, moment)

@@ -5,7 +5,6 @@ import dev.lru.core.internal.Lifetimes;
 import dev.lru.core.internal.Write;
 import dev.lru.freshness.guard.Author;
 import dev.lru.freshness.guard.GuardedCache;
-import dev.lru.freshness.ledger.Moments;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +19,7 @@ record Held(Write write, Author author, long readSince, boolean overtaken) {
 
     /** Null for a load that raced a write, since a second load may give newer data. */
     static @Nullable Held of(Write write, Author author) {
-        long now = Moments.now();
+        long now = author.settledMoment();
         boolean overtaken = author.isWrittenSince(write.key(), author.since());
         if (overtaken && write.kind().isFill() && author.isWrittenSince(write.key(), author.begunAt())) {
             return null;

@@ -10,7 +10,6 @@ import dev.lru.core.internal.Write;
 import dev.lru.freshness.guard.Author;
 import dev.lru.freshness.guard.CacheGroup;
 import dev.lru.freshness.guard.GuardedCache;
-import dev.lru.freshness.ledger.Moments;
 import dev.lru.freshness.ledger.OwnWrites;
 import dev.lru.freshness.ledger.Writer;
 import java.util.ArrayList;
@@ -347,9 +346,9 @@ public class Transaction extends Scope {
             return List.of();
         }
         List<Held> held = new ArrayList<>(2);
-        long now = Moments.now();
         for (HeldValues ofCache = values; ofCache != null; ofCache = ofCache.next) {
             for (Held value : ofCache.all()) {
+                long now = value.author().settledMoment();
                 if (value.mayBePublished()) {
                     value.author().reading(now, 0);
                     held.add(value);
