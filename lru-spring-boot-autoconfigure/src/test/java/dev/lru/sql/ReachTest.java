@@ -52,6 +52,9 @@ class ReachTest {
                 create table defaulted (id int primary key, n int default restock());
                 create table ruled (id int);
                 create rule also as on insert to ruled do also update stock set n = n + 1;
+                create table parcel (id int primary key, route_id int);
+                create function reroute() returns trigger language plpgsql as $$begin new.route_id := 9; return new; end$$;
+                create trigger reroute before insert on parcel for each row execute function reroute();
                 create table guarded (id int primary key);
                 create policy visible on guarded using (id <= (select max(n) from stock))
                 """);
@@ -80,6 +83,7 @@ class ReachTest {
             select n from stock where id = 1 # update stock s set (n) = (select s.n + 1) from note o where o.id = s.id
             select n from stock where id = 1 and true or n > 0 and id = 2 # update stock set n = n + 1 where id = 1
             select n from stock where id = 1 # update stock set n = n + 1 where id = 7 or n >= 0
+            select id from parcel where route_id = 9 # insert into parcel values (1, 1)
             select count(*) from event # insert into event_early values (1, 1)
             select count(*) from event_early # insert into event values (1, 1)
             select * from depot."Bin" where "Id" = 1 # insert into depot."Bin" values (1, 1)
