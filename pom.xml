@@ -5,7 +5,7 @@
 
   <groupId>dev.lru</groupId>
   <artifactId>lru-spring-boot</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
 
   <name>LRU for Spring Boot</name>

@@ -13,7 +13,7 @@
 
   <groupId>dev.lru</groupId>
   <artifactId>lru-benchmarks</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
 
   <properties>
     <jmh.version>1.37</jmh.version>

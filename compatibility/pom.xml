@@ -6,7 +6,7 @@
   <!-- Not a module of the root: these applications use the installed starter, as any other does. -->
   <groupId>dev.lru</groupId>
   <artifactId>lru-compatibility</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
 
   <modules>
