@@ -411,7 +411,14 @@
             <artifactId>maven-javadoc-plugin</artifactId>
             <version>3.12.0</version>
             <configuration>
-              <excludePackageNames>*.internal:*.internal.*:dev.lru.core.*</excludePackageNames>
+              <sourceFileIncludes>
+                <include>dev/lru/annotation/*.java</include>
+                <include>dev/lru/autoconfigure/*.java</include>
+                <include>dev/lru/cache/*.java</include>
+                <include>dev/lru/contract/*.java</include>
+                <include>dev/lru/core/*.java</include>
+                <include>dev/lru/test/*.java</include>
+              </sourceFileIncludes>
               <doclint>all,-missing</doclint>
               <quiet>true</quiet>
             </configuration>

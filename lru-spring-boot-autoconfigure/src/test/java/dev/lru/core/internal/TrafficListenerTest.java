@@ -78,7 +78,7 @@ class TrafficListenerTest implements TrafficListener {
 
         engine.put("k", "v");
 
-        assertThat(events).containsExactly("bound 0", "CAPACITY of an absent key");
+        assertThat(events).containsExactly("bound 0", "NOT_STORED of an absent key");
     }
 
     @Test
