@@ -70,8 +70,8 @@ public final class LruAutoConfiguration {
 
     @Bean
     @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
-    static ManagerRegistry lruManagerRegistry(ConfigurableListableBeanFactory beans) {
-        return new ManagerRegistry(beans);
+    static ManagerRegistry lruManagerRegistry() {
+        return new ManagerRegistry();
     }
 
     @Bean

@@ -10,6 +10,8 @@ import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.springframework.aop.support.AopUtils;
+import org.springframework.beans.factory.BeanFactory;
+import org.springframework.beans.factory.BeanFactoryAware;
 import org.springframework.beans.factory.DisposableBean;
 import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
 import org.springframework.beans.factory.config.BeanPostProcessor;
@@ -22,15 +24,21 @@ import org.springframework.cache.CacheManager;
  * Every {@link LruCacheManager} of the application, whether or not it is a bean. Each gets a name, and each
  * {@link ManagerAttachment} once. Public for the starter's other packages; not for applications.
  */
-public final class ManagerRegistry implements BeanFactoryPostProcessor, DisposableBean {
+public final class ManagerRegistry implements BeanFactoryAware, BeanFactoryPostProcessor, DisposableBean {
 
     private static final String NO_BEAN = "lru";
 
-    private final ConfigurableListableBeanFactory beans;
     private final IdentityHashMap<LruCacheManager, String> names = new IdentityHashMap<>();
 
-    ManagerRegistry(ConfigurableListableBeanFactory beans) {
-        this.beans = beans;
+    @SuppressWarnings("NullAway.Init")
+    private ConfigurableListableBeanFactory beans;
+
+    ManagerRegistry() {}
+
+    /** Injecting it would search all beans by type, which makes a factory bean and its needs before any is bound. */
+    @Override
+    public void setBeanFactory(BeanFactory beanFactory) {
+        beans = (ConfigurableListableBeanFactory) beanFactory;
     }
 
     /** The managers made so far, never their proxies, sorted by name. */

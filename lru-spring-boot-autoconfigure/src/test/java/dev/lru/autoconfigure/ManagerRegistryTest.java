@@ -18,9 +18,12 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.springframework.beans.factory.FactoryBean;
 import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.beans.factory.config.BeanPostProcessor;
+import org.springframework.beans.factory.config.ListFactoryBean;
 import org.springframework.boot.actuate.autoconfigure.metrics.MetricsAutoConfiguration;
 import org.springframework.boot.actuate.autoconfigure.metrics.export.simple.SimpleMetricsExportAutoConfiguration;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
@@ -160,5 +163,38 @@ class ManagerRegistryTest {
                 .containsExactlyInAnyOrderElementsOf(names);
         List<String> listed = JsonPath.read(context.getBean(LruEndpoint.class).caches(), "$.caches[*].cacheManager");
         assertThat(listed).isEqualTo(names);
+    }
+
+    /** Boot's binder is a post-processor, so a {@code DataSource} that is made before them has none of its settings. */
+    @Test
+    void noBeanIsMadeBeforeThePostProcessors() {
+        runner.withUserConfiguration(StaticFactory.class)
+                .withPropertyValues("source.url=bound")
+                .run(context -> assertThat(context.getBean(Source.class).url).isEqualTo("bound"));
+    }
+
+    static class Source {
+        private String url = "default";
+
+        public void setUrl(String url) {
+            this.url = url;
+        }
+    }
+
+    @EnableConfigurationProperties
+    static class StaticFactory {
+        @Bean
+        @ConfigurationProperties("source")
+        static Source source() {
+            return new Source();
+        }
+
+        /** Spring has to make this factory to learn its product's type. */
+        @Bean
+        static FactoryBean<?> product(Source source) {
+            ListFactoryBean factory = new ListFactoryBean();
+            factory.setSourceList(List.of(source));
+            return factory;
+        }
     }
 }
