@@ -411,14 +411,8 @@
             <artifactId>maven-javadoc-plugin</artifactId>
             <version>3.12.0</version>
             <configuration>
-              <sourceFileIncludes>
-                <include>dev/lru/annotation/*.java</include>
-                <include>dev/lru/autoconfigure/*.java</include>
-                <include>dev/lru/cache/*.java</include>
-                <include>dev/lru/contract/*.java</include>
-                <include>dev/lru/core/*.java</include>
-                <include>dev/lru/test/*.java</include>
-              </sourceFileIncludes>
+              <excludePackageNames>*.internal:dev.lru.core.*:dev.lru.actuate:dev.lru.audit:dev.lru.budget:dev.lru.codec:dev.lru.diagnostics:dev.lru.freshness:dev.lru.freshness.*:dev.lru.hibernate:dev.lru.intercept:dev.lru.intercept.*:dev.lru.invalidation:dev.lru.invalidation.*:dev.lru.metrics:dev.lru.shared:dev.lru.sql:dev.lru.switching:dev.lru.verify</excludePackageNames>
+              <legacyMode>true</legacyMode>
               <doclint>all,-missing</doclint>
               <quiet>true</quiet>
             </configuration>
