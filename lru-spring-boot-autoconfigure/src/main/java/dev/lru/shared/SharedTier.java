@@ -18,6 +18,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -77,8 +78,15 @@ public final class SharedTier implements SharedLedger {
                 () -> this.link.obtain().dropCopies());
         CustomizableThreadFactory threads = new CustomizableThreadFactory("lru-redis-reply-");
         threads.setDaemon(true);
+        ClassLoader loader = Thread.currentThread().getContextClassLoader();
+        ThreadFactory detached = work -> {
+            Thread thread = threads.newThread(work);
+            // With the loader of the request that happened to start it, Tomcat reports the thread as a leak.
+            thread.setContextClassLoader(loader);
+            return thread;
+        };
         executor = new ThreadPoolExecutor(
-                MOST_THREADS, MOST_THREADS, 10, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), threads);
+                MOST_THREADS, MOST_THREADS, 10, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), detached);
         executor.allowCoreThreadTimeOut(true);
     }
 
