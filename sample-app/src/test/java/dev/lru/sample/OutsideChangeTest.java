@@ -3,9 +3,10 @@ package dev.lru.sample;
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 
 import com.microsoft.playwright.Locator;
-import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
+import org.springframework.test.context.TestPropertySource;
 
+@TestPropertySource(properties = "lru.caches.pages.verify=100%")
 class OutsideChangeTest extends SampleInBrowser {
 
     @Test
@@ -18,7 +19,7 @@ class OutsideChangeTest extends SampleInBrowser {
         button("Change a row unseen").click();
 
         assertThat(page.locator("#outsider-story"))
-                .containsText(Pattern.compile("to " + newYear + "\\. Verify caught it at hit number \\d+"));
+                .containsText("to " + newYear + ". Verify caught it at hit number 1,");
         assertThat(details).containsText(String.valueOf(newYear));
         assertThat(page.locator("#verification")).containsText(" checked, 1 wrong");
     }

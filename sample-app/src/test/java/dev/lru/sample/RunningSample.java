@@ -13,8 +13,11 @@ import org.springframework.context.ApplicationContext;
 import org.springframework.core.task.AsyncTaskExecutor;
 import org.springframework.test.web.servlet.client.RestTestClient;
 
-/** The whole application on a real port. Each test finds the caches of pages as they are after start-up. */
-@SpringBootTest(webEnvironment = WebEnvironment.RANDOM_PORT)
+/**
+ * The whole application on a real port. Each test finds the caches of pages as they are after start-up. The setting
+ * {@code verify} picks its hits by chance, so it is off.
+ */
+@SpringBootTest(webEnvironment = WebEnvironment.RANDOM_PORT, properties = "lru.caches.pages.verify=0%")
 public abstract class RunningSample {
 
     protected static final int CAPACITY = 8;

@@ -106,6 +106,8 @@ class SharedProfileTest {
                 "--spring.data.redis.port=" + redisPort,
                 "--sample.data-directory=" + directory,
                 "--lru.redis.secret=" + Base64.getEncoder().encodeToString(secret),
+                // A hit that is picked by chance would be answered as "checked".
+                "--lru.caches.pages.verify=0%",
                 // A busy machine needs more time than Redis is usually given.
                 "--lru.redis.timeout=10s");
         return SpringApplication.from(SampleApplication::main)

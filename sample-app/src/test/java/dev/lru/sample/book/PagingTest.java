@@ -11,12 +11,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.jdbc.core.simple.JdbcClient;
-import org.springframework.test.context.TestPropertySource;
 import org.springframework.test.context.bean.override.mockito.MockitoBean;
 import org.springframework.test.web.servlet.client.RestTestClient;
 
-/** Counts the readers' queries, so {@code verify} and the twin run none. */
-@TestPropertySource(properties = "lru.caches.pages.verify=0%")
 @MockitoBean(types = Twin.class)
 class PagingTest extends RunningSample {
 
