@@ -8,6 +8,7 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.stream.Stream;
 import org.springframework.boot.Banner;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -50,6 +51,11 @@ public final class LocalRedis implements AutoCloseable {
         if (server.inputReader().lines().noneMatch(line -> line.contains("Ready to accept connections"))) {
             throw new IOException("redis-server did not start on port " + port);
         }
+    }
+
+    /** {@link #SHARED}, and these settings. */
+    static String[] shared(String... more) {
+        return Stream.concat(SHARED.stream(), Stream.of(more)).toArray(String[]::new);
     }
 
     public int port() {

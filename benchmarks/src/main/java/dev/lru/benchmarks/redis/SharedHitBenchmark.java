@@ -5,7 +5,6 @@ import dev.lru.benchmarks.Offers;
 import java.io.IOException;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.LongStream;
-import java.util.stream.Stream;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
 import org.openjdk.jmh.annotations.Fork;
@@ -37,8 +36,8 @@ public class SharedHitBenchmark {
 
     public enum Store {
         /** The heap has room for so few of the keys that every hit comes from Redis. */
-        LRU_FROM_REDIS(shared("lru.defaults.capacity=16")),
-        LRU_SHARED(shared()),
+        LRU_FROM_REDIS(LocalRedis.shared("lru.defaults.capacity=16")),
+        LRU_SHARED(LocalRedis.shared()),
         LRU_LINKED("lru.redis.enabled=true"),
         LRU_ALONE("lru.redis.enabled=false"),
         CAFFEINE(
@@ -51,10 +50,6 @@ public class SharedHitBenchmark {
 
         Store(String... settings) {
             this.settings = settings;
-        }
-
-        private static String[] shared(String... more) {
-            return Stream.concat(LocalRedis.SHARED.stream(), Stream.of(more)).toArray(String[]::new);
         }
     }
 
