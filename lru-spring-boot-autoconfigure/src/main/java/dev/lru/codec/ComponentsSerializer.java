@@ -19,11 +19,14 @@ import org.springframework.util.ReflectionUtils;
  */
 final class ComponentsSerializer extends Serializer<Object> {
 
+    private final Class<?> type;
     private final Field[] fields;
     private final Constructor<?> constructor;
 
     ComponentsSerializer(Class<?> type) {
+        this.type = type;
         fields = KeyFields.componentFields(type);
+        setImmutable(Arrays.stream(fields).map(Field::getType).allMatch(ImmutableValues::includeAllOf));
         try {
             constructor = ReflectionUtils.accessibleConstructor(
                     type, Arrays.stream(fields).map(Field::getType).toArray(Class<?>[]::new));
@@ -40,18 +43,35 @@ final class ComponentsSerializer extends Serializer<Object> {
     }
 
     @Override
-    public Object read(Kryo kryo, Input input, Class<?> type) {
+    public Object read(Kryo kryo, Input input, Class<?> named) {
         Object[] components = new Object[fields.length];
         for (int i = 0; i < components.length; i++) {
             components[i] = kryo.readClassAndObject(input);
         }
+        return make(kryo, components);
+    }
+
+    /** A record of immutable parts is immutable, and is its own copy. */
+    @Override
+    public Object copy(Kryo kryo, Object original) {
+        if (isImmutable()) {
+            return original;
+        }
+        Object[] components = new Object[fields.length];
+        for (int i = 0; i < components.length; i++) {
+            components[i] = kryo.copy(ReflectionUtils.getField(fields[i], original));
+        }
+        return make(kryo, components);
+    }
+
+    private Object make(Kryo kryo, Object[] components) {
         Object value;
         try {
             value = constructor.newInstance(components);
         } catch (ReflectiveOperationException refused) {
             throw new UnfitValueException(type, "has a constructor that refuses the record's own components");
         }
-        for (int i = 0; i < components.length && ((Marshaller) kryo).isChecking(); i++) {
+        for (int i = 0; i < components.length && ((StrictKryo) kryo).checking; i++) {
             if (isChanged(components[i], ReflectionUtils.getField(fields[i], value))) {
                 throw new UnfitValueException(type, "has a constructor that changes '" + fields[i].getName() + "'");
             }

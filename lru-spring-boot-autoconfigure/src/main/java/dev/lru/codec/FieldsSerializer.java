@@ -9,6 +9,7 @@ import java.lang.reflect.Modifier;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.objenesis.instantiator.ObjectInstantiator;
 import org.objenesis.strategy.StdInstantiatorStrategy;
 import org.springframework.util.ReflectionUtils;
@@ -49,14 +50,12 @@ final class FieldsSerializer extends Serializer<Object> {
 
     @Override
     public void write(Kryo kryo, Output output, Object value) {
-        for (Field constant : constants) {
-            if (ReflectionUtils.getField(constant, null) == value) {
-                output.writeBoolean(true);
-                output.writeString(constant.getName());
-                return;
-            }
+        Field constant = constantHolding(value);
+        output.writeBoolean(constant != null);
+        if (constant != null) {
+            output.writeString(constant.getName());
+            return;
         }
-        output.writeBoolean(false);
         for (Field field : fields) {
             kryo.writeClassAndObject(output, ReflectionUtils.getField(field, value));
         }
@@ -78,5 +77,27 @@ final class FieldsSerializer extends Serializer<Object> {
             ReflectionUtils.setField(field, value, kryo.readClassAndObject(input));
         }
         return value;
+    }
+
+    @Override
+    public Object copy(Kryo kryo, Object original) {
+        if (constantHolding(original) != null) {
+            return original;
+        }
+        Object copy = instantiator.newInstance();
+        kryo.reference(copy);
+        for (Field field : fields) {
+            ReflectionUtils.setField(field, copy, kryo.copy(ReflectionUtils.getField(field, original)));
+        }
+        return copy;
+    }
+
+    private @Nullable Field constantHolding(Object value) {
+        for (Field constant : constants) {
+            if (ReflectionUtils.getField(constant, null) == value) {
+                return constant;
+            }
+        }
+        return null;
     }
 }

@@ -4,6 +4,7 @@ import com.esotericsoftware.kryo.Kryo;
 import com.esotericsoftware.kryo.Serializer;
 import com.esotericsoftware.kryo.io.Input;
 import com.esotericsoftware.kryo.io.Output;
+import com.esotericsoftware.kryo.serializers.DefaultSerializers.TreeMapSerializer;
 import com.esotericsoftware.kryo.serializers.DefaultSerializers.UUIDSerializer;
 import com.esotericsoftware.kryo.serializers.MapSerializer;
 import java.io.Serializable;
@@ -24,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedSet;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -42,7 +44,7 @@ final class JdkSerializers {
             java.time.MonthDay java.time.OffsetDateTime java.time.OffsetTime java.time.Period java.time.Year
             java.time.YearMonth java.time.ZoneOffset java.time.ZoneRegion
             java.util.ArrayDeque java.util.ArrayList java.util.Currency java.util.Date java.util.HashMap
-            java.util.HashSet java.util.LinkedHashSet java.util.LinkedList java.util.TreeMap java.util.TreeSet
+            java.util.HashSet java.util.LinkedHashSet java.util.LinkedList java.util.TreeSet
             java.util.Optional java.util.OptionalDouble java.util.OptionalInt java.util.OptionalLong
             java.util.Collections$EmptyList java.util.Collections$EmptyMap java.util.Collections$EmptySet
             java.util.Collections$SingletonList java.util.Collections$SingletonMap java.util.Collections$SingletonSet
@@ -59,6 +61,8 @@ final class JdkSerializers {
             case "java.lang.Object" -> new FieldsSerializer(type);
             case "java.util.UUID" -> new UUIDSerializer();
             case "java.util.LinkedHashMap" -> new LinkedMaps();
+            case "java.util.TreeMap" -> new TreeMaps();
+            case "java.util.Arrays$ArrayList" -> ofElements(Arrays::asList);
             case "java.util.ImmutableCollections$List12" -> ofElements(List::of);
             case "java.util.ImmutableCollections$ListN", "java.util.ImmutableCollections$SubList" ->
                 ofElements(elements -> Arrays.stream(elements).toList());
@@ -66,14 +70,14 @@ final class JdkSerializers {
             case "java.util.Collections$UnmodifiableRandomAccessList" ->
                 ofElements(elements -> Collections.unmodifiableList(Arrays.asList(elements)));
             case "java.util.ImmutableCollections$Map1", "java.util.ImmutableCollections$MapN" ->
-                new FromParts<Map<?, ?>>(
+                new PartsSerializer<Map<?, ?>>(
                         map -> new Object[] {new HashMap<>(map)}, parts -> Map.copyOf((Map<?, ?>) parts[0]));
             case "java.time.ZonedDateTime" ->
-                new FromParts<ZonedDateTime>(
+                new PartsSerializer<ZonedDateTime>(
                         time -> new Object[] {time.toInstant(), time.getZone()},
                         parts -> ZonedDateTime.ofInstant((Instant) parts[0], (ZoneId) parts[1]));
             case "java.sql.Timestamp" ->
-                new FromParts<Timestamp>(
+                new PartsSerializer<Timestamp>(
                         time -> new Object[] {time.toInstant()}, parts -> Timestamp.from((Instant) parts[0]));
             default -> Serializable.class.isAssignableFrom(type) ? new SerialFormSerializer() : ofView(type);
         };
@@ -97,29 +101,7 @@ final class JdkSerializers {
     }
 
     private static Serializer<Collection<?>> ofElements(Function<Object[], Collection<?>> make) {
-        return new FromParts<>(Collection::toArray, make);
-    }
-
-    /** For an object that can be made only once all its parts are there. */
-    private static final class FromParts<T> extends Serializer<T> {
-
-        private final Function<T, Object[]> partsOf;
-        private final Function<Object[], T> make;
-
-        FromParts(Function<T, Object[]> partsOf, Function<Object[], T> make) {
-            this.partsOf = partsOf;
-            this.make = make;
-        }
-
-        @Override
-        public void write(Kryo kryo, Output output, T value) {
-            Marshaller.writeAll(kryo, output, partsOf.apply(value));
-        }
-
-        @Override
-        public T read(Kryo kryo, Input input, Class<? extends T> type) {
-            return make.apply(Marshaller.readAll(kryo, input));
-        }
+        return new PartsSerializer<>(Collection::toArray, make);
     }
 
     /** Keeps whether the map is in access order, which only its behaviour shows. */
@@ -127,10 +109,8 @@ final class JdkSerializers {
     private static final class LinkedMaps extends MapSerializer<LinkedHashMap<Object, Object>> {
 
         @Override
-        @SuppressWarnings("unchecked")
         protected void writeHeader(Kryo kryo, Output output, LinkedHashMap<Object, Object> map) {
-            Map<Object, Object> probe = (Map<Object, Object>) map.clone();
-            probe.clear();
+            Map<Object, Object> probe = emptyCloneOf(map);
             Stream.of(1, 2, 1).forEach(key -> probe.put(key, key));
             output.writeBoolean(probe.keySet().iterator().next().equals(2));
         }
@@ -139,6 +119,32 @@ final class JdkSerializers {
         protected LinkedHashMap<Object, Object> create(
                 Kryo kryo, Input input, Class<? extends LinkedHashMap<Object, Object>> type, int size) {
             return new LinkedHashMap<>(size * 4 / 3 + 1, 0.75f, input.readBoolean());
+        }
+
+        @Override
+        protected LinkedHashMap<Object, Object> createCopy(Kryo kryo, LinkedHashMap<Object, Object> original) {
+            LinkedHashMap<Object, Object> copy = emptyCloneOf(original);
+            kryo.reference(copy);
+            return copy;
+        }
+
+        @SuppressWarnings("unchecked")
+        private static LinkedHashMap<Object, Object> emptyCloneOf(LinkedHashMap<Object, Object> map) {
+            LinkedHashMap<Object, Object> clone = (LinkedHashMap<Object, Object>) map.clone();
+            clone.clear();
+            return clone;
+        }
+    }
+
+    /** Kryo's own serializer does not name its copy, which a cycle through the map needs. */
+    @SuppressWarnings({"NonApiType", "rawtypes"})
+    private static final class TreeMaps extends TreeMapSerializer {
+
+        @Override
+        protected TreeMap createCopy(Kryo kryo, TreeMap original) {
+            TreeMap copy = super.createCopy(kryo, original);
+            kryo.reference(copy);
+            return copy;
         }
     }
 }

@@ -12,9 +12,7 @@ import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.ObjectStreamClass;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 
 /**
  * Writes one object by Java serialization. The objects that it refers to are left to Kryo, so they need not be {@code
@@ -24,30 +22,47 @@ final class SerialFormSerializer extends Serializer<Object> {
 
     @Override
     public void write(Kryo kryo, Output output, Object value) {
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         List<Class<?>> classes = new ArrayList<>();
         List<Object> parts = new ArrayList<>();
+        byte[] bytes = serialize(value, classes, parts);
+        output.writeVarInt(classes.size(), true);
+        classes.forEach(type -> kryo.writeClass(output, type));
+        Marshaller.writeAll(kryo, output, parts.toArray());
+        output.writeVarInt(bytes.length, true);
+        output.writeBytes(bytes);
+    }
+
+    @Override
+    public Object read(Kryo kryo, Input input, Class<?> type) {
+        List<Class<?>> classes = new ArrayList<>();
+        for (int left = input.readVarInt(true); left > 0; left--) {
+            classes.add(kryo.readClass(input).getType());
+        }
+        Object[] parts = Marshaller.readAll(kryo, input);
+        return deserialize(input.readBytes(input.readVarInt(true)), classes, parts);
+    }
+
+    @Override
+    public Object copy(Kryo kryo, Object original) {
+        List<Class<?>> classes = new ArrayList<>();
+        List<Object> parts = new ArrayList<>();
+        byte[] bytes = serialize(original, classes, parts);
+        return deserialize(bytes, classes, Duplicator.copyAll(kryo, parts.toArray()));
+    }
+
+    /** Adds the classes and the parts that the bytes refer to. */
+    private static byte[] serialize(Object value, List<Class<?>> classes, List<Object> parts) {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (ObjectOutputStream stream = new Writing(bytes, classes, parts)) {
             stream.writeObject(value);
         } catch (IOException refused) {
             throw new UnfitValueException(value.getClass(), "refuses to be serialized");
         }
-        output.writeVarInt(classes.size(), true);
-        classes.forEach(type -> kryo.writeClass(output, type));
-        Marshaller.writeAll(kryo, output, parts.toArray());
-        output.writeVarInt(bytes.size(), true);
-        output.writeBytes(bytes.toByteArray());
+        return bytes.toByteArray();
     }
 
-    @Override
-    public Object read(Kryo kryo, Input input, Class<?> type) {
-        Map<String, Class<?>> classes = new HashMap<>();
-        for (int left = input.readVarInt(true); left > 0; left--) {
-            Class<?> named = kryo.readClass(input).getType();
-            classes.put(named.getName(), named);
-        }
-        Object[] parts = Marshaller.readAll(kryo, input);
-        try (ObjectInputStream stream = new Reading(input.readBytes(input.readVarInt(true)), classes, parts)) {
+    private static Object deserialize(byte[] bytes, List<Class<?>> classes, Object[] parts) {
+        try (ObjectInputStream stream = new Reading(bytes, classes, parts)) {
             return stream.readObject();
         } catch (IOException | ClassNotFoundException failure) {
             throw new KryoException(failure);
@@ -85,10 +100,10 @@ final class SerialFormSerializer extends Serializer<Object> {
 
     private static final class Reading extends ObjectInputStream {
 
-        private final Map<String, Class<?>> classes;
+        private final List<Class<?>> classes;
         private final Object[] parts;
 
-        Reading(byte[] bytes, Map<String, Class<?>> classes, Object[] parts) throws IOException {
+        Reading(byte[] bytes, List<Class<?>> classes, Object[] parts) throws IOException {
             super(new ByteArrayInputStream(bytes));
             this.classes = classes;
             this.parts = parts;
@@ -97,8 +112,12 @@ final class SerialFormSerializer extends Serializer<Object> {
 
         @Override
         protected Class<?> resolveClass(ObjectStreamClass description) throws IOException, ClassNotFoundException {
-            Class<?> named = classes.get(description.getName());
-            return named != null ? named : super.resolveClass(description);
+            for (Class<?> named : classes) {
+                if (named.getName().equals(description.getName())) {
+                    return named;
+                }
+            }
+            return super.resolveClass(description);
         }
 
         @Override

@@ -7,10 +7,15 @@ import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Modifier;
 import java.util.AbstractList;
 import java.util.AbstractMap;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.ClassUtils;
+import org.springframework.util.LinkedCaseInsensitiveMap;
 
 /** Decides how the instances of a class are written. */
 final class SerializerChoice {
@@ -36,6 +41,8 @@ final class SerializerChoice {
             return JdkSerializers.of(type);
         } else if (type.isRecord()) {
             return new ComponentsSerializer(type);
+        } else if (type == LinkedCaseInsensitiveMap.class) {
+            return ofJdbcRows();
         }
         Class<?> base = jdkSuperclassOf(type);
         if (writesItself(type) && !isJsonTree(type)) {
@@ -46,6 +53,24 @@ final class SerializerChoice {
         return Serializable.class.isAssignableFrom(base) && SerializedFields.coverAllStateOf(type)
                 ? new SerialFormSerializer()
                 : StandInSerializer.refusing("extends " + base.getName() + ", whose fields are closed");
+    }
+
+    /** Such a map is each row that {@code JdbcTemplate} returns, and Java serialization is slow. */
+    private static Serializer<LinkedCaseInsensitiveMap<Object>> ofJdbcRows() {
+        return new PartsSerializer<>(
+                row -> {
+                    List<Object> parts = new ArrayList<>(List.of(row.getLocale()));
+                    row.forEach((column, value) -> Collections.addAll(parts, column, value));
+                    return parts.toArray();
+                },
+                parts -> {
+                    LinkedCaseInsensitiveMap<Object> row =
+                            new LinkedCaseInsensitiveMap<>(parts.length / 2, (Locale) parts[0]);
+                    for (int i = 1; i < parts.length; i += 2) {
+                        row.put((String) parts[i], parts[i + 1]);
+                    }
+                    return row;
+                });
     }
 
     /** By name, since Hibernate may be missing. */

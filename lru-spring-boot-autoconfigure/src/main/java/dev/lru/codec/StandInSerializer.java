@@ -31,4 +31,9 @@ final class StandInSerializer extends Serializer<Object> {
     public Object read(Kryo kryo, Input input, Class<?> type) {
         return kryo.readClassAndObject(input);
     }
+
+    @Override
+    public Object copy(Kryo kryo, Object original) {
+        return kryo.copy(standIn.apply(original));
+    }
 }

@@ -16,7 +16,7 @@ public final class ValueCodec {
     /** Goes into the checksum. Raise it with any change to how a class is written. */
     private static final int FORMAT = 1;
 
-    private final Marshallers marshallers;
+    private final KryoPool<Marshaller> marshallers;
 
     /**
      * @param classLoader finds the classes of values
@@ -24,7 +24,7 @@ public final class ValueCodec {
      */
     public ValueCodec(ClassLoader classLoader) {
         KryoLibrary.require();
-        marshallers = new Marshallers(classLoader);
+        marshallers = new KryoPool<>(() -> new Marshaller(classLoader));
     }
 
     /**

@@ -7,11 +7,11 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 
-/** Copies one cache's values by writing and reading them. Immutable values and parts are passed on as they are. */
+/** Copies one cache's values. Immutable values and parts are passed on as they are. */
 public final class ValueCopier implements Copier {
 
     private final String cacheName;
-    private final Marshallers marshallers = new Marshallers(null);
+    private final KryoPool<Duplicator> duplicators = new KryoPool<>(Duplicator::new);
 
     /** A reason names classes and nothing else, so there are only so many. */
     private final Set<String> loggedReasons = ConcurrentHashMap.newKeySet();
@@ -53,7 +53,7 @@ public final class ValueCopier implements Copier {
             return value;
         }
         try {
-            return marshallers.<@Nullable Object>use(marshaller -> marshaller.duplicate(value, check));
+            return duplicators.<@Nullable Object>use(duplicator -> duplicator.duplicate(value, check));
         } catch (UnfitValueException unfit) {
             throw new IllegalArgumentException("The cache '" + cacheName + "' has copy=true, but cannot copy a "
                     + value.getClass().getTypeName() + ": " + unfit.getMessage() + ".");

@@ -213,6 +213,7 @@ final class SampleValues {
     private static List<Object> ofLibraries() {
         Map<String, Object> row = new LinkedCaseInsensitiveMap<>(Locale.ROOT);
         row.put("Id", 1);
+        row.put("Note", null);
         return List.of(
                 new PageImpl<>(
                         List.of(product()), PageRequest.of(2, 1, Sort.by("name").descending()), 30),

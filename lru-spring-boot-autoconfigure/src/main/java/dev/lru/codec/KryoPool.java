@@ -4,11 +4,12 @@ import com.esotericsoftware.kryo.io.KryoBufferOverflowException;
 import com.esotericsoftware.kryo.util.Pool;
 import dev.lru.core.load.Classes;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.NestedExceptionUtils;
 
-/** Lends a {@link Marshaller} to one thread at a time. A thread-local one would be made anew for each virtual thread. */
-final class Marshallers extends Pool<Marshaller> {
+/** Lends a Kryo to one thread at a time. A thread-local one would be made anew for each virtual thread. */
+final class KryoPool<K extends StrictKryo> extends Pool<K> {
 
     private static final int MOST_KEPT = 4 * Runtime.getRuntime().availableProcessors();
 
@@ -22,27 +23,26 @@ final class Marshallers extends Pool<Marshaller> {
                 SerializerChoice.class);
     }
 
-    private final @Nullable ClassLoader classLoader;
+    private final Supplier<K> maker;
 
-    /** @param classLoader null if the bytes never leave the marshaller that wrote them */
-    Marshallers(@Nullable ClassLoader classLoader) {
+    KryoPool(Supplier<K> maker) {
         super(true, false, MOST_KEPT);
-        this.classLoader = classLoader;
+        this.maker = maker;
         // Kryo's own classes must not be initialised near the end of a stack either.
-        free(new Marshaller(classLoader));
+        free(maker.get());
     }
 
     @Override
-    protected Marshaller create() {
-        return new Marshaller(classLoader);
+    protected K create() {
+        return maker.get();
     }
 
-    /** A marshaller that fails is dropped, since Kryo does not clear all its state after a failure. */
-    <T extends @Nullable Object> T use(Function<Marshaller, T> action) {
-        Marshaller marshaller = obtain();
+    /** A Kryo that fails is dropped, since it does not clear all its state after a failure. */
+    <T extends @Nullable Object> T use(Function<K, T> action) {
+        K kryo = obtain();
         try {
-            T result = action.apply(marshaller);
-            free(marshaller);
+            T result = action.apply(kryo);
+            free(kryo);
             return result;
         } catch (RuntimeException | LinkageError | StackOverflowError failure) {
             throw explain(NestedExceptionUtils.getMostSpecificCause(failure));
