@@ -5,7 +5,6 @@ import com.esotericsoftware.kryo.Serializer;
 import com.esotericsoftware.kryo.util.DefaultClassResolver;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,7 +16,7 @@ final class Duplicator extends StrictKryo {
 
     private static final Object UNMADE = new Object();
 
-    private Map<Object, Object> copies = new IdentityHashMap<>();
+    private IdentityHashMap<Object, Object> copies = new IdentityHashMap<>();
 
     /** The original whose serializer is running, until that has named its copy. */
     private @Nullable Object unnamed;
