@@ -5,15 +5,12 @@ import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Collectors;
-import java.util.stream.LongStream;
 import org.springframework.cache.annotation.Cacheable;
 
 /** Methods whose values have parts, so that copying or decoding them is work. */
 public class Offers {
 
     static final String ONE = "offer";
-    static final String MANY = "offers";
 
     /** It is {@code Serializable} for the sake of {@code RedisCacheManager}. */
     record Offer(long id, String name, BigDecimal price, LocalDate until, List<String> tags) implements Serializable {
@@ -31,11 +28,5 @@ public class Offers {
     public Object small(Long id) {
         Catalogue.load();
         return new Offer(id);
-    }
-
-    @Cacheable(MANY)
-    public Object large(Long id) {
-        Catalogue.load();
-        return LongStream.range(id, id + 1_000).mapToObj(Offer::new).collect(Collectors.toList());
     }
 }

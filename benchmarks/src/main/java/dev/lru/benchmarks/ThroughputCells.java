@@ -46,7 +46,6 @@ final class ThroughputCells {
         all.annotatedMissesAndWrites();
         all.shapes();
         all.features();
-        all.copies();
         all.bulk();
         all.keepRecent();
         all.springCache();
@@ -124,21 +123,6 @@ final class ThroughputCells {
         for (String method : List.of("verifyOff", "verifyUnpicked", "verifyOnePercent")) {
             add(FEATURES + "/hit", OURS, oneThread(VerifyBenchmark.class, method, HITS));
         }
-    }
-
-    private void copies() {
-        for (boolean large : List.of(false, true)) {
-            for (String method : List.of("annotated", "cache")) {
-                addNamed(
-                        "copy/%s/%s/1t".formatted(method, large ? "1000-records" : "record"),
-                        OURS,
-                        new Throughput(CopyBenchmark.class, method, 1, Map.of("large", large)));
-            }
-        }
-        addNamed(
-                "copy/annotated/record/2t",
-                OURS,
-                new Throughput(CopyBenchmark.class, "annotated", 2, Map.of("large", false)));
     }
 
     private void bulk() {
