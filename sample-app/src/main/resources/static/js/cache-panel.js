@@ -57,8 +57,8 @@ function showAdvice({ advice }) {
   setEnabled('take-advice', change);
 }
 
-function showVerification({ verification: { checked, wrong } }) {
-  setText('verification', `${count(checked)} checked, ${count(wrong)} wrong`);
+function showVerification({ verification: hits }) {
+  setText('verification', hits ? `${count(hits.checked)} checked, ${count(hits.wrong)} wrong` : 'verify is off');
 }
 
 function showCovers({ size, weight, maxWeight }) {
