@@ -44,6 +44,13 @@ final class Catalogue {
         return !tables.isEmpty();
     }
 
+    boolean hidesTriggersOfEveryTable() {
+        return isKnown()
+                && tables.keySet().stream()
+                        .allMatch(name ->
+                                facts(name, Fact.Kind.TRIGGER).stream().anyMatch(fact -> fact.detail() == null));
+    }
+
     /** Whatever the order in which the database gave its rows. */
     boolean saysTheSameAs(Catalogue other) {
         return dialect == other.dialect

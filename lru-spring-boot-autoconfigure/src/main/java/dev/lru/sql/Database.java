@@ -93,8 +93,8 @@ final class Database {
                 return unknown;
             }
             reading = new Reading(read, asOf);
-            if (!read.isKnown() && unknown.dialect == Dialect.MYSQL) {
-                warnOnce("it shows no tables, or the user lacks the TRIGGER privilege", null);
+            if (unknown.dialect == Dialect.MYSQL && read.hidesTriggersOfEveryTable()) {
+                warnOnce("the user lacks the TRIGGER privilege on the schema", null);
             }
             return read;
         } catch (SQLException | RuntimeException failure) {

@@ -6,7 +6,6 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Pattern;
 
 /** A database product, with the queries that give its catalogue as {@link Fact}s. */
 enum Dialect {
@@ -86,16 +85,8 @@ enum Dialect {
             join information_schema.key_column_usage k on k.constraint_schema = r.constraint_schema
                 and k.constraint_name = r.constraint_name and k.table_name = r.table_name
             where k.referenced_table_name is not null""", """
-            select 'VIEW', table_name, '', '', nullif(view_definition, ''), ''
-            from information_schema.views where table_schema not in ('mysql', 'sys')""", """
             select 'VIEW', table_name, '', '', null, '' from information_schema.tables
-            where upper(engine) in ('MRG_MYISAM', 'FEDERATED', 'CONNECT', 'SPIDER')""", """
-            select 'TRIGGER', event_object_table, '', '', nullif(action_statement, ''), lower(action_timing)
-            from information_schema.triggers""", """
-            select 'ROUTINE', routine_name, '', '',
-                case when routine_type in ('FUNCTION', 'PROCEDURE') and routine_body = 'SQL'
-                    then nullif(routine_definition, '') end, ''
-            from information_schema.routines where routine_schema <> 'sys'"""),
+            where upper(engine) in ('MRG_MYISAM', 'FEDERATED', 'CONNECT', 'SPIDER')"""),
 
     /** Its triggers and routines are Java, which cannot be read. The names are quoted for databases that keep case. */
     H2("""
@@ -149,7 +140,7 @@ enum Dialect {
     List<Fact> readFacts(Connection connection) throws SQLException {
         List<Fact> facts = new ArrayList<>();
         try (Statement statement = connection.createStatement()) {
-            if (!showsEverything(statement)) {
+            if (this == POSTGRESQL && !isRealPostgres(statement)) {
                 return facts;
             }
             for (String query : queries) {
@@ -159,30 +150,19 @@ enum Dialect {
                     }
                 }
             }
+            if (this == MYSQL) {
+                facts.addAll(MySqlDefinitions.read(statement, facts));
+            }
         }
         return facts;
     }
 
-    /** Other products pass for PostgreSQL, and MySQL hides triggers from a user who may not create them. */
-    private boolean showsEverything(Statement statement) throws SQLException {
-        if (this == POSTGRESQL) {
-            return statement.getConnection().getMetaData().getDatabaseMajorVersion() >= 12
-                    && anyRowMatches(statement, "select version()", "^PostgreSQL");
-        }
-        return this != MYSQL
-                || anyRowMatches(statement, "select current_user()", "^(@|skip-grants.*|)$")
-                || anyRowMatches(statement, "show grants", "^GRANT .*\\b(ALL PRIVILEGES|TRIGGER)\\b.* ON \\S+\\.\\* ");
-    }
-
-    private static boolean anyRowMatches(Statement statement, String query, String pattern) throws SQLException {
-        try (ResultSet rows = statement.executeQuery(query)) {
-            boolean found = false;
-            while (rows.next()) {
-                found |= Pattern.compile(pattern)
-                        .matcher(String.valueOf(rows.getString(1)))
-                        .find();
-            }
-            return found;
+    /** Other products pass for PostgreSQL. */
+    private static boolean isRealPostgres(Statement statement) throws SQLException {
+        try (ResultSet version = statement.executeQuery("select version()")) {
+            return version.next()
+                    && version.getString(1).startsWith("PostgreSQL")
+                    && statement.getConnection().getMetaData().getDatabaseMajorVersion() >= 12;
         }
     }
 }

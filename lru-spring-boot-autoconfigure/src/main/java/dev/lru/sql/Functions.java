@@ -14,7 +14,10 @@ final class Functions {
             coalesce nullif cast lower upper trim concat length char_length substring substr replace abs round floor
             ceiling mod extract position locate greatest least varchar char numeric decimal timestamp
             """);
-    private static final Set<String> AGGREGATES = Tokens.words("count sum min max avg row_number rank dense_rank");
+
+    /** The last two tell of MySQL's previous statement, so the catalogue must not be read on their account. */
+    private static final Set<String> AGGREGATES =
+            Tokens.words("count sum min max avg row_number rank dense_rank found_rows row_count");
 
     private Functions() {}
 

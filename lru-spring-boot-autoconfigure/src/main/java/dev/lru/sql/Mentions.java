@@ -71,13 +71,22 @@ final class Mentions {
             } else if (token.isAny(WRITES) && beginsWrite(text, i)) {
                 writes++;
                 addTargets(text.from(i), catalogue);
-            } else if (!catalogue.isKnown()) {
+            } else if (!catalogue.isKnown() || isHiddenFunction(text, i, catalogue)) {
                 boolean mayWrite = token.is("exec") || token.is("execute") || Functions.isUnknownCall(text, i);
                 writesUnknown |= mayWrite;
                 readsUnknown |= mayWrite;
             }
         }
         readsUnknown |= hasUnknownTable(text, catalogue, namesOfSubqueries(text), false);
+    }
+
+    /** MySQL's own functions belong to no schema. */
+    private static boolean isHiddenFunction(Tokens text, int at, Catalogue catalogue) {
+        return catalogue.dialect == Dialect.MYSQL
+                && text.at(at - 1).is(".")
+                && text.at(at + 1).is("(")
+                && !catalogue.hasRoutine(text.at(at))
+                && catalogue.table(text.at(at)) == null;
     }
 
     /** Some of the words are also functions, or parts of a locking clause, an upsert or a merge. */

@@ -25,7 +25,8 @@ record RowWrite(SqlTable table, @Nullable Map<KeyColumn, List<Operand>> before, 
                 }
             }
         } else if (table.rowKey() == null) {
-            labels.accept(TableLabels.someRow(table));
+            // A reader may know keys that the writer does not, if its user sees fewer of the table's namesakes.
+            labels.accept(table.keys().isEmpty() ? TableLabels.everyRow(table) : TableLabels.someRow(table));
         }
         after.forEach((column, operands) -> {
             for (Operand operand : operands) {

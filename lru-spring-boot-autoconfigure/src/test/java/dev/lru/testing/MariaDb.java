@@ -36,11 +36,12 @@ public final class MariaDb {
             this.port = free.getLocalPort();
         }
         Path log = directory.resolve("server.log");
-        // Stored routines need the system database.
+        // Users and stored routines need the system database.
         Process install = new ProcessBuilder(
                         "mariadb-install-db",
                         "--no-defaults",
                         "--skip-test-db",
+                        "--auth-root-authentication-method=normal",
                         "--user=" + System.getProperty("user.name"),
                         "--datadir=" + directory,
                         "--innodb-log-file-size=8M",
@@ -54,7 +55,6 @@ public final class MariaDb {
         this.server = new ProcessBuilder(
                         program.toString(),
                         "--no-defaults",
-                        "--skip-grant-tables",
                         "--user=" + System.getProperty("user.name"),
                         "--datadir=" + directory,
                         "--socket=" + directory.resolve("socket"),
@@ -98,7 +98,7 @@ public final class MariaDb {
     }
 
     private String url(String database) {
-        return "jdbc:mariadb://" + HOST + ":" + port + "/" + database + "?user=test";
+        return "jdbc:mariadb://" + HOST + ":" + port + "/" + database + "?user=root";
     }
 
     private static Path findProgram() {
