@@ -9,34 +9,47 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What one database has said about its tables and routines. It never changes. */
 final class Catalogue {
 
+    private record Subject(String name, Fact.Kind kind) {}
+
     final Dialect dialect;
 
-    private final Map<String, List<Fact>> facts;
+    /** All but those that the tables hold. Tenants' schemas repeat theirs. */
+    private final Map<Subject, Set<Fact>> facts = new HashMap<>();
+
     private final Map<String, SqlTable> tables = new HashMap<>();
-    private final Set<String> routines = new HashSet<>();
     private final Map<Fact, Mentions> definitions = new ConcurrentHashMap<>();
 
     Catalogue(Dialect dialect, List<Fact> given) {
         this.dialect = dialect;
-        List<Fact> all = new ArrayList<>(given);
+        List<Fact> shapes = new ArrayList<>();
         for (Fact fact : given) {
-            if (fact.kind() == Fact.Kind.RELATIVE) {
-                all.add(new Fact(Fact.Kind.RELATIVE, fact.other(), "", "", fact.name(), ""));
-            } else if (fact.kind() == Fact.Kind.ROUTINE) {
-                routines.add(fact.name());
+            switch (fact.kind()) {
+                case COLUMN, PRIMARY, FOREIGN -> shapes.add(fact);
+                case RELATIVE -> {
+                    add(fact);
+                    add(new Fact(Fact.Kind.RELATIVE, fact.other(), "", "", fact.name(), ""));
+                }
+                default -> add(fact);
             }
         }
-        facts = all.stream().collect(Collectors.groupingBy(Fact::name));
-        facts.forEach((name, ofName) -> {
-            if (ofName.stream().anyMatch(fact -> fact.kind() == Fact.Kind.COLUMN)) {
-                tables.put(name, SqlTable.of(name, ofName));
+        shapes.stream().collect(Collectors.groupingBy(Fact::name)).forEach((name, shape) -> {
+            boolean showsOtherRows = Stream.of(Fact.Kind.VIEW, Fact.Kind.POLICY, Fact.Kind.RELATIVE)
+                    .anyMatch(kind -> !facts(name, kind).isEmpty());
+            if (shape.stream().anyMatch(fact -> fact.kind() == Fact.Kind.COLUMN)) {
+                tables.put(name, SqlTable.of(name, shape, showsOtherRows));
             }
         });
+    }
+
+    private void add(Fact fact) {
+        facts.computeIfAbsent(new Subject(fact.name(), fact.kind()), same -> new HashSet<>())
+                .add(fact);
     }
 
     /** False if the database could not be asked, or has no tables. */
@@ -53,12 +66,7 @@ final class Catalogue {
 
     /** Whatever the order in which the database gave its rows. */
     boolean saysTheSameAs(Catalogue other) {
-        return dialect == other.dialect
-                && tables.equals(other.tables)
-                && facts.keySet().equals(other.facts.keySet())
-                && facts.entrySet().stream()
-                        .allMatch(named -> Set.copyOf(named.getValue())
-                                .equals(Set.copyOf(other.facts.getOrDefault(named.getKey(), List.of()))));
+        return dialect == other.dialect && tables.equals(other.tables) && facts.equals(other.facts);
     }
 
     Collection<SqlTable> tables() {
@@ -76,13 +84,11 @@ final class Catalogue {
     }
 
     boolean hasRoutine(Token name) {
-        return name.isName() && routines.contains(name.text());
+        return name.isName() && facts.containsKey(new Subject(name.text(), Fact.Kind.ROUTINE));
     }
 
-    List<Fact> facts(String name, Fact.Kind kind) {
-        return facts.getOrDefault(name, List.of()).stream()
-                .filter(fact -> fact.kind() == kind)
-                .toList();
+    Set<Fact> facts(String name, Fact.Kind kind) {
+        return facts.getOrDefault(new Subject(name, kind), Set.of());
     }
 
     /** What the definition of a view, policy, trigger or routine mentions. */

@@ -7,7 +7,10 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A database product, with the queries that give its catalogue as {@link Fact}s. */
+/**
+ * A database product, with the queries that give its catalogue as {@link Fact}s. MariaDB and H2 take quadratic time to
+ * join their catalogues' tables, so those queries group a union instead.
+ */
 enum Dialect {
 
     /** Dependencies stand in for definitions, since printing a definition would wait for the table's lock. */
@@ -78,13 +81,15 @@ enum Dialect {
                 table_name, table_schema, column_name, '', ''
             from information_schema.key_column_usage
             where constraint_name = 'PRIMARY' or referenced_table_name is not null""", """
-            select 'CASCADE', k.referenced_table_name, '', k.referenced_column_name, k.table_name,
-                concat(if(r.delete_rule in ('RESTRICT', 'NO ACTION'), '', 'delete'),
-                    if(r.update_rule in ('RESTRICT', 'NO ACTION'), '', 'update'))
-            from information_schema.referential_constraints r
-            join information_schema.key_column_usage k on k.constraint_schema = r.constraint_schema
-                and k.constraint_name = r.constraint_name and k.table_name = r.table_name
-            where k.referenced_table_name is not null""", """
+            select 'CASCADE', max(parent), '', if(count(part) = 1, max(part), ''), max(child), max(reach)
+            from (select constraint_schema s, table_name child, constraint_name n, null parent, null part,
+                    concat(if(delete_rule in ('RESTRICT', 'NO ACTION'), '', 'delete'),
+                        if(update_rule in ('RESTRICT', 'NO ACTION'), '', 'update')) reach
+                from information_schema.referential_constraints
+                union all select constraint_schema, table_name, constraint_name, referenced_table_name,
+                    referenced_column_name, null
+                from information_schema.key_column_usage where referenced_table_name is not null) k
+            group by hex(s), hex(child), hex(n)""", """
             select 'VIEW', table_name, '', '', null, '' from information_schema.tables
             where upper(engine) in ('MRG_MYISAM', 'FEDERATED', 'CONNECT', 'SPIDER')"""),
 
@@ -95,20 +100,27 @@ enum Dialect {
                     when IS_NULLABLE = 'NO' or DEFAULT_ON_NULL then 'filled' else '' end
             from INFORMATION_SCHEMA.COLUMNS where lower(TABLE_SCHEMA) not in ('information_schema', 'pg_catalog')
             order by TABLE_SCHEMA, TABLE_NAME, ORDINAL_POSITION""", """
-            select case c.CONSTRAINT_TYPE when 'PRIMARY KEY' then 'PRIMARY' else 'FOREIGN' end,
-                k.TABLE_NAME, k.TABLE_SCHEMA, k.COLUMN_NAME, '', ''
-            from INFORMATION_SCHEMA.TABLE_CONSTRAINTS c
-            join INFORMATION_SCHEMA.KEY_COLUMN_USAGE k
-                on k.CONSTRAINT_SCHEMA = c.CONSTRAINT_SCHEMA and k.CONSTRAINT_NAME = c.CONSTRAINT_NAME
-            where c.CONSTRAINT_TYPE in ('PRIMARY KEY', 'FOREIGN KEY')""", """
-            select 'CASCADE', p.TABLE_NAME, '', p.COLUMN_NAME, c.TABLE_NAME,
-                concat(case when r.DELETE_RULE in ('RESTRICT', 'NO ACTION') then '' else 'delete' end,
-                    case when r.UPDATE_RULE in ('RESTRICT', 'NO ACTION') then '' else 'update' end)
-            from INFORMATION_SCHEMA.REFERENTIAL_CONSTRAINTS r
-            join INFORMATION_SCHEMA.TABLE_CONSTRAINTS c
-                on c.CONSTRAINT_SCHEMA = r.CONSTRAINT_SCHEMA and c.CONSTRAINT_NAME = r.CONSTRAINT_NAME
-            join INFORMATION_SCHEMA.KEY_COLUMN_USAGE p
-                on p.CONSTRAINT_SCHEMA = r.UNIQUE_CONSTRAINT_SCHEMA and p.CONSTRAINT_NAME = r.UNIQUE_CONSTRAINT_NAME""", """
+            select max(KIND) over (partition by S, N), TABLE_NAME, TABLE_SCHEMA, PART, '', ''
+            from (select CONSTRAINT_SCHEMA S, CONSTRAINT_NAME N, TABLE_NAME, TABLE_SCHEMA, null PART,
+                    case CONSTRAINT_TYPE when 'PRIMARY KEY' then 'PRIMARY' when 'FOREIGN KEY' then 'FOREIGN' end KIND
+                from INFORMATION_SCHEMA.TABLE_CONSTRAINTS
+                union all select CONSTRAINT_SCHEMA, CONSTRAINT_NAME, TABLE_NAME, TABLE_SCHEMA, COLUMN_NAME, null
+                from INFORMATION_SCHEMA.KEY_COLUMN_USAGE)
+            qualify PART is not null and max(KIND) over (partition by S, N) is not null""", """
+            select 'CASCADE', max(PARENT) over W, '', case when count(PART) over W = 1 then max(PART) over W end,
+                CHILD, REACH
+            from (select max(US) S, max(UN) N, null PARENT, null PART, max(CHILD) CHILD, max(REACH) REACH
+                from (select CONSTRAINT_SCHEMA FS, CONSTRAINT_NAME FN, UNIQUE_CONSTRAINT_SCHEMA US,
+                        UNIQUE_CONSTRAINT_NAME UN, null CHILD,
+                        concat(case when DELETE_RULE in ('RESTRICT', 'NO ACTION') then '' else 'delete' end,
+                            case when UPDATE_RULE in ('RESTRICT', 'NO ACTION') then '' else 'update' end) REACH
+                    from INFORMATION_SCHEMA.REFERENTIAL_CONSTRAINTS
+                    union all select CONSTRAINT_SCHEMA, CONSTRAINT_NAME, null, null, TABLE_NAME, null
+                    from INFORMATION_SCHEMA.TABLE_CONSTRAINTS where CONSTRAINT_TYPE = 'FOREIGN KEY')
+                group by FS, FN
+                union all select CONSTRAINT_SCHEMA, CONSTRAINT_NAME, TABLE_NAME, COLUMN_NAME, null, null
+                from INFORMATION_SCHEMA.KEY_COLUMN_USAGE)
+            window W as (partition by S, N) qualify CHILD is not null""", """
             select 'VIEW', TABLE_NAME, '', '', VIEW_DEFINITION, '' from INFORMATION_SCHEMA.VIEWS
             where lower(TABLE_SCHEMA) not in ('information_schema', 'pg_catalog')
             union all select 'VIEW', TABLE_NAME, '', '', null, '' from INFORMATION_SCHEMA.TABLES

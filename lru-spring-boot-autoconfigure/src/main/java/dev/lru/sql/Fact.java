@@ -26,7 +26,10 @@ record Fact(
         COLUMN,
         PRIMARY,
         FOREIGN,
-        /** The detail is the child table, and the mode holds {@code delete} or {@code update} if that reaches it. */
+        /**
+         * The detail is the child table, and the mode holds {@code delete} or {@code update} if that reaches it. The
+         * column may be empty for a key of several.
+         */
         CASCADE,
         VIEW,
         POLICY,

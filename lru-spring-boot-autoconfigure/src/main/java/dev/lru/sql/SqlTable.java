@@ -4,7 +4,8 @@ import dev.lru.freshness.ledger.Labels;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,22 +22,19 @@ record SqlTable(
         Map<String, KeyColumn> keys,
         @Nullable KeyColumn rowKey) {
 
-    /** @param facts all that bear its name */
-    static SqlTable of(String name, List<Fact> facts) {
+    /**
+     * @param facts the columns and keys of all tables with this name
+     * @param showsOtherRows whether a write to another table can change what this one shows
+     */
+    static SqlTable of(String name, List<Fact> facts, boolean showsOtherRows) {
         List<SqlTable> namesakes = facts.stream()
-                .filter(fact -> fact.kind() == Fact.Kind.COLUMN)
-                .map(Fact::schema)
-                .distinct()
-                .map(schema -> inSchema(
-                        name,
-                        facts.stream()
-                                .filter(fact -> fact.schema().equals(schema))
-                                .toList()))
+                .collect(Collectors.groupingBy(Fact::schema, TreeMap::new, Collectors.toList()))
+                .values()
+                .stream()
+                .map(ofSchema -> inSchema(name, ofSchema))
+                .filter(table -> !table.columns.isEmpty())
                 .distinct()
                 .toList();
-        boolean showsOtherRows = facts.stream()
-                .map(Fact::kind)
-                .anyMatch(Set.of(Fact.Kind.VIEW, Fact.Kind.POLICY, Fact.Kind.RELATIVE)::contains);
         if (namesakes.size() == 1 && !showsOtherRows) {
             return namesakes.get(0);
         }

@@ -6,6 +6,7 @@ import dev.lru.freshness.ledger.Labels;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
@@ -63,6 +64,21 @@ class BoundedMemoryTest {
         IntStream.range(0, 1_000_000).forEach(id -> written.add(Labels.of(section, id)));
 
         assertThat(written.labels()).hasSize(WriteSet.MOST_OF_A_TABLE + 1).contains(Labels.someKey(section));
+    }
+
+    @Test
+    void aThousandTenantsTakeTheRoomOfOne() {
+        assertThat(GraphLayout.parseInstance(catalogueOf(1_000)).totalSize())
+                .isEqualTo(GraphLayout.parseInstance(catalogueOf(1)).totalSize());
+    }
+
+    private static Catalogue catalogueOf(int tenants) {
+        List<Fact> facts = new ArrayList<>();
+        for (int i = 0; i < tenants; i++) {
+            facts.add(new Fact(Fact.Kind.COLUMN, "stock", "tenant" + i, "id", "int", ""));
+            facts.add(new Fact(Fact.Kind.TRIGGER, "stock", "", "", "touch", ""));
+        }
+        return new Catalogue(Dialect.POSTGRESQL, facts);
     }
 
     @Test

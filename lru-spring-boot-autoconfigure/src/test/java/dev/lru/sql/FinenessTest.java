@@ -58,6 +58,30 @@ class FinenessTest {
         }
     }
 
+    @ParameterizedTest
+    @EnumSource
+    void aCascadeIsFollowedFromAnyKindOfKey(Server server) {
+        String lines = "select b from line";
+        String labels = "select code from label";
+        String notes = "select count(*) from note";
+        try (SqlApp app = new SqlApp(server.newDatabase())) {
+            app.run(
+                    "create table pair (a int, b int, code int unique, primary key (a, b))",
+                    "create table line (a int, b int, foreign key (a, b) references pair (a, b) on update cascade)",
+                    "create table label (code int, foreign key (code) references pair (code) on delete set null)",
+                    "create table note (code int, foreign key (code) references pair (code))",
+                    "insert into pair values (1, 1, 1)",
+                    "insert into line values (1, 1)",
+                    "insert into label values (1)");
+
+            assertThat(app.evictedBy("update pair set b = 2 where a = 1", lines, labels, notes))
+                    .containsExactly(lines);
+            app.run("delete from line");
+            assertThat(app.evictedBy("delete from pair where a = 1", lines, labels, notes))
+                    .containsExactly(labels);
+        }
+    }
+
     private static String[] triggers(Server server) {
         return switch (server) {
             case POSTGRESQL ->
