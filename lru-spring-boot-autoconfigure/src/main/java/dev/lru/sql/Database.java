@@ -74,7 +74,7 @@ final class Database {
      *
      * @param asOf the age of the connection's snapshot
      */
-    Catalogue read(Connection connection, long asOf) {
+    Catalogue read(Connection connection, boolean inTransaction, long asOf) {
         used = true;
         long start = autoEvict.now();
         Catalogue former = current();
@@ -82,8 +82,8 @@ final class Database {
             return requireNonNullElse(former, unknown);
         }
         try {
-            Catalogue read =
-                    autoEvict.sameAsKnown(new Catalogue(unknown.dialect, unknown.dialect.readFacts(connection)));
+            Catalogue read = autoEvict.sameAsKnown(
+                    new Catalogue(unknown.dialect, unknown.dialect.readFacts(connection, inTransaction)));
             if (connection.getTransactionIsolation() == Connection.TRANSACTION_READ_UNCOMMITTED) {
                 showsUncommitted = true;
             }

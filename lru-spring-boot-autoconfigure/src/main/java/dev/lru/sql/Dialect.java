@@ -149,22 +149,35 @@ enum Dialect {
     }
 
     /** Empty if the catalogue cannot be trusted to be complete. */
-    List<Fact> readFacts(Connection connection) throws SQLException {
-        List<Fact> facts = new ArrayList<>();
+    List<Fact> readFacts(Connection connection, boolean inTransaction) throws SQLException {
         try (Statement statement = connection.createStatement()) {
             if (this == POSTGRESQL && !isRealPostgres(statement)) {
-                return facts;
+                return List.of();
+            } else if (this != POSTGRESQL || !inTransaction) {
+                return readFacts(statement);
             }
-            for (String query : queries) {
-                try (ResultSet rows = statement.executeQuery(query)) {
-                    while (rows.next()) {
-                        facts.add(Fact.of(rows));
-                    }
+            // A query that is refused or times out would abort the application's transaction.
+            statement.execute("savepoint lru_catalogue");
+            try {
+                return readFacts(statement);
+            } finally {
+                statement.execute("rollback to savepoint lru_catalogue");
+                statement.execute("release savepoint lru_catalogue");
+            }
+        }
+    }
+
+    private List<Fact> readFacts(Statement statement) throws SQLException {
+        List<Fact> facts = new ArrayList<>();
+        for (String query : queries) {
+            try (ResultSet rows = statement.executeQuery(query)) {
+                while (rows.next()) {
+                    facts.add(Fact.of(rows));
                 }
             }
-            if (this == MYSQL) {
-                facts.addAll(MySqlDefinitions.read(statement, facts));
-            }
+        }
+        if (this == MYSQL) {
+            facts.addAll(MySqlDefinitions.read(statement, facts));
         }
         return facts;
     }

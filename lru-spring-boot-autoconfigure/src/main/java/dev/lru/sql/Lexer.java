@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** Cuts a statement into tokens, and drops its comments. */
 final class Lexer {
 
-    static final int LONGEST = 1_000_000;
+    private static final int MOST_TOKENS = 1_000_000;
 
     private static final Pattern DOLLAR_QUOTE = Pattern.compile("\\$(?:[\\p{L}_][\\p{L}\\d_]*)?\\$");
 
@@ -28,9 +28,9 @@ final class Lexer {
     /** Null if the text is too long, or the server might cut it differently. */
     static @Nullable Tokens read(String sql, Dialect dialect) {
         Lexer lexer = new Lexer(sql, dialect);
-        boolean clear = sql.length() <= LONGEST;
+        boolean clear = true;
         while (clear && lexer.at < sql.length()) {
-            clear = lexer.next();
+            clear = lexer.next() && lexer.tokens.size() <= MOST_TOKENS;
         }
         return clear ? new Tokens(lexer.tokens) : null;
     }

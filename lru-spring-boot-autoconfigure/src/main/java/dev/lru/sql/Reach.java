@@ -13,11 +13,11 @@ final class Reach {
 
     final Set<SqlTable> read = new LinkedHashSet<>();
     final Set<SqlTable> written = new LinkedHashSet<>();
+    final Set<String> called = new HashSet<>();
     boolean readsAnything;
     boolean writesAnything;
 
     private final Catalogue catalogue;
-    private final Set<String> called = new HashSet<>();
 
     Reach(Catalogue catalogue) {
         this.catalogue = catalogue;

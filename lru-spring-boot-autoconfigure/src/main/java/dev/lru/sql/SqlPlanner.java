@@ -152,7 +152,7 @@ final class SqlPlanner {
         if (reach.readsAnything) {
             read.add(TableLabels.ANY_TABLE);
             rowReads.clear();
-        } else if (!reach.read.isEmpty() || !rowReads.isEmpty()) {
+        } else if (!reach.read.isEmpty() || !rowReads.isEmpty() || !reach.called.isEmpty()) {
             read.add(TableLabels.EVERY_TABLE);
             reach.read.forEach(table -> read.add(TableLabels.whole(table)));
         }

@@ -115,7 +115,7 @@ final class WatchedConnection extends JdbcProxy<Connection> implements WatchedJd
     @Override
     void unwrapped(Class<?> type) {
         if (!type.getName().startsWith("org.springframework.")) {
-            escape("(Connection.unwrap to " + type.getSimpleName() + ")");
+            escape("(unwrap to " + type.getSimpleName() + ")");
         }
     }
 
@@ -158,7 +158,7 @@ final class WatchedConnection extends JdbcProxy<Connection> implements WatchedJd
             if (!plan.needsCatalogue() || (current != null && !known.takeRecheck())) {
                 return plan;
             }
-            return autoEvict.plan(sql, known.read(target, Math.min(begunAt, Moments.now())));
+            return autoEvict.plan(sql, known.read(target, isInTransaction(), Math.min(begunAt, Moments.now())));
         } catch (SQLException | RuntimeException failure) {
             return SqlPlan.ofAnything(
                     "(a failure to analyse: " + failure.getClass().getSimpleName() + ")");

@@ -71,6 +71,11 @@ final class WatchedStatement extends JdbcProxy<Statement> implements WatchedJdbc
         return answer;
     }
 
+    @Override
+    void unwrapped(Class<?> type) {
+        connection.unwrapped(type);
+    }
+
     private SqlPlan planOf(@Nullable Object[] arguments) {
         return connection.plan(String.valueOf(arguments.length > 0 ? arguments[0] : prepared));
     }

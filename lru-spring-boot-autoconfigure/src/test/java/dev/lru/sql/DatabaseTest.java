@@ -13,6 +13,20 @@ import org.springframework.jdbc.datasource.DriverManagerDataSource;
 class DatabaseTest {
 
     @Test
+    void aFailureToReadTheCatalogueLeavesTheTransactionAlive() {
+        String url = Server.POSTGRESQL.newDatabase();
+        new JdbcTemplate(new DriverManagerDataSource(url))
+                .execute("create table stock (n int); create user restricted; grant all on stock to restricted;"
+                        + " revoke select on pg_trigger from public");
+        try (SqlApp app = new SqlApp(url.replace("user=test", "user=restricted"))) {
+            Runnable write =
+                    () -> app.transaction().executeWithoutResult(status -> app.run("insert into stock values (1)"));
+
+            assertThat(app.evictedBy(write, "select count(*) from stock")).hasSize(1);
+        }
+    }
+
+    @Test
     void anotherProgramsChangeOfTheSchemaIsNoticedAtTheNextCheck() {
         AtomicLong now = new AtomicLong();
         DriverManagerDataSource database = new DriverManagerDataSource(Server.H2.newDatabase());

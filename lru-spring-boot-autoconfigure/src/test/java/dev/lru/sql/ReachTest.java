@@ -17,6 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.postgresql.PGConnection;
+import org.postgresql.jdbc.PgStatement;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 
@@ -179,6 +180,32 @@ class ReachTest {
         }
 
         assertThat(app.query("select count(*) from event")).isNotEqualTo(before);
+    }
+
+    @Test
+    void aWriteThroughAnUnwrappedStatementEvicts() throws SQLException {
+        List<String> before = app.query(STOCK);
+        try (Connection connection = app.dataSource.getConnection();
+                Statement statement = connection.createStatement()) {
+            statement.unwrap(PgStatement.class).execute("update stock set n = n + 1");
+        }
+
+        assertThat(app.query(STOCK)).isNotEqualTo(before);
+    }
+
+    @Test
+    void theResultOfAFunctionGoesWithItsDefinition() {
+        String define = "create or replace function rate() returns int language sql as 'select %d'";
+        app.run(define.formatted(19));
+
+        assertThat(app.evictedBy(define.formatted(20), "select rate()")).hasSize(1);
+    }
+
+    @Test
+    void aQueryOfAMegabyteEvictsNothing() {
+        String query = "select n from stock where '" + "x".repeat(1 << 20) + "' <> ''";
+
+        assertThat(app.evictedBy(query, STOCK, OTHER)).isEmpty();
     }
 
     @Test
