@@ -5,7 +5,10 @@ import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** How a thread waits for the {@link Gate}. There is no queue, so that an unlock is one plain store. */
+/**
+ * How a thread waits for the {@link Gate}. There is no queue, so that an unlock is one plain store. With more busy
+ * threads than cores, a queue also lengthens the worst wait: each thread in it needs a core before the next is woken.
+ */
 final class Backoff {
 
     private static final int FIRST_SPINS = 8;
