@@ -143,7 +143,22 @@ public final class AutoEvict implements AutoCloseable {
             plan = SqlPlanner.plan(sql, catalogue);
             plans.put(text, plan);
         }
+        for (SqlTable temporary : plan.temporaries()) {
+            if (catalogue.addTemporary(temporary)) {
+                forgetPuzzles();
+            }
+        }
         return plan;
+    }
+
+    /** A statement may have been a puzzle only for want of a table's name. */
+    private void forgetPuzzles() {
+        for (Text text : plans.oldestFirst()) {
+            SqlPlan plan = plans.peek(text);
+            if (plan != null && plan.puzzle() != null) {
+                plans.remove(text);
+            }
+        }
     }
 
     synchronized void noteSchemaChange() {

@@ -12,8 +12,10 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What one database has said about its tables and routines. It never changes. */
+/** What one database has said about its tables and routines, and the temporary tables that were created since. */
 final class Catalogue {
+
+    private static final int MOST_TEMPORARIES = 1_000;
 
     private record Subject(String name, Fact.Kind kind) {}
 
@@ -23,6 +25,7 @@ final class Catalogue {
     private final Map<Subject, Set<Fact>> facts = new HashMap<>();
 
     private final Map<String, SqlTable> tables = new HashMap<>();
+    private final Map<String, SqlTable> temporaries = new ConcurrentHashMap<>();
     private final Map<Fact, Mentions> definitions = new ConcurrentHashMap<>();
 
     Catalogue(Dialect dialect, List<Fact> given) {
@@ -75,12 +78,21 @@ final class Catalogue {
 
     @Nullable
     SqlTable table(Token name) {
-        return name.isName() ? tables.get(name.text()) : null;
+        return name.isName() ? table(name.text()) : null;
     }
 
     @Nullable
     SqlTable table(String name) {
-        return tables.get(name);
+        SqlTable table = tables.get(name);
+        return table != null ? table : temporaries.get(name);
+    }
+
+    /** Returns whether the table is new. */
+    boolean addTemporary(SqlTable table) {
+        if (temporaries.size() >= MOST_TEMPORARIES) {
+            temporaries.clear();
+        }
+        return temporaries.put(table.name(), table) == null;
     }
 
     boolean hasRoutine(Token name) {

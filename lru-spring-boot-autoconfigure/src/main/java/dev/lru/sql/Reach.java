@@ -41,6 +41,8 @@ final class Reach {
     }
 
     void read(SqlTable table) {
+        // Its rows may have come from anywhere.
+        readsAnything |= table.isTemporary();
         if (read.add(table)) {
             for (Mentions view : definitions(table.name(), Fact.Kind.VIEW)) {
                 // Reading a view that is hidden from us, or a table on another server, is taken to write nothing.

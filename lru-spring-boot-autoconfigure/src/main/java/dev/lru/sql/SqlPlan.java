@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param read the labels of the tables that it reads as a whole
  * @param written the labels of the tables that it writes as a whole
+ * @param temporaries the temporary tables that it defines
  * @param summary its verb and first target, such as "update book"
  * @param puzzle its text without values, if it was not understood
  */
@@ -17,6 +18,7 @@ record SqlPlan(
         List<RowRead> rowReads,
         List<Long> written,
         List<RowWrite> rowWrites,
+        List<SqlTable> temporaries,
         Boundary boundary,
         String summary,
         @Nullable String puzzle) {
@@ -36,6 +38,7 @@ record SqlPlan(
                 List.of(TableLabels.ANY_TABLE),
                 List.of(),
                 List.of(TableLabels.EVERY_TABLE),
+                List.of(),
                 List.of(),
                 Boundary.NONE,
                 summary,

@@ -28,6 +28,7 @@ final class SqlPlanner {
     private final Reach reach;
     private final List<RowRead> rowReads = new ArrayList<>();
     private final List<RowWrite> rowWrites = new ArrayList<>();
+    private final List<SqlTable> temporaries = new ArrayList<>();
     private SqlPlan.Boundary boundary = SqlPlan.Boundary.NONE;
     private boolean changesSchema;
     private String summary = "";
@@ -82,8 +83,31 @@ final class SqlPlanner {
         } else if (verb.isAny(OF_DATA)) {
             addOfData(text, verb, alone);
         } else if (!verb.isAny(HARMLESS) && !(verb.is("rollback") && text.hasAny(Set.of("to")))) {
+            addDefinition(text, verb);
+        }
+    }
+
+    private void addDefinition(Tokens text, Token verb) {
+        TemporaryDdl ddl = TemporaryDdl.of(text);
+        SqlTable table = ddl == null ? null : catalogue.table(ddl.table());
+        if (ddl == null || (table != null && !table.isTemporary())) {
             // The rest of such a statement may hold a password with no quotes.
             addUnknown(verb.kind() == Token.Kind.WORD ? verb.text() : "?", !verb.isAny(OF_ANY_DATA));
+            return;
+        }
+        Mentions mentions = TemporaryDdl.mentionsOf(text, catalogue);
+        if (!catalogue.isKnown()) {
+            // Only a temporary table is worth reading the catalogue for.
+            addUnknown(verb.text(), !ddl.creates() && !verb.isAny(OF_ANY_DATA));
+        } else if ((table == null && !ddl.creates()) || !mentions.routines.isEmpty()) {
+            // A column's default may call the routine at each insert.
+            addUnknown(verb.text(), ddl.creates());
+        } else {
+            SqlTable temporary = SqlTable.temporary(ddl.table().text());
+            temporaries.add(temporary);
+            mentions.targets.add(temporary);
+            reach.add(mentions);
+            summary = verb.text() + " (a temporary table)";
         }
     }
 
@@ -172,6 +196,7 @@ final class SqlPlanner {
                 List.copyOf(rowReads),
                 List.copyOf(written),
                 List.copyOf(rowWrites),
+                List.copyOf(temporaries),
                 boundary,
                 summary,
                 puzzle);

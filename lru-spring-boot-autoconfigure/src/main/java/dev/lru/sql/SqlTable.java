@@ -80,6 +80,14 @@ record SqlTable(
                 .toList();
     }
 
+    static SqlTable temporary(String name) {
+        return new SqlTable(name, Labels.sectionOfTable(name), List.of(), Map.of(), null);
+    }
+
+    boolean isTemporary() {
+        return columns.isEmpty();
+    }
+
     boolean isRowKey(KeyColumn column) {
         return column.equals(rowKey);
     }
