@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class Reads {
 
+    /** Up to here, dropping the repeats as the array grows would cost more than it saves. */
+    private static final int MOST_UNSORTED = 2_000;
+
     private long[] labels = new long[4];
     private int size;
 
@@ -61,8 +64,8 @@ final class Reads {
 
     synchronized void add(long label) {
         if (size == labels.length) {
-            long[] sorted = labels();
-            labels = Arrays.copyOf(sorted, 2 * size + 4);
+            long[] kept = size < MOST_UNSORTED ? labels : labels();
+            labels = Arrays.copyOf(kept, 2 * size + 4);
         }
         labels[size++] = label;
         tidy = false;
