@@ -20,6 +20,8 @@ final class SqlPlanner {
             begin start transaction work isolation level read write only committed uncommitted repeatable serializable
             deferrable with consistent snapshot , commit rollback end abort and chain no
             """);
+    private static final Set<String> RUNNING_ON =
+            Tokens.words("select insert update delete merge truncate exec execute");
     private static final Set<String> BEFORE_VERB = Tokens.words("( { =");
     private static final int DEEPEST = 100;
     private static final int LONGEST_PUZZLE = 300;
@@ -72,7 +74,13 @@ final class SqlPlanner {
             first++;
         }
         Token verb = text.at(first);
-        if (text.all().stream().allMatch(token -> token.isAny(OF_TRANSACTIONS))) {
+        boolean mayRunOn = catalogue.dialect == Dialect.OTHER && (verb.is("set") || verb.isAny(HARMLESS));
+        int next = mayRunOn ? text.find(first + 1, RUNNING_ON) : text.size();
+        if (next < text.size()) {
+            // SQL Server needs no semicolon between statements.
+            add(text.slice(0, next), false);
+            add(text.from(next), false);
+        } else if (text.all().stream().allMatch(token -> token.isAny(OF_TRANSACTIONS))) {
             // After a definition, the word may be part of a routine's body.
             boolean ends = verb.isAny(ENDING) && !text.hasAny(Set.of("chain")) && !changesSchema;
             moveBoundary(ends ? SqlPlan.Boundary.ENDS : SqlPlan.Boundary.BEGINS);

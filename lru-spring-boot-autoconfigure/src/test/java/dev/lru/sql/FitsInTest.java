@@ -182,6 +182,18 @@ class FitsInTest {
         }
     }
 
+    /** SQL Server needs no semicolon between statements. */
+    @ParameterizedTest
+    @ValueSource(strings = {"set nocount on", "set transaction isolation level read uncommitted", "use shop"})
+    void aStatementThatRunsOnFromASettingIsSeen(String setting) {
+        Catalogue other = new Catalogue(Dialect.OTHER, List.of());
+
+        assertThat(SqlPlanner.plan(setting, other).writes()).isFalse();
+        assertThat(SqlPlanner.plan(setting + " " + ONE, other).read()).contains(TableLabels.ANY_TABLE);
+        assertThat(SqlPlanner.plan(setting + " update stock set n = 1", other).written())
+                .contains(TableLabels.EVERY_TABLE);
+    }
+
     @Test
     void thePoolKeepsItsTypeMetersAndConnections() throws SQLException {
         try (SqlApp app = new SqlApp(Server.H2.newDatabase())) {
