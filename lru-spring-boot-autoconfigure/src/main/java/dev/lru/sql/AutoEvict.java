@@ -49,6 +49,7 @@ public final class AutoEvict implements AutoCloseable {
                             * text.sql.chars().filter(sign -> sign == ',').count())
             .build();
     private final Map<String, Database> databases = new ConcurrentHashMap<>();
+    private final Map<Dialect, Catalogue> unknowns = new ConcurrentHashMap<>();
     private final Map<Integer, String> tableNames = new ConcurrentHashMap<>();
     private volatile List<SourceWrites> managers = List.of();
     private volatile long schemaChangedAt;
@@ -117,8 +118,10 @@ public final class AutoEvict implements AutoCloseable {
         if (databases.size() >= MOST_DATABASES) {
             databases.clear();
         }
-        Dialect dialect = Dialect.of(String.valueOf(about.getDatabaseProductName()));
-        return databases.computeIfAbsent(url, same -> new Database(this, dialect));
+        Catalogue unknown = unknowns.computeIfAbsent(
+                Dialect.of(String.valueOf(about.getDatabaseProductName())),
+                dialect -> new Catalogue(dialect, List.of()));
+        return databases.computeIfAbsent(url, same -> new Database(this, unknown));
     }
 
     /** One for each different schema, with the unknown one for a database whose own is out of date. */

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
@@ -44,9 +43,9 @@ final class Database {
     private volatile @Nullable Reading reading;
     private volatile boolean used;
 
-    Database(AutoEvict autoEvict, Dialect dialect) {
+    Database(AutoEvict autoEvict, Catalogue unknown) {
         this.autoEvict = autoEvict;
-        unknown = new Catalogue(dialect, List.of());
+        this.unknown = unknown;
         paidUntil = new AtomicLong(autoEvict.now());
     }
 

@@ -12,6 +12,22 @@ import org.springframework.jdbc.datasource.DriverManagerDataSource;
 
 class DatabaseTest {
 
+    /** Each entity's labels are planned once for each catalogue. */
+    @Test
+    void tenantsShareOneCatalogueAfterDdlToo() {
+        try (AutoEvict autoEvict = new AutoEvict(() -> 0)) {
+            for (int tenant = 0; tenant < 3; tenant++) {
+                JdbcTemplate jdbc =
+                        new JdbcTemplate(autoEvict.watch(new DriverManagerDataSource(Server.H2.newDatabase())));
+                jdbc.execute("create table stock (n int)");
+                jdbc.queryForList("select * from stock");
+                jdbc.execute("create table late (n int)");
+            }
+
+            assertThat(autoEvict.catalogues()).hasSize(1);
+        }
+    }
+
     @Test
     void aFailureToReadTheCatalogueLeavesTheTransactionAlive() {
         String url = Server.POSTGRESQL.newDatabase();
