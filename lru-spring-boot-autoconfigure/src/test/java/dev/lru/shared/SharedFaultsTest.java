@@ -104,6 +104,7 @@ class SharedFaultsTest {
         Sharer one = sharing(Sharer.start(
                 deployment,
                 former.port(),
+                HASTY,
                 "spring.data.redis.sentinel.master=main",
                 "spring.data.redis.sentinel.nodes=" + sentinel.address()));
         promoted.awaitReply("DBSIZE", ":2");
@@ -129,8 +130,8 @@ class SharedFaultsTest {
                 "CLUSTER MEET 127.0.0.1 " + former.port() + " " + lastLine(former.command("CONFIG GET cluster-port")));
         promoted.awaitReply("CLUSTER REPLICATE " + id, "+OK");
         former.awaitReply("CLUSTER INFO", "cluster_state:ok");
-        Sharer one = sharing(
-                Sharer.start(deployment, promoted.port(), "spring.data.redis.cluster.nodes=" + promoted.address()));
+        Sharer one = sharing(Sharer.start(
+                deployment, promoted.port(), HASTY, "spring.data.redis.cluster.nodes=" + promoted.address()));
         assertSharesAgain(one);
         promoted.awaitReply("DBSIZE", ":3");
         // From here on the replica lags.
@@ -184,7 +185,7 @@ class SharedFaultsTest {
     void aValueFromAHeapThatHasNotHeardOfAWriteIsNotShared() throws IOException {
         RedisServer redis = deployment.redis();
         Cable cable = deployment.cableTo(redis);
-        Sharer deaf = sharing(Sharer.start(deployment, cable.port(), "lru.redis.max-staleness=1h"));
+        Sharer deaf = sharing(Sharer.start(deployment, cable.port()));
         Sharer writer = Sharer.start(deployment, redis.port());
         cable.cutSubscription();
         writer.catalogue().rename(1, "new");
@@ -199,7 +200,7 @@ class SharedFaultsTest {
     @Test
     void afterAFewTimeOutsCallsGoStraightToTheMethodUntilRedisIsBack() throws Exception {
         RedisServer redis = deployment.redis();
-        Sharer one = Sharer.start(deployment, redis.port(), "lru.redis.timeout=100ms", "lru.redis.max-staleness=1h");
+        Sharer one = Sharer.start(deployment, redis.port(), "lru.redis.timeout=100ms");
         redis.pause();
         try {
             IntStream.range(0, 10)
@@ -257,16 +258,20 @@ class SharedFaultsTest {
     static class Unlinked {}
 
     private static Sharer sharing(Sharer sharer) {
-        sharer.catalogue().title(1);
-        sharer.settle();
+        assertShares(sharer, 1);
         return sharer;
     }
 
     private static void assertSharesAgain(Sharer sharer) {
+        assertShares(sharer, 9);
+    }
+
+    /** A hasty instance on a busy machine may be out of touch at the first try. */
+    private static void assertShares(Sharer sharer, int id) {
         long hits = sharer.count("books", Count.HITS);
         eventually(() -> {
             sharer.forget();
-            sharer.catalogue().title(9);
+            sharer.catalogue().title(id);
             assertThat(sharer.count("books", Count.HITS)).isGreaterThan(hits);
         });
     }

@@ -22,6 +22,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -39,10 +40,7 @@ class SharedValuesTest {
 
     private static final Deployment SHOP = new Deployment();
     private static final String[] SETTINGS = {
-        "lru.redis.max-staleness=1h",
-        "lru.defaults.max-load-wait=30s",
-        "spring.data.redis.database=3",
-        "lru.caches.lists.copy=true"
+        "lru.defaults.max-load-wait=30s", "spring.data.redis.database=3", "lru.caches.lists.copy=true"
     };
 
     private static RedisServer redis;
@@ -240,18 +238,28 @@ class SharedValuesTest {
 
     @Test
     void aBulkCallTakesOneRoundTripToReadAndOneToWrite() {
+        AtomicInteger next = new AtomicInteger(1000);
+
+        // A heartbeat may come between, so new keys are tried until none does.
+        eventually(() -> {
+            List<Integer> keys = Stream.generate(next::incrementAndGet).limit(5).toList();
+            long before = other.tier().calls();
+            other.catalogue().titles(keys);
+            assertThat(other.tier().calls() - before).isEqualTo(2);
+        });
+    }
+
+    @Test
+    void bulkCallsShareEachKey() {
         // Each instance learns from its own method how a key with no row is shown.
         other.catalogue().titles(List.of(88));
         Rows.READS.clear();
         one.catalogue().titles(List.of(1, 2, 77));
         one.settle();
         other.settle();
-        long before = other.tier().calls();
 
         assertThat(other.catalogue().titles(List.of(4, 1, 3, 2, 77))).containsOnlyKeys(1, 2, 3, 4);
 
-        // A heartbeat may come between.
-        assertThat(other.tier().calls() - before).isBetween(2L, 3L);
         other.settle();
         assertThat(one.catalogue().titlesLater(List.of(3, 4)).block()).hasSize(2);
         assertThat(other.cache("books").getAll(List.of(5, 6), keys -> Map.of(5, "five", 6, "six")))
@@ -351,7 +359,7 @@ class SharedValuesTest {
     @Test
     void theWritesOfAnInstanceThatSharesNothingAreRecordedForIt() {
         Instance former = deployment
-                .start(redis.port(), List.of(Catalogue.class), SETTINGS)
+                .start(redis.port(), List.of(Catalogue.class), "lru.redis.max-staleness=1h")
                 .awaitUp();
         one.catalogue().title(1);
         one.settle();

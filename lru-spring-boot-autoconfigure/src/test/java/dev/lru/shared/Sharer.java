@@ -19,9 +19,13 @@ record Sharer(Instance instance) {
 
     static final String SECRET = "lru.redis.secret=AAECAwQFBgcICQoLDA0ODxAREhMUFRYXGBkaGxwdHh8=";
 
-    /** So long that a busy machine does not turn a hit into a miss. */
+    /** The times are so long that a busy machine neither turns a hit into a miss, nor has an instance taken for dead. */
     static final String[] SETTINGS = {
-        SECRET, "lru.defaults.shared=true", "lru.caches.marker.shared=false", "lru.redis.timeout=20s"
+        SECRET,
+        "lru.defaults.shared=true",
+        "lru.caches.marker.shared=false",
+        "lru.redis.timeout=20s",
+        "lru.redis.max-staleness=1h"
     };
 
     @ImportAutoConfiguration(LruSharedAutoConfiguration.class)
@@ -67,12 +71,16 @@ record Sharer(Instance instance) {
 
     /** Returns once Redis has all that this instance has sent, and the others have applied its writes. */
     void settle(Sharer... others) {
-        instance.awaitDeliveryTo(Stream.of(others).map(Sharer::instance).toArray(Instance[]::new));
+        Instance[] instances = Stream.of(others).map(Sharer::instance).toArray(Instance[]::new);
+        instance.awaitDeliveryTo(instances);
+        // A receiver notes a message's position only after it has applied the message, and before the next message.
+        instance.awaitDeliveryTo(instances);
         eventually(() -> assertThat(instance.link().waiting()).isZero());
         Futures.join(sendEmptyStep());
     }
 
-    private CompletableFuture<byte[]> sendEmptyStep() {
+    /** The answer is the ledger's position. */
+    CompletableFuture<byte[]> sendEmptyStep() {
         LedgerStep nothing = LedgerStep.writes(true, List.of());
         assertThat(tier().membership.queue.add(nothing)).isTrue();
         tier().flush();

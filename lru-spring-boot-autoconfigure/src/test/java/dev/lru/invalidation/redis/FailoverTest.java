@@ -160,7 +160,7 @@ class FailoverTest {
         Set<String> sentinels =
                 Set.of(ReservedPort.HOST + ":" + toOne.port(), ReservedPort.HOST + ":" + toOther.port());
         Node node = deployment
-                .node(new RedisSentinelConfiguration("main", sentinels), Duration.ofSeconds(3))
+                .node(new RedisSentinelConfiguration("main", sentinels), Duration.ofSeconds(15))
                 .awaitUp();
         Cable used = toOne.sent().isEmpty() ? toOther : toOne;
         Cable spare = used == toOne ? toOther : toOne;

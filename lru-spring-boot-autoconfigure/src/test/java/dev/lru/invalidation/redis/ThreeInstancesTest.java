@@ -83,7 +83,8 @@ class ThreeInstancesTest {
             eventually(() -> assertThat(instance.link().waiting()).isZero());
             instances.stream().filter(other -> other != instance).forEach(instance::awaitDeliveryTo);
         }
-        assertThat(instances).anyMatch(instance -> !instance.keys().isEmpty());
+        assertThat(instances)
+                .allMatch(instance -> instance.books().getNativeCache().stats().hits() > 0);
         for (Instance instance : instances) {
             Stock stock = instance.context().getBean(Stock.class);
             for (int row = 0; row < Stock.ROWS; row++) {
