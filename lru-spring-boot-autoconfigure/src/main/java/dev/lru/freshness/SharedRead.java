@@ -1,5 +1,7 @@
 package dev.lru.freshness;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.lru.core.internal.Entries;
 import dev.lru.core.internal.Entry;
 import dev.lru.core.internal.Key;
@@ -24,7 +26,7 @@ final class SharedRead {
     private final GuardedCache cache;
     private final Key key;
 
-    /** Each write that the local ledger had by this moment is queued ahead of the fetch. */
+    /** Each write that the local ledger had by this moment is announced ahead of the fetch. */
     private final long since;
 
     private final long askedAt;
@@ -43,7 +45,7 @@ final class SharedRead {
         if (shared == null) {
             return null;
         }
-        long since = Moments.now();
+        long since = Math.min(Moments.now(), requireNonNull(cache.group.peers()).unannouncedSince());
         long askedAt = cache.entries.now();
         SharedValues.Fetch fetch = shared.fetch(key.object(), cache.labelOf(key), offer);
         return fetch == null ? null : new SharedRead(fetch, cache, key, since, askedAt);

@@ -67,6 +67,9 @@ final class Backlog {
     void confirmOldest() {
         int writes = unsent.element().evictions().size();
         unsent.remove();
+        if (unsent.isEmpty()) {
+            outbox.confirmTaken();
+        }
         unverifiedWrites.updateAndGet(before -> Math.min(before + writes, Outbox.CAPACITY));
         unsentWrites.addAndGet(-writes);
     }
@@ -79,6 +82,7 @@ final class Backlog {
     /** The right server has accepted a heartbeat, whose number tells the others of anything that they missed. */
     void confirmHeartbeat() {
         unverifiedWrites.set(0);
+        outbox.confirmTaken();
     }
 
     private Message message(List<Eviction> evictions, boolean leaving) {

@@ -4,6 +4,7 @@ import static dev.lru.freshness.guard.Peers.NO_DIGEST;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
+import dev.lru.freshness.ledger.Moments;
 import dev.lru.invalidation.Eviction.Reach;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -30,11 +31,37 @@ final class Outbox {
     private boolean incomplete;
     private boolean woken;
 
+    /** The writes that have begun, and whose evictions have not been added yet. */
+    private int expected;
+
+    /** A moment before each expected write whose eviction has not been taken. */
+    private long untakenSince = Moments.NEVER;
+
+    private volatile long unconfirmedSince = Moments.NEVER;
+
     Outbox(LinkCounts counts) {
         this.counts = counts;
     }
 
+    /** Notes a write that is about to take effect, and that an {@link #add} will follow. */
+    synchronized void expect() {
+        expected++;
+        untakenSince = Math.min(untakenSince, Moments.now());
+        unconfirmedSince = Math.min(unconfirmedSince, untakenSince);
+    }
+
+    /** Redis has confirmed every eviction that has been taken. */
+    synchronized void confirmTaken() {
+        unconfirmedSince = untakenSince;
+    }
+
+    /** A moment before each expected write whose eviction Redis has not confirmed, or {@link Moments#NEVER}. */
+    long unconfirmedSince() {
+        return unconfirmedSince;
+    }
+
     synchronized void add(Reach reach, long cache, long key, long value) {
+        expected = Math.max(0, expected - 1);
         try {
             if (waiting.size() >= CAPACITY) {
                 collapse();
@@ -94,6 +121,9 @@ final class Outbox {
         waiting = new ArrayList<>();
         incomplete = false;
         woken = false;
+        if (expected == 0) {
+            untakenSince = Moments.NEVER;
+        }
         return taken;
     }
 

@@ -108,7 +108,13 @@ public final class SharedCaches implements ManagerAttachment, Peers {
 
     @Override
     public void beforeWrite(long label) {
+        outbox.expect();
         requireNonNull(ledger).recordOwn(label);
+    }
+
+    @Override
+    public long unannouncedSince() {
+        return outbox.unconfirmedSince();
     }
 
     /** For when a write may not have reached the shared ledger. */

@@ -5,7 +5,8 @@
  * is checked against the ledger when it is stored and whenever it is read. Three things keep that right:
  *
  * <ol>
- *   <li>An instance sends all its steps in one order. So its own write precedes its next fetch.
+ *   <li>An instance sends all its steps in one order. So its own write precedes its next fetch. Until the write is
+ *       announced, it also refuses any fetched value that rests on it: a peer may have derived that from its heap.
  *   <li>The link publishes each message in the step that stamps the message's labels. So an instance that hears of a
  *       write cannot fetch the old value, and knows up to which stamp its own heap is current. A load is judged from
  *       that stamp, since it may have read the heap.

@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.lru.autoconfigure.LruAutoConfiguration;
 import dev.lru.autoconfigure.LruSharedAutoConfiguration;
 import dev.lru.cache.LruCacheManager;
+import dev.lru.freshness.ledger.Moments;
+import dev.lru.invalidation.SharedLedger;
 import dev.lru.invalidation.redis.Cable;
 import dev.lru.invalidation.redis.Deployment;
 import dev.lru.invalidation.redis.RedisServer;
@@ -16,13 +18,19 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
+import org.aopalliance.intercept.MethodInterceptor;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.springframework.aop.framework.ProxyFactory;
 import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.cache.annotation.EnableCaching;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Import;
+import org.springframework.context.annotation.Primary;
 
 /** Each test shares a value, changes its row around a fault, and looks for the old value. */
 class SharedFaultsTest {
@@ -195,6 +203,45 @@ class SharedFaultsTest {
         deaf.settle();
 
         assertThat(writer.catalogue().page(1)).isEqualTo("<new>");
+    }
+
+    @Test
+    void aWriterFetchesNothingThatAPeerDerivedBeforeItHeardOfTheWrite() throws IOException {
+        RedisServer redis = deployment.redis();
+        Sharer peer = sharing(Sharer.start(deployment, redis.port()));
+        Sharer writer = Sharer.start(deployment, redis.port(), SlowSender.class);
+        CompletableFuture<Void> sent = new CompletableFuture<>();
+        deployment.own(() -> sent.complete(null));
+        writer.bean(SlowSender.class).mayAnnounce = sent;
+
+        writer.catalogue().rename(1, "new");
+        long written = Position.of(writer.sendEmptyStep().join()).clock();
+        // Any later message takes the peer's position past the write.
+        peer.settle();
+        Timeline heard = peer.tier().membership.timeline;
+        eventually(() -> assertThat(heard.at(Moments.now()).clock()).isGreaterThan(written));
+        assertThat(peer.catalogue().page(1)).isEqualTo("<old>");
+        peer.settle();
+
+        assertThat(writer.catalogue().page(1)).isEqualTo("<new>");
+    }
+
+    @Import(Catalogue.class)
+    static class SlowSender {
+
+        volatile CompletableFuture<Void> mayAnnounce = CompletableFuture.completedFuture(null);
+
+        @Bean
+        @Primary
+        SharedLedger slowLedger(SharedTier tier) {
+            return (SharedLedger) new ProxyFactory(SharedLedger.class, (MethodInterceptor) call -> {
+                        if (call.getMethod().getName().equals("announce")) {
+                            mayAnnounce.join();
+                        }
+                        return call.getMethod().invoke(tier, call.getArguments());
+                    })
+                    .getProxy();
+        }
     }
 
     @Test

@@ -1,5 +1,6 @@
 package dev.lru.freshness.guard;
 
+import dev.lru.freshness.ledger.Moments;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,8 +43,19 @@ public interface Peers {
         return false;
     }
 
-    /** Hears of a write before it takes effect, perhaps under a lock. No later fetch gets a value that rests on the label. */
+    /**
+     * Hears of a write before it takes effect, perhaps under a lock. No later fetch gets an older value that rests on the
+     * label. One report of the write must follow.
+     */
     default void beforeWrite(long label) {}
+
+    /**
+     * A moment before each write that the other instances have not been told of, or {@link Moments#NEVER}. Until they are
+     * told, they may share new values that they computed from their old copies.
+     */
+    default long unannouncedSince() {
+        return Moments.NEVER;
+    }
 
     /** Runs before every lookup. If this instance may have missed a write for too long, it first clears the caches. */
     void beforeLookup();
