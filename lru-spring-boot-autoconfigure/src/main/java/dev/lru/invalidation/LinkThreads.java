@@ -1,9 +1,7 @@
 package dev.lru.invalidation;
 
+import dev.lru.core.load.Daemons;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.concurrent.TimeUnit;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 
@@ -19,15 +17,12 @@ final class LinkThreads {
         boolean run() throws InterruptedException;
     }
 
-    private final List<Thread> threads = new ArrayList<>();
+    private final Daemons threads = new Daemons();
     private volatile boolean ended;
 
     /** Repeats the round on a new daemon thread. */
     void repeat(String role, Round round) {
-        Thread thread = new Thread(() -> repeat(round), "lru-redis-" + role);
-        thread.setDaemon(true);
-        threads.add(thread);
-        thread.start();
+        threads.factory("redis-" + role).newThread(() -> repeat(round)).start();
     }
 
     private void repeat(Round round) {
@@ -53,14 +48,7 @@ final class LinkThreads {
     /** Interrupts every thread, and waits for them to finish. */
     void end(Duration timeout) {
         ended = true;
-        threads.forEach(Thread::interrupt);
-        long deadline = System.nanoTime() + timeout.toNanos();
-        try {
-            for (Thread thread : threads) {
-                TimeUnit.NANOSECONDS.timedJoin(thread, deadline - System.nanoTime());
-            }
-        } catch (InterruptedException interrupted) {
-            Thread.currentThread().interrupt();
-        }
+        threads.interrupt();
+        threads.awaitEnd(timeout);
     }
 }

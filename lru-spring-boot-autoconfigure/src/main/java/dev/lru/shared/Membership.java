@@ -1,5 +1,6 @@
 package dev.lru.shared;
 
+import dev.lru.core.load.Daemons;
 import dev.lru.invalidation.redis.LettuceConnector;
 import java.time.Duration;
 import java.util.Set;
@@ -42,6 +43,7 @@ final class Membership {
     final LongAdder voids = new LongAdder();
 
     private final Runnable dropCopies;
+    private final Daemons thread = new Daemons();
     private final Semaphore wake = new Semaphore(0);
     private final AtomicInteger failures = new AtomicInteger();
     private volatile @Nullable RedisSession ready;
@@ -95,17 +97,21 @@ final class Membership {
     }
 
     /** Starts the thread. The latch opens once the first attempt has ended in either way. */
-    Thread start(LettuceConnector connector, CountDownLatch tried) {
+    void start(LettuceConnector connector, CountDownLatch tried) {
         leaving = false;
-        Thread thread = new Thread(() -> stayUntilLeaving(connector, tried), "lru-redis-shared");
-        thread.setDaemon(true);
-        thread.start();
-        return thread;
+        thread.factory("redis-shared")
+                .newThread(() -> stayUntilLeaving(connector, tried))
+                .start();
     }
 
-    void leave() {
+    /** Takes this instance's name out of the ledger if that can be done in time, and ends the thread. */
+    void leave(Duration limit) {
+        boolean connected = session() != null;
         leaving = true;
         wake.release();
+        thread.awaitEnd(connected ? limit : Duration.ZERO);
+        thread.interrupt();
+        thread.awaitEnd(limit);
     }
 
     private void stayUntilLeaving(LettuceConnector connector, CountDownLatch tried) {
@@ -125,7 +131,7 @@ final class Membership {
         } catch (InterruptedException outOfTime) {
             // The ledger still names this instance, and will take it for dead.
         } finally {
-            connector.release();
+            tried.countDown();
         }
     }
 

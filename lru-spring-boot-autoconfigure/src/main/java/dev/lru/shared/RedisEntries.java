@@ -29,7 +29,7 @@ final class RedisEntries implements SharedEntries {
     /** A record's kind and the time of its expiry come before its content. */
     private static final int CONTENT_AT = 1 + Double.BYTES;
 
-    private static final long PAUSE_MILLIS = 10;
+    private static final long PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
 
     private final SharedTier tier;
     private final Membership membership;
@@ -74,7 +74,7 @@ final class RedisEntries implements SharedEntries {
                                     ? putIfAbsent(name, content, millis, record)
                                     : CompletableFuture.<@Nullable Object>completedFuture(counted(present));
                         },
-                        tier.executor);
+                        tier.threads);
     }
 
     @Override
@@ -84,7 +84,7 @@ final class RedisEntries implements SharedEntries {
 
     private CompletableFuture<Grant> getOrLease(RedisLease lease, boolean waits, byte[] unreadable) {
         return run("lease", lease.name, lease.record, membership.patience.toMillis(), unreadable)
-                .thenComposeAsync(record -> grant(lease, waits, record), tier.executor);
+                .thenComposeAsync(record -> grant(lease, waits, record), tier.threads);
     }
 
     private CompletableFuture<Grant> grant(RedisLease lease, boolean waits, byte[] record) {
@@ -98,10 +98,7 @@ final class RedisEntries implements SharedEntries {
                     : CompletableFuture.completedFuture(new Grant(counted(value), null));
         }
         return waits && System.nanoTime() - lease.askedAtNanos < SharedTier.LONGEST_WAIT_NANOS
-                ? CompletableFuture.runAsync(
-                                () -> {},
-                                CompletableFuture.delayedExecutor(PAUSE_MILLIS, TimeUnit.MILLISECONDS, tier.executor))
-                        .thenCompose(paused -> getOrLease(lease, true, NOTHING))
+                ? tier.threads.pause(PAUSE_NANOS).thenCompose(paused -> getOrLease(lease, true, NOTHING))
                 : CompletableFuture.completedFuture(new Grant(ABSENT, null));
     }
 
@@ -145,7 +142,7 @@ final class RedisEntries implements SharedEntries {
 
     @Override
     public Executor executor() {
-        return tier.executor;
+        return tier.threads;
     }
 
     // Bytes
@@ -219,9 +216,8 @@ final class RedisEntries implements SharedEntries {
             return CompletableFuture.failedFuture(failure("Redis is away, so the call did nothing", null));
         }
         membership.queue.calls.increment();
-        return command.apply(session)
-                .copy()
-                .orTimeout(membership.timeout.toNanos(), TimeUnit.NANOSECONDS)
+        return tier.threads
+                .within(membership.timeout.toNanos(), command.apply(session))
                 .handle((reply, cause) -> {
                     if (cause == null) {
                         membership.callSucceeded();

@@ -121,10 +121,10 @@ final class RedisFetch implements SharedValues.Fetch {
     /** Sends the step. The future ends on some thread of ours, once the step is answered or is too late. */
     private CompletableFuture<Boolean> inTime(LedgerStep lookup, long nanos) {
         values.flush();
-        return lookup.answer
-                .copy()
-                .orTimeout(nanos, TimeUnit.NANOSECONDS)
-                .handleAsync((answer, failure) -> noteOutcome(failure == null), values.tier.executor);
+        return values.tier
+                .threads
+                .within(nanos, lookup.answer)
+                .handleAsync((answer, failure) -> noteOutcome(failure == null), values.tier.threads);
     }
 
     private boolean noteOutcome(boolean answered) {
@@ -190,8 +190,7 @@ final class RedisFetch implements SharedValues.Fetch {
         }
 
         private void lookAgainAfter(long pause) {
-            CompletableFuture.delayedExecutor(Math.min(pause, nanosLeft()), TimeUnit.NANOSECONDS, values.tier.executor)
-                    .execute(() -> lookAgain(pause));
+            Futures.whenDone(values.tier.threads.pause(Math.min(pause, nanosLeft())), () -> lookAgain(pause));
         }
 
         private void lookAgain(long pause) {

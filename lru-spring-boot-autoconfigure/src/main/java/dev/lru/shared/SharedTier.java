@@ -17,15 +17,11 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.ThreadFactory;
-import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 import org.springframework.util.function.SingletonSupplier;
 
 /** This instance's part in the values that all instances share. The link starts and stops it. */
@@ -41,22 +37,23 @@ public final class SharedTier implements SharedLedger {
     static final long LONGEST_WAIT_NANOS = TimeUnit.MINUTES.toNanos(1);
 
     private static final Duration FIRST_USE_LIMIT = Duration.ofSeconds(3);
-    private static final int MOST_THREADS = 64;
 
     final long self = LedgerStep.randomId();
     final String prefix;
     final Secret secret;
     final Membership membership;
 
-    /** Runs what follows a reply that nobody blocks for, which may be the application's code. */
-    final ThreadPoolExecutor executor;
+    final ReplyThreads threads = new ReplyThreads();
 
     private final byte[] channel;
     private final SingletonSupplier<InvalidationLink> link;
     private final List<SharedCounts> caches = new CopyOnWriteArrayList<>();
     private final List<Consumer<SharedCounts>> subscribers = new ArrayList<>();
     private final Set<String> logged = ConcurrentHashMap.newKeySet();
-    private @Nullable Thread thread;
+
+    /** Null while stopped. */
+    private @Nullable LettuceConnector connector;
+
     private CountDownLatch tried = new CountDownLatch(1);
     private volatile boolean startedOnce;
 
@@ -76,18 +73,6 @@ public final class SharedTier implements SharedLedger {
                 maxStaleness,
                 timeout,
                 () -> this.link.obtain().dropCopies());
-        CustomizableThreadFactory threads = new CustomizableThreadFactory("lru-redis-reply-");
-        threads.setDaemon(true);
-        ClassLoader loader = Thread.currentThread().getContextClassLoader();
-        ThreadFactory detached = work -> {
-            Thread thread = threads.newThread(work);
-            // With the loader of the request that happened to start it, Tomcat reports the thread as a leak.
-            thread.setContextClassLoader(loader);
-            return thread;
-        };
-        executor = new ThreadPoolExecutor(
-                MOST_THREADS, MOST_THREADS, 10, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), detached);
-        executor.allowCoreThreadTimeOut(true);
     }
 
     /** One script reads the ledger and a value, and publishes, so in a cluster all have the channel's hash slot. */
@@ -129,9 +114,11 @@ public final class SharedTier implements SharedLedger {
         LettuceConnector model = (LettuceConnector) link.obtain().connector();
         CountDownLatch awaited;
         synchronized (this) {
-            if (thread == null) {
+            if (connector == null) {
+                connector = model.another();
+                threads.start();
                 tried = new CountDownLatch(1);
-                thread = membership.start(model.another(), tried);
+                membership.start(connector, tried);
             }
             awaited = tried;
         }
@@ -152,20 +139,11 @@ public final class SharedTier implements SharedLedger {
 
     @Override
     public synchronized void stop(Duration limit) {
-        Thread ending = thread;
-        if (ending == null) {
-            return;
-        }
-        thread = null;
-        boolean connected = membership.session() != null;
-        membership.leave();
-        try {
-            TimeUnit.NANOSECONDS.timedJoin(ending, connected ? limit.toNanos() : 0);
-            ending.interrupt();
-            TimeUnit.NANOSECONDS.timedJoin(ending, limit.toNanos());
-        } catch (InterruptedException interrupted) {
-            ending.interrupt();
-            Thread.currentThread().interrupt();
+        if (connector != null) {
+            membership.leave(limit);
+            connector.release();
+            connector = null;
+            threads.stop(limit);
         }
     }
 

@@ -36,7 +36,7 @@ final class Events {
 
     private final List<? extends RemovalListener<?, ?>> listeners;
     private final boolean listened;
-    private final SerialExecutor background = new SerialExecutor();
+    final SerialExecutor background = new SerialExecutor();
     private @Nullable TrafficListener keyListener;
     private @Nullable Batch pending;
 

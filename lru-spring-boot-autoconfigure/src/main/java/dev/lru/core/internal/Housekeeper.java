@@ -1,5 +1,6 @@
 package dev.lru.core.internal;
 
+import dev.lru.core.load.Daemons;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -60,18 +61,10 @@ public final class Housekeeper {
     private static void start() {
         if (thread == null) {
             advanceTick();
-            Thread started = newThread(Housekeeper::run, "lru-housekeeper");
+            Thread started = Daemons.newThread(Housekeeper::run, "housekeeper");
             started.start();
             thread = started;
         }
-    }
-
-    /** It outlives its creator, so it inherits neither thread locals nor a class loader. */
-    static Thread newThread(Runnable work, String name) {
-        Thread daemon = new Thread(null, work, name, 0, false);
-        daemon.setContextClassLoader(Housekeeper.class.getClassLoader());
-        daemon.setDaemon(true);
-        return daemon;
     }
 
     /** After the last cache, waits for the thread to end, so that a closed application leaves none behind. */

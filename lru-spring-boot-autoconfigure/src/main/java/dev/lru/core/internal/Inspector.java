@@ -208,5 +208,6 @@ final class Inspector implements Inspection {
     void close() {
         closed = true;
         Housekeeper.dismiss(this);
+        store.events.background.stop();
     }
 }

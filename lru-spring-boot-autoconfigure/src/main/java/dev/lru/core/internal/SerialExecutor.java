@@ -1,5 +1,7 @@
 package dev.lru.core.internal;
 
+import dev.lru.core.load.Daemons;
+import java.time.Duration;
 import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -10,20 +12,27 @@ import org.jspecify.annotations.Nullable;
 final class SerialExecutor implements Executor {
 
     private static final long IDLE_MILLIS = 500;
+    private static final Duration STOP_LIMIT = Duration.ofSeconds(1);
 
-    private @Nullable Executor thread;
+    private final Daemons daemons = new Daemons();
+    private @Nullable ThreadPoolExecutor thread;
 
     @Override
     public synchronized void execute(Runnable task) {
         if (thread == null) {
             thread = new ThreadPoolExecutor(
-                    0,
-                    1,
-                    IDLE_MILLIS,
-                    TimeUnit.MILLISECONDS,
-                    new LinkedBlockingQueue<>(),
-                    work -> Housekeeper.newThread(work, "lru-listener"));
+                    0, 1, IDLE_MILLIS, TimeUnit.MILLISECONDS, new LinkedBlockingQueue<>(), daemons.factory("listener"));
         }
         thread.execute(task);
+    }
+
+    /** Has the thread end after its last task, and waits a little for that. */
+    void stop() {
+        synchronized (this) {
+            if (thread != null) {
+                thread.setKeepAliveTime(1, TimeUnit.NANOSECONDS);
+            }
+        }
+        daemons.awaitEnd(STOP_LIMIT);
     }
 }

@@ -1,5 +1,6 @@
 package dev.lru.invalidation.redis;
 
+import dev.lru.core.load.Daemons;
 import io.lettuce.core.AbstractRedisClient;
 import io.lettuce.core.ClientOptions;
 import io.lettuce.core.RedisClient;
@@ -15,10 +16,8 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 
 /**
  * A Lettuce client with a model's options, and threads of its own. The model will not do: it is shut down before the
@@ -30,6 +29,7 @@ final class LinkClient implements AutoCloseable {
     private static final int FEWEST_THREADS = 2;
     private static final int SHUTDOWN_SECONDS = 2;
 
+    private final Daemons threads = new Daemons();
     private final ClientResources resources;
     private final RedisClient client;
 
@@ -40,7 +40,7 @@ final class LinkClient implements AutoCloseable {
                 .addressResolverGroup(network.addressResolverGroup())
                 .nettyCustomizer(network.nettyCustomizer())
                 .commandLatencyRecorder(CommandLatencyRecorder.disabled())
-                .threadFactoryProvider(LinkClient::daemons)
+                .threadFactoryProvider(pool -> threads.factory("redis-" + pool))
                 .ioThreadPoolSize(FEWEST_THREADS)
                 .computationThreadPoolSize(FEWEST_THREADS)
                 .build();
@@ -51,12 +51,6 @@ final class LinkClient implements AutoCloseable {
                 .disconnectedBehavior(ClientOptions.DisconnectedBehavior.REJECT_COMMANDS)
                 .timeoutOptions(TimeoutOptions.create())
                 .build());
-    }
-
-    private static ThreadFactory daemons(String pool) {
-        CustomizableThreadFactory factory = new CustomizableThreadFactory("lru-redis-" + pool + "-");
-        factory.setDaemon(true);
-        return factory;
     }
 
     Server open(RedisURI address) {
@@ -96,10 +90,16 @@ final class LinkClient implements AutoCloseable {
 
     @Override
     public void close() {
+        // A thread that is told to stop must still end the client's threads.
+        boolean interrupted = Thread.interrupted();
         try {
             client.shutdown(0, SHUTDOWN_SECONDS, TimeUnit.SECONDS);
         } finally {
             var unused = resources.shutdown(0, SHUTDOWN_SECONDS, TimeUnit.SECONDS);
+            threads.awaitEnd(Duration.ofSeconds(SHUTDOWN_SECONDS));
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
         }
     }
 }
