@@ -2,6 +2,7 @@ package dev.lru.freshness;
 
 import dev.lru.core.load.Body;
 import dev.lru.core.load.Driver;
+import dev.lru.core.load.Pending;
 import dev.lru.freshness.guard.GuardedCache;
 import dev.lru.freshness.ledger.Change;
 import dev.lru.freshness.ledger.Labels;
@@ -37,6 +38,10 @@ public class Call extends Driver {
 
     @Nullable
     Lookup lastLookup;
+
+    /** A bulk call's one wait for all the keys that other instances are loading. */
+    @Nullable
+    Pending loadsElsewhere;
 
     /** The tags and lifetime of the value that a direct call's loader returns. */
     Extras extras = Extras.NONE;

@@ -171,11 +171,13 @@ public final class Lookup extends Author implements Work {
 
     private @Nullable Object afterFetch(SharedRead read) {
         entry = read.take(purpose, load, changing);
-        Pending elsewhere =
-                entry == null && waitElsewhereNanos > 0 ? read.fetch.loadElsewhere(waitElsewhereNanos) : null;
+        Pending elsewhere = entry == null && waitElsewhereNanos > 0
+                ? read.fetch.loadElsewhere(waitElsewhereNanos, call.loadsElsewhere)
+                : null;
         waitElsewhereNanos = 0;
         fetching = elsewhere != null;
         if (elsewhere != null && purpose == Purpose.BULK_LOAD) {
+            call.loadsElsewhere = elsewhere;
             // A bulk call waits for all its keys at once, so nobody may wait for it in turn.
             load().stopSharing();
         }

@@ -49,6 +49,7 @@ final class Membership {
     private volatile @Nullable RedisSession ready;
     private volatile long verifiedAtNanos;
     private volatile boolean leaving;
+    private long failedAtNanos = System.nanoTime();
     private @Nullable String history;
     private boolean failing;
 
@@ -78,16 +79,35 @@ final class Membership {
                 : null;
     }
 
-    void callSucceeded() {
+    /** How much longer a call that was sent at that time may wait. */
+    long nanosLeft(long sentAtNanos) {
+        return timeout.toNanos() - (System.nanoTime() - sentAtNanos);
+    }
+
+    /** Tells the circuit breaker whether a call was answered in time, and returns that. */
+    boolean noteCall(boolean answered, long sentAtNanos) {
+        if (answered) {
+            callSucceeded();
+        } else {
+            callFailed(sentAtNanos);
+        }
+        return answered;
+    }
+
+    private void callSucceeded() {
         if (failures.get() != 0) {
             failures.set(0);
         }
     }
 
-    void callFailed() {
+    /** Calls that were under way together, such as the keys of a bulk call, are one failure to the circuit breaker. */
+    private synchronized void callFailed(long sentAtNanos) {
         failedCalls.increment();
-        if (failures.incrementAndGet() == FAILURES_TO_BREAK) {
-            wake.release();
+        if (sentAtNanos - failedAtNanos >= 0) {
+            failedAtNanos = System.nanoTime();
+            if (failures.incrementAndGet() == FAILURES_TO_BREAK) {
+                wake.release();
+            }
         }
     }
 

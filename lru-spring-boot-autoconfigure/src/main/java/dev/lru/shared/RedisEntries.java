@@ -216,14 +216,13 @@ final class RedisEntries implements SharedEntries {
             return CompletableFuture.failedFuture(failure("Redis is away, so the call did nothing", null));
         }
         membership.queue.calls.increment();
+        long sentAtNanos = System.nanoTime();
         return tier.threads
                 .within(membership.timeout.toNanos(), command.apply(session))
                 .handle((reply, cause) -> {
-                    if (cause == null) {
-                        membership.callSucceeded();
+                    if (membership.noteCall(cause == null, sentAtNanos)) {
                         return reply;
                     }
-                    membership.callFailed();
                     throw cause instanceof TimeoutException
                             ? failure(
                                     "Redis did not answer within lru.redis.timeout, so a write may or may not have"

@@ -1,6 +1,5 @@
 package dev.lru.shared;
 
-import dev.lru.core.load.Futures;
 import dev.lru.core.load.Pending;
 import dev.lru.freshness.guard.SharedValues;
 import dev.lru.freshness.guard.SharedValues.Copy;
@@ -18,9 +17,6 @@ import org.jspecify.annotations.Nullable;
 /** One caller's lookup of one key in Redis, its lease if it got one, and its wait for whoever else has the lease. */
 final class RedisFetch implements SharedValues.Fetch {
 
-    private static final long FIRST_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
-    private static final long LONGEST_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
-
     private final RedisValues values;
     private final Membership membership;
     private final byte[] name;
@@ -30,10 +26,9 @@ final class RedisFetch implements SharedValues.Fetch {
     private final Runnable renewal = this::renew;
     private final AtomicBoolean released;
 
-    /** The latest lookup. */
+    /** The latest lookup that was answered, or else the first. */
     private volatile LedgerStep step;
 
-    private volatile boolean taken;
     private boolean missCounted;
 
     RedisFetch(RedisValues values, byte[] name, LedgerStep first, Offer offer) {
@@ -53,13 +48,13 @@ final class RedisFetch implements SharedValues.Fetch {
 
     @Override
     public @Nullable Copy take() {
-        taken = true;
-        byte[] answer = answerOf(step);
+        LedgerStep latest = step;
+        byte[] answer = answerOf(latest);
         StoredRecord record = recordIn(answer);
-        if (step == first && record != null) {
+        if (latest == first && record != null) {
             // Redis gives the lease only where there is no record.
             released.set(true);
-        } else if (step == first && !released.get()) {
+        } else if (latest == first && !released.get()) {
             membership.renewals.add(renewal);
             if (released.get()) {
                 membership.renewals.remove(renewal);
@@ -88,8 +83,8 @@ final class RedisFetch implements SharedValues.Fetch {
     }
 
     /** A load on this instance is no reason to wait: the rules for waiting have been applied to it already. */
-    private boolean isLoadingElsewhere(byte[] answer) {
-        StoredRecord record = recordIn(answer);
+    boolean isLoadingElsewhere() {
+        StoredRecord record = recordIn(answerOf(step));
         return record != null
                 && record.kind() == StoredRecord.LEASE
                 && record.writer() != values.tier.self
@@ -97,13 +92,26 @@ final class RedisFetch implements SharedValues.Fetch {
     }
 
     @Override
-    public @Nullable Pending loadElsewhere(long maxWaitNanos) {
-        if (!isLoadingElsewhere(answerOf(step))) {
+    public @Nullable Pending loadElsewhere(long maxWaitNanos, @Nullable Pending earlier) {
+        if (!isLoadingElsewhere()) {
             return null;
         }
         values.counts.add(Count.WAITS);
-        taken = false;
-        return new LoadElsewhere(Math.min(maxWaitNanos, SharedTier.LONGEST_WAIT_NANOS));
+        if (earlier instanceof LoadsElsewhere together && together.add(this)) {
+            return together;
+        }
+        LoadsElsewhere wait =
+                new LoadsElsewhere(values.tier, Math.min(maxWaitNanos, SharedTier.LONGEST_WAIT_NANOS), askedAtNanos);
+        wait.add(this);
+        return wait;
+    }
+
+    /** Queues another lookup, which takes no lease. */
+    CompletableFuture<?> lookAgain() {
+        LedgerStep again = new LedgerStep(new byte[] {'F'}, first.key);
+        return membership.queue.add(again)
+                ? again.answer.thenRun(() -> step = again)
+                : CompletableFuture.failedFuture(new IllegalStateException("Redis is away"));
     }
 
     private void renew() {
@@ -118,24 +126,6 @@ final class RedisFetch implements SharedValues.Fetch {
         }
     }
 
-    /** Sends the step. The future ends on some thread of ours, once the step is answered or is too late. */
-    private CompletableFuture<Boolean> inTime(LedgerStep lookup, long nanos) {
-        values.flush();
-        return values.tier
-                .threads
-                .within(nanos, lookup.answer)
-                .handleAsync((answer, failure) -> noteOutcome(failure == null), values.tier.threads);
-    }
-
-    private boolean noteOutcome(boolean answered) {
-        if (answered) {
-            membership.callSucceeded();
-        } else {
-            membership.callFailed();
-        }
-        return answered;
-    }
-
     private final class Reply extends Pending {
 
         @Override
@@ -144,19 +134,19 @@ final class RedisFetch implements SharedValues.Fetch {
         }
 
         /** The keys of a bulk call share one limit, which counts from the first wait of any of them. */
-        private long nanosLeft() {
+        private long send() {
             values.flush();
-            long sent = first.sentAtNanos == 0 ? System.nanoTime() : first.sentAtNanos;
-            return membership.timeout.toNanos() - (System.nanoTime() - sent);
+            return first.sentAtNanos == 0 ? System.nanoTime() : first.sentAtNanos;
         }
 
         @Override
         public void await() {
+            long sentAtNanos = send();
             try {
-                first.answer.get(nanosLeft(), TimeUnit.NANOSECONDS);
-                noteOutcome(true);
+                first.answer.get(membership.nanosLeft(sentAtNanos), TimeUnit.NANOSECONDS);
+                membership.noteCall(true, sentAtNanos);
             } catch (ExecutionException | TimeoutException failure) {
-                noteOutcome(false);
+                membership.noteCall(false, sentAtNanos);
             } catch (InterruptedException interrupted) {
                 Thread.currentThread().interrupt();
             }
@@ -164,76 +154,13 @@ final class RedisFetch implements SharedValues.Fetch {
 
         @Override
         public CompletableFuture<?> toFuture() {
-            return inTime(first, nanosLeft()).copy();
+            return values.tier.inTime(first.answer, send()).copy();
         }
 
         /** The future ends by itself, and its end tells the circuit breaker. */
         @Override
         public Duration longestWait() {
             return membership.timeout.multipliedBy(2);
-        }
-    }
-
-    /** Looks again, less and less often, until the lease has given way to a value or to nothing. */
-    private final class LoadElsewhere extends Pending {
-
-        private final long maxWaitNanos;
-        private final CompletableFuture<@Nullable Void> ended = new CompletableFuture<>();
-
-        LoadElsewhere(long maxWaitNanos) {
-            this.maxWaitNanos = maxWaitNanos;
-            lookAgainAfter(FIRST_PAUSE_NANOS);
-        }
-
-        private long nanosLeft() {
-            return maxWaitNanos - (System.nanoTime() - askedAtNanos);
-        }
-
-        private void lookAgainAfter(long pause) {
-            Futures.whenDone(values.tier.threads.pause(Math.min(pause, nanosLeft())), () -> lookAgain(pause));
-        }
-
-        private void lookAgain(long pause) {
-            LedgerStep again = new LedgerStep(new byte[] {'F'}, first.key);
-            if (taken
-                    || ended.isDone()
-                    || nanosLeft() <= 0
-                    || membership.sessionForCalls() == null
-                    || !membership.queue.add(again)) {
-                ended.complete(null);
-                return;
-            }
-            Futures.whenDone(inTime(again, membership.timeout.toNanos()), () -> {
-                step = again;
-                if (isLoadingElsewhere(answerOf(again))) {
-                    lookAgainAfter(Math.min(pause + pause / 2, LONGEST_PAUSE_NANOS));
-                } else {
-                    ended.complete(null);
-                }
-            });
-        }
-
-        @Override
-        public void await() throws ExecutionException {
-            // What this caller has loaded so far may be what the other instance waits for.
-            values.flush();
-            try {
-                ended.get(nanosLeft(), TimeUnit.NANOSECONDS);
-            } catch (TimeoutException gaveUp) {
-                ended.complete(null);
-            } catch (InterruptedException interrupted) {
-                Thread.currentThread().interrupt();
-            }
-        }
-
-        @Override
-        public CompletableFuture<?> toFuture() {
-            return ended;
-        }
-
-        @Override
-        public Duration longestWait() {
-            return Duration.ofNanos(maxWaitNanos);
         }
     }
 }

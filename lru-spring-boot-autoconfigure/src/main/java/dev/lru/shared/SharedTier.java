@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
@@ -104,6 +105,12 @@ public final class SharedTier implements SharedLedger {
     /** Rounds up, so that only a lifetime of nothing is none. */
     static long millisOf(long nanos) {
         return nanos == Long.MAX_VALUE ? DEFAULT_MILLIS : nanos <= 0 ? 0 : 1 + TimeUnit.NANOSECONDS.toMillis(nanos - 1);
+    }
+
+    /** Whether the reply came in time. The future ends on a thread that may run the application's code. */
+    CompletableFuture<Boolean> inTime(CompletableFuture<?> reply, long sentAtNanos) {
+        return threads.within(membership.nanosLeft(sentAtNanos), reply)
+                .handleAsync((answer, failure) -> membership.noteCall(failure == null, sentAtNanos), threads);
     }
 
     // Starting and stopping

@@ -261,6 +261,21 @@ class SharedFaultsTest {
     }
 
     @Test
+    void oneLateRoundTripDoesNotTurnRedisOffHoweverManyKeysItHas() throws Exception {
+        RedisServer redis = deployment.redis();
+        Sharer one = Sharer.start(deployment, redis.port(), "lru.redis.timeout=100ms");
+        redis.pause();
+        try {
+            assertThat(one.catalogue().titles(List.of(1, 2, 3, 4, 5))).hasSize(5);
+
+            assertThat(one.tier().failures()).isEqualTo(5);
+            assertThat(one.tier().isUp()).isTrue();
+        } finally {
+            redis.resume();
+        }
+    }
+
+    @Test
     void theManualsAclIsEnough() throws IOException {
         RedisServer redis = deployment.redis();
         String manual = Files.readString(Path.of("../docs/shared.md"));

@@ -16,14 +16,23 @@ import dev.lru.invalidation.redis.RedisServer;
 import dev.lru.metrics.SharedMeterBinder;
 import dev.lru.shared.SharedCounts.Count;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStreamReader;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -220,6 +229,38 @@ class SharedValuesTest {
             assertThat(List.of(first.join(), second.join())).containsOnly("old");
             assertThat(Rows.READS).containsExactly(1);
         }
+    }
+
+    @Test
+    void aBulkCallThatWaitsForAnotherInstanceAsksAfterOneKeyAtATime() throws IOException {
+        List<Integer> keys = IntStream.range(0, 500).boxed().toList();
+        Rows.Gate gate = Rows.holdNextRead();
+        deployment.own(gate::open);
+        CompletableFuture<Map<Integer, String>> loading =
+                async(() -> one.cache("books").getAll(keys, missing -> {
+                    String title = Rows.read(1);
+                    return missing.stream().collect(Collectors.toMap(key -> key, key -> title));
+                }));
+        gate.awaitReader();
+        long waits = other.count("books", Count.WAITS);
+        CompletableFuture<Map<Integer, String>> waiting =
+                async(() -> other.cache("books").getAll(keys, missing -> Map.of()));
+        eventually(() -> assertThat(other.count("books", Count.WAITS)).isEqualTo(waits + keys.size()));
+        Set<String> asked = new HashSet<>();
+
+        // Each lookup of a key is one GET.
+        try (Socket monitor = new Socket(InetAddress.getByName("127.0.0.1"), redis.port())) {
+            monitor.getOutputStream().write("MONITOR\r\n".getBytes(StandardCharsets.US_ASCII));
+            new BufferedReader(new InputStreamReader(monitor.getInputStream(), StandardCharsets.ISO_8859_1))
+                    .lines()
+                    .filter(line -> line.contains("lua] \"GET\""))
+                    .limit(5)
+                    .forEach(line -> asked.add(line.substring(line.indexOf("GET"))));
+        }
+        gate.open();
+
+        assertThat(asked).hasSize(1);
+        assertThat(waiting.join()).isEqualTo(loading.join()).hasSameSizeAs(keys);
     }
 
     @Test

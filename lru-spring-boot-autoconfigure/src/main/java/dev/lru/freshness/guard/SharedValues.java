@@ -40,9 +40,13 @@ public interface SharedValues {
         @Nullable
         Copy take();
 
-        /** A wait for the instance that is loading the key, or null if there is none to wait for. */
+        /**
+         * A wait for the instance that is loading the key, or null if there is none to wait for.
+         *
+         * @param earlier the same call's last such wait, which may take in this key too
+         */
         @Nullable
-        Pending loadElsewhere(long maxWaitNanos);
+        Pending loadElsewhere(long maxWaitNanos, @Nullable Pending earlier);
 
         /** Withdraws the offer, with the next {@link SharedValues#flush}. It may be called more than once. */
         void release();
