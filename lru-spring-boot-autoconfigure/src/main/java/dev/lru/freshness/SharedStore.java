@@ -74,7 +74,10 @@ final class SharedStore implements DirectCalls {
     public @Nullable Object load(Object key, Body loader, boolean future) throws Throwable {
         Body observed = () -> freshness.loadObserver.observe(cache.name, loader);
         if (future) {
-            return later(remote.getOrLease(key, true)).thenCompose(grant -> loadLater(key, grant, observed));
+            // A cancel stops at the copy, or else nobody would free the lease.
+            return later(remote.getOrLease(key, true))
+                    .thenCompose(grant -> loadLater(key, grant, observed))
+                    .copy();
         }
         Object value = join(remote.get(key)).value();
         if (value != ABSENT) {

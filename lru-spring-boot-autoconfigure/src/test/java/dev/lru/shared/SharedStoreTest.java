@@ -11,6 +11,7 @@ import dev.lru.cache.LruCacheManager;
 import dev.lru.invalidation.redis.Deployment;
 import dev.lru.invalidation.redis.RedisServer;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -123,6 +124,23 @@ class SharedStoreTest {
                 .containsExactly(entry(1, "old"), entry(2, "put"), entry(3, "[3, 4]"));
         assertThat(other.get(3, String.class)).isEqualTo("[3, 4]");
         assertThat(other.get(4, () -> "free")).isEqualTo("free");
+    }
+
+    @Test
+    void aCallerThatCancelsBeforeItsLeaseArrivesFreesTheKey() throws Exception {
+        redis.pause();
+        try {
+            one.retrieve(1, () -> CompletableFuture.completedFuture("cancelled"))
+                    .cancel(false);
+        } finally {
+            redis.resume();
+        }
+        // This call follows the lease on the same connection.
+        one.get(2);
+
+        assertThat(other.retrieve(1, () -> CompletableFuture.completedFuture("loaded")))
+                .succeedsWithin(Duration.ofSeconds(20))
+                .isEqualTo("cancelled");
     }
 
     @Test
