@@ -1,5 +1,8 @@
 package dev.lru.freshness;
 
+import dev.lru.core.load.Futures;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Predicate;
@@ -24,7 +27,31 @@ public interface SharedEntries {
 
         CompletableFuture<?> fill(@Nullable Object value, long lifetimeNanos);
 
+        CompletableFuture<?> leaveEmpty();
+
+        /** Like {@link #leaveEmpty} if the lease is still held. Nobody waits for it. */
         void release();
+    }
+
+    /** The calls of one bulk call. Each has a time limit, which must not run out behind thousands of the others. */
+    final class Pipeline {
+
+        private static final int MOST_UNDER_WAY = 250;
+
+        private final List<CompletableFuture<?>> underWay = new ArrayList<>();
+
+        /** Blocks now and then, and throws the failure of any call so far. */
+        public void add(CompletableFuture<?> call) {
+            underWay.add(call);
+            if (underWay.size() == MOST_UNDER_WAY) {
+                awaitAll();
+            }
+        }
+
+        public void awaitAll() {
+            underWay.forEach(Futures::join);
+            underWay.clear();
+        }
     }
 
     /**

@@ -14,11 +14,10 @@ import dev.lru.core.load.Driver;
 import dev.lru.core.load.Futures;
 import dev.lru.freshness.SharedEntries.Grant;
 import dev.lru.freshness.SharedEntries.Lease;
+import dev.lru.freshness.SharedEntries.Pipeline;
 import dev.lru.freshness.guard.GuardedCache;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -123,7 +122,10 @@ final class SharedStore implements DirectCalls {
     public @Nullable Object loadAll(Iterable<?> keys, Function<Set<Object>, Map<?, ?>> loader) throws Throwable {
         Map<Object, CompletableFuture<Grant>> grants = new LinkedHashMap<>();
         try {
-            keys.forEach(each -> grants.computeIfAbsent(each, key -> remote.getOrLease(key, false)));
+            Pipeline calls = new Pipeline();
+            for (Object key : keys) {
+                calls.add(grants.computeIfAbsent(key, same -> remote.getOrLease(key, false)));
+            }
             Map<Object, @Nullable Object> values = new LinkedHashMap<>();
             grants.forEach(
                     (key, grant) -> values.put(key, counted(key, join(grant).value())));
@@ -133,16 +135,15 @@ final class SharedStore implements DirectCalls {
                 Map<?, ?> loaded = (Map<?, ?>) requireNonNull(
                         freshness.loadObserver.observe(cache.name, () -> loader.apply(new LinkedHashSet<>(missing))),
                         "The loader returned null instead of a map");
-                List<CompletableFuture<?>> fills = new ArrayList<>();
                 for (Object key : missing) {
                     Object value = loaded.get(key);
                     values.put(key, value);
                     Lease lease = requireNonNull(grants.get(key)).join().lease();
-                    if (lease != null && value != null) {
-                        fills.add(lease.fill(value, lifetimeOf(key, value)));
+                    if (lease != null) {
+                        calls.add(value == null ? lease.leaveEmpty() : lease.fill(value, lifetimeOf(key, value)));
                     }
                 }
-                fills.forEach(Futures::join);
+                calls.awaitAll();
             }
             values.values().removeIf(Objects::isNull);
             return values;

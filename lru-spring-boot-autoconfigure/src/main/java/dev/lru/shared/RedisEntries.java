@@ -16,6 +16,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -113,25 +114,20 @@ final class RedisEntries implements SharedEntries {
 
     @Override
     public boolean evictAll(@Nullable Predicate<Object> keys) {
-        boolean any = false;
+        AtomicBoolean any = new AtomicBoolean();
+        Pipeline evicts = new Pipeline();
         for (String cursor = "0"; cursor != null; ) {
             String from = cursor;
             RedisSession.KeyPage page = Futures.join(call(session -> session.scan("*:" + kind + "*", from)));
-            List<CompletableFuture<Boolean>> evicts = new ArrayList<>();
             for (byte[] name : page.keys()) {
                 if (keys == null || mayMatch(name, keys)) {
-                    evicts.add(delete(name));
+                    evicts.add(delete(name).thenAccept(found -> any.compareAndSet(false, found)));
                 }
-                if (evicts.size() % 100 == 99) {
-                    Futures.join(evicts.get(evicts.size() - 1));
-                }
-            }
-            for (CompletableFuture<Boolean> evict : evicts) {
-                any |= Futures.join(evict);
             }
             cursor = page.next();
         }
-        return any;
+        evicts.awaitAll();
+        return any.get();
     }
 
     /** A running load, and a record that cannot be read, show no key. */
@@ -269,9 +265,15 @@ final class RedisEntries implements SharedEntries {
         }
 
         @Override
+        public CompletableFuture<?> leaveEmpty() {
+            membership.renewals.remove(this);
+            return RedisEntries.this.run("release", name, NOTHING, 0, record);
+        }
+
+        @Override
         public void release() {
-            if (membership.renewals.remove(this)) {
-                RedisEntries.this.run("release", name, NOTHING, 0, record);
+            if (membership.renewals.contains(this)) {
+                leaveEmpty();
             }
         }
     }

@@ -144,6 +144,22 @@ class SharedStoreTest {
     }
 
     @Test
+    void aBulkCallDoesNotQueueAllItsKeysAheadOfTheirTimeLimits() throws Exception {
+        List<Integer> keys = IntStream.range(0, 3000).boxed().toList();
+        Sharer hasty = Sharer.start(deployment, redis.port(), SETTINGS[0], SETTINGS[1], "lru.redis.timeout=100ms");
+        redis.pause();
+        try {
+            assertThatExceptionOfType(RedisConnectionFailureException.class)
+                    .isThrownBy(() -> hasty.cache("codes").getAll(keys, missing -> Map.of()));
+            assertThat(hasty.tier().calls()).isLessThan(1000);
+        } finally {
+            redis.resume();
+        }
+        // The late leases reach Redis before the instance leaves.
+        hasty.instance().close();
+    }
+
+    @Test
     void anEntryExpiresAfterAnHourOrItsIdleTime() throws IOException {
         String timeLeft = "EVAL \"return redis.call('TTL', redis.call('KEYS', '*:p:*')[1])\" 0";
         one.put(1, "a");
