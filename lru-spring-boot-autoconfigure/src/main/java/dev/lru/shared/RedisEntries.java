@@ -27,8 +27,8 @@ final class RedisEntries implements SharedEntries {
 
     private static final byte[] NOTHING = {};
 
-    /** A record's kind and the time of its expiry come before its content. */
-    private static final int CONTENT_AT = 1 + Double.BYTES;
+    /** A record's kind, the time of its expiry and its term come before its content. */
+    private static final int CONTENT_AT = 1 + Double.BYTES + RedisSession.TERM_BYTES;
 
     private static final long PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
 
@@ -197,8 +197,8 @@ final class RedisEntries implements SharedEntries {
 
     private CompletableFuture<byte[]> run(String step, byte[] name, byte[] content, long millis, byte[] seen) {
         long idle = step.equals("peek") ? 0 : idleMillis;
-        byte[][] arguments = {text(step), content, text(millis), text(idle), seen};
-        return call(session -> session.onStore(name, arguments));
+        return call(
+                session -> session.onStore(name, text(step), content, text(millis), text(idle), seen, session.term()));
     }
 
     private static byte[] text(Object word) {

@@ -8,6 +8,7 @@ import io.lettuce.core.ScanCursor;
 import io.lettuce.core.ScriptOutputType;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -18,7 +19,8 @@ import org.springframework.core.io.ClassPathResource;
 /** One connection, with the scripts loaded. After a step on the ledger has failed, no later answer can be trusted. */
 final class RedisSession implements AutoCloseable {
 
-    private static final String HISTORY_FIELD = "master_replid:";
+    static final int TERM_BYTES = 2 * Integer.BYTES;
+
     private static final int KEYS_A_PAGE = 1000;
 
     private final CommandConnection connection;
@@ -26,6 +28,8 @@ final class RedisSession implements AutoCloseable {
     private final String ledgerScript;
     private final String storeScript;
     private volatile @Nullable Throwable failure;
+    private volatile byte[] term = {};
+    private String history = "";
 
     /** Some keys, and where the next ones are, or null after the last. */
     record KeyPage(List<byte[]> keys, @Nullable String next) {}
@@ -56,12 +60,36 @@ final class RedisSession implements AutoCloseable {
     /** Checks the server, and returns its replication id. That id changes with each restart and each promotion. */
     String verify() {
         connection.verifyServer(patience);
-        return await(connection.commands().info("replication"))
-                .lines()
-                .filter(line -> line.startsWith(HISTORY_FIELD))
+        String replication = await(connection.commands().info("replication"));
+        String id = field(replication, "master_replid");
+        if (id.isEmpty()) {
+            throw new IllegalStateException(
+                    "INFO replication has no master_replid, so a failover could not be noticed");
+        } else if (!id.equals(history)) {
+            term = ByteBuffer.allocate(TERM_BYTES)
+                    .putInt(field(await(connection.commands().info("server")), "run_id")
+                            .hashCode())
+                    .putInt(field(replication, "master_replid2").hashCode())
+                    .array();
+            history = id;
+        }
+        return id;
+    }
+
+    /**
+     * Stands for the server's process and its last promotion. The replication id will not do for plain stores: it also
+     * changes when a first replica or a backup connects, which loses no write.
+     */
+    byte[] term() {
+        return term;
+    }
+
+    private static String field(String info, String name) {
+        return info.lines()
+                .filter(line -> line.startsWith(name + ":"))
+                .map(line -> line.substring(name.length() + 1))
                 .findFirst()
-                .orElseThrow(() -> new IllegalStateException(
-                        "INFO replication has no master_replid, so a failover could not be noticed"));
+                .orElse("");
     }
 
     private <T> T await(RedisFuture<T> reply) {
@@ -75,7 +103,7 @@ final class RedisSession implements AutoCloseable {
                 .toCompletableFuture();
     }
 
-    CompletableFuture<byte[]> onStore(byte[] key, byte[][] arguments) {
+    CompletableFuture<byte[]> onStore(byte[] key, byte[]... arguments) {
         return connection
                 .commands()
                 .<byte[]>evalsha(storeScript, ScriptOutputType.VALUE, new byte[][] {key}, arguments)

@@ -160,6 +160,65 @@ class SharedStoreTest {
     }
 
     @Test
+    void noEvictedEntryComesBackFromAnOldSnapshot() throws IOException {
+        RedisServer own = deployment.redis();
+        Sharer former = Sharer.start(deployment, own.port(), SETTINGS);
+        IntStream.rangeClosed(1, 3).forEach(key -> former.cache("codes").put(key, "used"));
+        own.command("SAVE");
+        former.cache("codes").clear();
+        former.instance().close();
+
+        own.kill();
+        own.start();
+
+        assertThat(own.command("KEYS *:p:*")).startsWith("*3");
+        assertHasNoUsedCodes(Sharer.start(deployment, own.port(), SETTINGS).cache("codes"));
+    }
+
+    @Test
+    void norFromALaggingReplicaEvenAfterAFailoverBack() throws IOException {
+        RedisServer master = deployment.master();
+        Sharer former = Sharer.start(deployment, master.port(), SETTINGS);
+        IntStream.rangeClosed(1, 3).forEach(key -> former.cache("codes").put(key, "used"));
+        RedisServer replica = deployment.replicaOf(master, "--repl-diskless-sync", "no");
+        replica.command("REPLICAOF NO ONE");
+        former.cache("codes").clear();
+        former.instance().close();
+
+        master.command("REPLICAOF 127.0.0.1 " + replica.port());
+        master.awaitReply("INFO replication", "master_link_status:up");
+        master.command("REPLICAOF NO ONE");
+
+        for (RedisServer promoted : List.of(replica, master)) {
+            assertThat(promoted.command("KEYS *:p:*")).startsWith("*3");
+            assertHasNoUsedCodes(
+                    Sharer.start(deployment, promoted.port(), SETTINGS).cache("codes"));
+        }
+    }
+
+    private static void assertHasNoUsedCodes(LruCache codes) {
+        assertThat(codes.get(1)).isNull();
+        assertThat(codes.evictIfPresent(1)).isFalse();
+        assertThat(codes.putIfAbsent(2, "new")).isNull();
+        assertThat(codes.get(3, () -> "new")).isEqualTo("new");
+        assertThat(codes.get(2, String.class)).isEqualTo("new");
+    }
+
+    @Test
+    void entriesOutliveALostConnectionALostLedgerAndANewReplica() throws IOException {
+        RedisServer master = deployment.master();
+        Sharer sharer = Sharer.start(deployment, master.port(), SETTINGS);
+        sharer.cache("codes").put(1, "kept");
+
+        deployment.replicaOf(master);
+        master.command("CLIENT KILL TYPE normal");
+        master.command("DEL {lru:shop}:1:ledger");
+
+        master.awaitReply("EXISTS {lru:shop}:1:ledger", ":1");
+        assertThat(sharer.awaitUp().cache("codes").get(1, String.class)).isEqualTo("kept");
+    }
+
+    @Test
     void anEntryExpiresAfterAnHourOrItsIdleTime() throws IOException {
         String timeLeft = "EVAL \"return redis.call('TTL', redis.call('KEYS', '*:p:*')[1])\" 0";
         one.put(1, "a");
