@@ -312,6 +312,21 @@ class SharedValuesTest {
     }
 
     @Test
+    void oneRoundTripFetchesOnlyWhatRedisCanGiveWithoutStalling() {
+        List<Integer> keys = IntStream.range(0, 7).boxed().toList();
+        for (int key : keys) {
+            one.catalogue().any(key, () -> new byte[5 << 20]);
+            one.settle();
+        }
+
+        // A heartbeat may split the keys between two round trips.
+        eventually(() -> {
+            other.forget();
+            assertThat(other.cache("books").getAll(keys, missing -> Map.of())).hasSize(4);
+        });
+    }
+
+    @Test
     void asynchronousMethodsShareAndStayOnTheirCallersThread() {
         String thread = Thread.currentThread().getName();
         for (Sharer each : List.of(one, other)) {
