@@ -72,7 +72,7 @@ public final class LruSharedAutoConfiguration {
         return StringUtils.hasText(secretText(environment));
     }
 
-    private static String secretText(Environment environment) {
+    static String secretText(Environment environment) {
         return Binder.get(environment).bind("lru.redis.secret", String.class).orElse("");
     }
 
