@@ -1,5 +1,6 @@
 package dev.lru.autoconfigure;
 
+import dev.lru.codec.Secret;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
@@ -76,7 +77,7 @@ public record LruProperties(
             boolean enabled,
             @DefaultValue("5s") Duration maxStaleness,
             @Nullable String channel,
-            @Nullable RedisSecret secret,
+            @Nullable Secret secret,
             @DefaultValue("100ms") Duration timeout) {}
 
     /**

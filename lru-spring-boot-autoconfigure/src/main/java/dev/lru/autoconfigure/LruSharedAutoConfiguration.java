@@ -76,15 +76,6 @@ public final class LruSharedAutoConfiguration {
         return Binder.get(environment).bind("lru.redis.secret", String.class).orElse("");
     }
 
-    private static Secret secretIn(Environment environment) {
-        try {
-            return Secret.parse(secretText(environment));
-        } catch (IllegalArgumentException weak) {
-            throw new LruSettingsException(
-                    String.valueOf(weak.getMessage()).replace(Secret.ADVICE, "").strip(), Secret.ADVICE);
-        }
-    }
-
     /** The secret decides, since the writes of an instance that shares no cache itself must reach the ledger too. */
     static final class OnSecretCondition implements Condition {
 
@@ -110,12 +101,11 @@ public final class LruSharedAutoConfiguration {
                         "lru.redis.timeout is under 1ms, so no call to Redis could succeed.",
                         "Remove it, to use 100ms.");
             }
-            Secret secret = secretIn(context.getEnvironment());
 
             try {
                 return new SharedTier(
                         LruRedisAutoConfiguration.channel(redis, context.getEnvironment()),
-                        secret,
+                        requireNonNull(redis.secret()),
                         redis.maxStaleness(),
                         redis.timeout(),
                         () -> context.getBean(InvalidationLink.class));

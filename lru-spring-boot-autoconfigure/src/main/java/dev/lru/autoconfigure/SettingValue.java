@@ -1,5 +1,6 @@
 package dev.lru.autoconfigure;
 
+import dev.lru.codec.Secret;
 import dev.lru.intercept.FixedLifetime;
 import java.time.Duration;
 import java.util.Locale;
@@ -36,7 +37,7 @@ record SettingValue(String name, String text, @Nullable Origin origin) {
     /** Returns the value as Boot's converters read it, or stops start-up. */
     Object checkedFor(SettingName setting) {
         Class<?> type = setting.parameter().getType();
-        if (type == RedisSecret.class) {
+        if (type == Secret.class) {
             return asSecret();
         } else if (text.contains("${")) {
             throw rejected(UNRESOLVED, "Define it, or give it a default: ${NAME:value}.");
@@ -114,12 +115,12 @@ record SettingValue(String name, String text, @Nullable Origin origin) {
         return percent.group(1) + "%";
     }
 
-    private RedisSecret asSecret() {
+    private Secret asSecret() {
         try {
-            return RedisSecret.valueOf(text);
+            return Secret.parse(text);
         } catch (IllegalArgumentException bad) {
             String fault = text.contains("${") ? UNRESOLVED : bad.getMessage();
-            throw new LruSettingsException(nameAndOrigin() + " " + fault + ".", RedisSecret.HOW_TO_MAKE_ONE);
+            throw new LruSettingsException(nameAndOrigin() + " " + fault + ".", Secret.ADVICE);
         }
     }
 

@@ -63,37 +63,31 @@ public final class Secret {
     /**
      * Accepts Base64 in either alphabet, with or without padding, white space and quotes around it.
      *
-     * @throws IllegalArgumentException with a message that says how to make a secret, and does not show this one
+     * @throws IllegalArgumentException with a message that follows the setting's name, and holds no part of the text
      */
     public static Secret parse(@Nullable String base64) {
         String text = base64 == null ? "" : base64.replaceAll("[\\s\\h\\uFEFF]", "");
         text = text.replaceFirst("^([\"'])(.*)\\1$", "$2");
         if (text.isEmpty()) {
-            throw refusal("is not set");
-        } else if (text.startsWith("${")) {
-            throw refusal("is a placeholder that nothing has filled in");
+            throw new IllegalArgumentException("is not set");
         }
         byte[] bytes;
         try {
             bytes = Base64.getDecoder()
                     .decode(text.replace('-', '+').replace('_', '/').replaceFirst("=+$", ""));
         } catch (IllegalArgumentException showsACharacter) {
-            throw refusal("is not Base64");
+            throw new IllegalArgumentException("is not Base64");
         }
         if (bytes.length < MIN_BYTES) {
-            throw refusal("has " + bytes.length + " bytes, and needs at least " + MIN_BYTES);
+            throw new IllegalArgumentException("has " + bytes.length + " bytes, and needs at least " + MIN_BYTES);
         } else if (IntStream.range(0, bytes.length)
                         .map(i -> bytes[i])
                         .distinct()
                         .count()
                 < MIN_DIFFERENT_BYTES) {
-            throw refusal("repeats itself, so it is not random");
+            throw new IllegalArgumentException("repeats itself, so it is not random");
         }
         return new Secret(bytes, 1 << 20);
-    }
-
-    private static IllegalArgumentException refusal(String fault) {
-        return new IllegalArgumentException("lru.redis.secret " + fault + ". " + ADVICE);
     }
 
     /** Encrypts the plain bytes. What they are bound to is not stored, but must be given again to open them. */
@@ -141,6 +135,12 @@ public final class Secret {
     /** Returns 32 bytes that stand for the text, and from which only a holder of the secret can confirm a guess. */
     public byte[] name(byte[] text) {
         return hmac(namingKey, text);
+    }
+
+    /** With no getter and no text, neither Actuator nor a log can show the secret. */
+    @Override
+    public String toString() {
+        return "******";
     }
 
     private SealingKey newSealingKey() {

@@ -8,10 +8,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.util.Throwables.getStackTrace;
 
+import dev.lru.codec.Secret;
 import dev.lru.core.Lru;
 import dev.lru.core.inspect.Features;
 import dev.lru.core.inspect.Inspection;
-import java.util.Arrays;
 import java.util.Base64;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -79,26 +79,14 @@ class FeatureSettingsTest {
         RUNNER.withPropertyValues("lru.redis.secret=" + SECRET).run(context -> {
             LruProperties properties = context.getBean(LruProperties.class);
 
-            assertThat(properties.redis().secret().bytes()).isEqualTo(BYTES);
+            assertThat(properties.redis().secret().name(BYTES))
+                    .isEqualTo(Secret.parse(SECRET).name(BYTES));
             assertThat(properties.toString()).doesNotContain(SECRET);
         });
     }
 
-    @Test
-    void theSecretMayBeWrappedOrUrlSafe() {
-        byte[] bytes = new byte[64];
-        Arrays.fill(bytes, (byte) 0xFB);
-
-        assertThat(RedisSecret.valueOf(Base64.getMimeEncoder().encodeToString(bytes))
-                        .bytes())
-                .isEqualTo(bytes);
-        assertThat(RedisSecret.valueOf(Base64.getUrlEncoder().withoutPadding().encodeToString(bytes))
-                        .bytes())
-                .isEqualTo(bytes);
-    }
-
     @ParameterizedTest
-    @CsvSource({"hunter22, fewer than 32 bytes", "hunter22!, is not Base64", "hunter22${UNDEFINED}, placeholder"})
+    @CsvSource({"hunter22, needs at least 32", "hunter22!, is not Base64", "hunter22${UNDEFINED}, placeholder"})
     void aBadSecretStopsStartUpUnseen(String text, String fault) {
         RUNNER.withPropertyValues("lru.redis.secret=" + text).run(context -> {
             assertStopped(context, "lru.redis.secret", fault, "openssl rand -base64 32");
