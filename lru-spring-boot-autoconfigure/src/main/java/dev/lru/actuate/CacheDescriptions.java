@@ -76,6 +76,9 @@ final class CacheDescriptions {
         json.put("hits", stats.hits());
         json.put("misses", stats.misses());
         json.put("hitRate", stats.hitRate());
+        if (cache.inspection().features().shared()) {
+            json.put("sharedHits", cache.inspection().read(CacheState::fetchesSinceReset));
+        }
         json.put("puts", stats.puts());
         json.put("evictions", stats.evictions());
         json.put("refusals", stats.refusals());

@@ -86,6 +86,7 @@ final class SharedRead {
             return null;
         }
         Write aged = write.madeAt(Math.max(1, writtenAt));
+        entries.countFetch(load);
         entries.write(aged);
         cache.forgetSomeOrigins();
         return aged.entry(now);

@@ -6,7 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.entry;
 import static org.assertj.core.api.Assertions.fail;
 
+import dev.lru.actuate.LruEndpoint;
 import dev.lru.actuate.SharedSection;
+import dev.lru.autoconfigure.LruDiagnosticsAutoConfiguration;
+import dev.lru.autoconfigure.LruEndpointAutoConfiguration;
 import dev.lru.cache.LruCacheManager;
 import dev.lru.core.inspect.Inspection;
 import dev.lru.freshness.ledger.Labels;
@@ -40,9 +43,11 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.cache.Cache;
+import org.springframework.context.annotation.Import;
 
 /** Two instances on a Redis that never fails. */
 class SharedValuesTest {
@@ -102,6 +107,30 @@ class SharedValuesTest {
                 .isOne();
         assertThat(late.bean(SharedSection.class).describe().toString()).contains("state=up", "name=books", "hits=1");
     }
+
+    @Test
+    void aHitFromRedisIsCountedApartAndIsNoLoad() {
+        one.catalogue().titles(List.of(1, 2));
+        one.settle();
+        Sharer late = Sharer.start(
+                deployment,
+                redis.port(),
+                Watched.class,
+                "spring.data.redis.database=3",
+                "management.endpoints.web.exposure.include=lru");
+
+        late.catalogue().title(1);
+        late.catalogue().title(1);
+        late.cache("books").get(2);
+        late.catalogue().title(3);
+
+        assertThat(late.bean(LruEndpoint.class).caches().toString())
+                .containsPattern("name=books,[^}]* hits=1, misses=3, [^}]* sharedHits=2, [^}]* loads=1,");
+    }
+
+    @ImportAutoConfiguration({LruDiagnosticsAutoConfiguration.class, LruEndpointAutoConfiguration.class})
+    @Import(Catalogue.class)
+    static class Watched {}
 
     @Test
     void underCopyAFetchedValueIsItsCallersOwn() {

@@ -14,17 +14,19 @@ public interface CacheState {
     /** The counts since the cache was built. */
     LruStats totals();
 
-    /** The loads that gave a value since the cache was built. */
+    /** The loads that gave a value since the cache was built. A value from Redis is no load. */
     long loads();
 
     /** The time that they took. Where loads take under two microseconds, it is estimated from a sample. */
     long loadNanos();
 
-    default LoadTotals loadTotals() {
-        return new LoadTotals(loads(), loadNanos());
-    }
+    /** What misses have cost, and so what a hit saves: the loads, and the fetches from Redis that took their place. */
+    LoadTotals loadTotals();
 
     LoadTotals loadsSinceReset();
+
+    /** The misses that a value from Redis answered. */
+    long fetchesSinceReset();
 
     int runningLoads();
 

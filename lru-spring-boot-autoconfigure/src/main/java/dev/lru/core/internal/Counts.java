@@ -20,6 +20,16 @@ final class Counts {
     long staleServed;
     long loads;
     long loadNanos;
+
+    /** The misses that another instance's value answered. */
+    long fetches;
+
+    long fetchesAtReset;
+
+    /** The part of the loads that ended with such a value, and so ran no loader. */
+    private long fetchedLoads;
+
+    private long fetchedNanos;
     LoadTotals loadsAtReset = new LoadTotals(0, 0);
 
     private LruStats atReset = totals();
@@ -36,14 +46,23 @@ final class Counts {
         return false;
     }
 
-    void loaded(long nanos) {
+    void loaded(long nanos, boolean fetched) {
         if (nanos != EvictionOrder.UNTIMED) {
             lastLoadNanos = nanos;
             quickLoads = nanos > 0 && nanos < QUICK_NANOS ? Math.min(quickLoads + 1, UNTIMED_AFTER_A_QUICK_LOAD) : 0;
             untimedLeft = quickLoads == UNTIMED_AFTER_A_QUICK_LOAD ? quickLoads : 0;
         }
         loads++;
-        loadNanos += Math.min(lastLoadNanos, nanos == EvictionOrder.UNTIMED ? QUICK_NANOS : nanos);
+        long counted = Math.min(lastLoadNanos, nanos == EvictionOrder.UNTIMED ? QUICK_NANOS : nanos);
+        loadNanos += counted;
+        if (fetched) {
+            fetchedLoads++;
+            fetchedNanos += counted;
+        }
+    }
+
+    LoadTotals loaderRuns() {
+        return new LoadTotals(loads - fetchedLoads, loadNanos - fetchedNanos);
     }
 
     LruStats totals() {
@@ -62,6 +81,7 @@ final class Counts {
 
     void reset() {
         atReset = totals();
-        loadsAtReset = new LoadTotals(loads, loadNanos);
+        loadsAtReset = loaderRuns();
+        fetchesAtReset = fetches;
     }
 }

@@ -102,6 +102,16 @@ public final class Entries {
         lock.turn(null, slot -> null);
     }
 
+    /** Counts a miss that another instance's value answers, and the load that this value is about to end. */
+    public void countFetch(@Nullable Load load) {
+        lock.turn(null, slot -> {
+            if (load != null) {
+                load.fetched = true;
+            }
+            return store.counts.fetches++;
+        });
+    }
+
     /** Counts a lookup that was answered without this cache's entries. */
     public void count(Key key, boolean hit) {
         lock.turn(null, slot -> {

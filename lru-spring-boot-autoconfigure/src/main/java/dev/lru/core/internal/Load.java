@@ -35,9 +35,10 @@ public final class Load implements Work {
     long maxWaitNanos = UNLIMITED;
     boolean acceptsStale = true;
 
-    /** Guarded by the engine's lock, as are the next four. */
+    /** Guarded by the engine's lock, as are the next five. */
     boolean running;
 
+    boolean fetched;
     boolean ended = true;
     long startNanos = EvictionOrder.UNTIMED;
 

@@ -102,7 +102,7 @@ final class LoadSteps {
 
     /** Under the lock, after the write is judged. */
     void written(Load load, Write write, Guard.Verdict verdict) {
-        store.counts.loaded(write.loadNanos());
+        store.counts.loaded(write.loadNanos(), load.fetched);
         end(load, load.waiters == null || verdict == Guard.Verdict.PRIVATE ? Outcome.NONE : outcomeOf(write, verdict));
     }
 

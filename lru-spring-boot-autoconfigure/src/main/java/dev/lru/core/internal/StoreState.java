@@ -19,17 +19,27 @@ record StoreState(Store store, Timekeeper time) implements CacheState {
 
     @Override
     public long loads() {
-        return store.counts.loads;
+        return store.counts.loaderRuns().count();
     }
 
     @Override
     public long loadNanos() {
-        return store.counts.loadNanos;
+        return store.counts.loaderRuns().nanos();
+    }
+
+    @Override
+    public LoadTotals loadTotals() {
+        return new LoadTotals(store.counts.loads, store.counts.loadNanos);
     }
 
     @Override
     public LoadTotals loadsSinceReset() {
-        return loadTotals().minus(store.counts.loadsAtReset);
+        return store.counts.loaderRuns().minus(store.counts.loadsAtReset);
+    }
+
+    @Override
+    public long fetchesSinceReset() {
+        return store.counts.fetches - store.counts.fetchesAtReset;
     }
 
     @Override
