@@ -2,13 +2,13 @@ package dev.lru.shared;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.lru.autoconfigure.LruVerifyAutoConfiguration;
 import dev.lru.invalidation.redis.Deployment;
 import dev.lru.verify.Verifier;
 import java.io.IOException;
+import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
+import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
 
 /** Hits on values that came from Redis are checked as local ones are. */
@@ -17,16 +17,21 @@ class CheckedSharedValuesTest {
     @RegisterExtension
     final Deployment deployment = new Deployment();
 
-    @ImportAutoConfiguration(LruVerifyAutoConfiguration.class)
     @Import(Catalogue.class)
-    static class Checking {}
+    static class Checking {
+
+        /** No evict is on its way, so a mismatch need not wait for one. */
+        @Bean
+        static Verifier verifier() {
+            return new Verifier(false, () -> Duration.ZERO);
+        }
+    }
 
     @Test
     void aWrongLoadGoesEverywhereAndAPutIsLeftAlone() throws IOException, InterruptedException {
         int port = deployment.redis().port();
-        Sharer one = Sharer.start(deployment, port, "lru.redis.max-staleness=3s");
-        Sharer other = Sharer.start(
-                deployment, port, Checking.class, "lru.redis.max-staleness=3s", "lru.defaults.verify=100%");
+        Sharer one = Sharer.start(deployment, port);
+        Sharer other = Sharer.start(deployment, port, Checking.class, "lru.defaults.verify=100%");
         one.settle(other);
         Rows.reset();
         one.catalogue().title(1);

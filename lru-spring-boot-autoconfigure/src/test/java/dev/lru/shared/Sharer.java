@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lru.autoconfigure.LruSharedAutoConfiguration;
 import dev.lru.cache.LruCache;
-import dev.lru.core.load.Futures;
 import dev.lru.invalidation.redis.Deployment;
 import dev.lru.invalidation.redis.Instance;
 import dev.lru.shared.SharedCounts.Count;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
@@ -76,7 +76,8 @@ record Sharer(Instance instance) {
         // A receiver notes a message's position only after it has applied the message, and before the next message.
         instance.awaitDeliveryTo(instances);
         eventually(() -> assertThat(instance.link().waiting()).isZero());
-        Futures.join(sendEmptyStep());
+        // A hasty instance on a busy machine may be connecting again.
+        eventually(() -> assertThat(sendEmptyStep()).succeedsWithin(Duration.ofSeconds(20)));
     }
 
     /** The answer is the ledger's position. */
