@@ -105,7 +105,7 @@ final class Member implements MemoryAccount.Budget {
     public void mayHoldMore() {
         HeapGuard known = guard;
         if (known == null) {
-            known = new HeapGuard();
+            known = new HeapGuard(new Heap());
             guard = known;
         }
         int size = account.size();
