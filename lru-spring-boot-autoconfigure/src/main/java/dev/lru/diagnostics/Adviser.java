@@ -19,10 +19,9 @@ final class Adviser {
     static final Advice WITHIN_BUDGET =
             new Advice(Verdict.KEEP, null, "The memory budget has lately had room for all that this cache holds.");
 
-    /** A smaller gain lies within the curve's own error. */
+    /** What room as large as the present bound must add to the hit rate. So 8 times the room must add 14 points. */
     private static final double WORTHWHILE_GAIN = 0.02;
 
-    private static final double ENOUGH_OF_BEST_GAIN = 0.8;
     private static final double NEGLIGIBLE_LOSS = 0.005;
 
     private static final int FEWEST_LOOKUPS = 200;
@@ -59,7 +58,10 @@ final class Adviser {
                 && (curve.lookups() < FEWEST_LOOKUPS || (least < most && curve.samples() < AMPLE_SAMPLES))) {
             return tooLittleTraffic(curve);
         }
-        if (advised < least || advised > most) {
+        // With few samples the readings lie so far apart that advice to grow would outlast the gain that it promised.
+        boolean hollow =
+                advised > Curve.PRESENT && gain(curve, Curve.PRESENT, advised, 0) < price(Curve.PRESENT, advised) / 2;
+        if (advised < least || advised > most || hollow) {
             advised = choose(curve, mayShrink, 0);
         }
         return describe(curve);
@@ -78,17 +80,16 @@ final class Adviser {
 
     /** @param lean 1 to settle every doubt in favour of more room, and -1 in favour of less */
     private static int choose(Curve curve, boolean mayShrink, int lean) {
-        int largest = Curve.SCALES.size() - 1;
-        if (gain(curve, Curve.PRESENT, largest, lean) < WORTHWHILE_GAIN) {
-            boolean halfWillDo = mayShrink && gain(curve, Curve.HALF, Curve.PRESENT, lean) < NEGLIGIBLE_LOSS;
-            return halfWillDo ? Curve.HALF : Curve.PRESENT;
+        int best = Curve.PRESENT;
+        for (int larger = best + 1; larger < Curve.SCALES.size(); larger++) {
+            best = gain(curve, best, larger, lean) >= price(best, larger) ? larger : best;
         }
-        double dispensable = (1 - ENOUGH_OF_BEST_GAIN) * gain(curve, Curve.PRESENT, largest, 0);
-        int point = Curve.DOUBLE;
-        while (point < largest && gain(curve, point, largest, lean) > dispensable) {
-            point++;
-        }
-        return point;
+        boolean halfWillDo = mayShrink && gain(curve, Curve.HALF, Curve.PRESENT, lean) < NEGLIGIBLE_LOSS;
+        return best == Curve.PRESENT && halfWillDo ? Curve.HALF : best;
+    }
+
+    private static double price(int from, int to) {
+        return WORTHWHILE_GAIN * (Curve.SCALES.get(to) - Curve.SCALES.get(from));
     }
 
     private static double gain(Curve curve, int from, int to, int lean) {
@@ -111,7 +112,7 @@ final class Adviser {
         }
         if (advised == Curve.PRESENT) {
             return new Advice(
-                    Verdict.KEEP, expected, basis + "even 8 times the room would add little to the hit rate.");
+                    Verdict.KEEP, expected, basis + "more room would add too little to the hit rate to be worth it.");
         }
         String reason = basis
                 + "%d times the room would raise the hit rate from about %s to %s."

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class AdviceTest {
@@ -41,6 +42,37 @@ class AdviceTest {
 
             assertThat(advised).as("seed %d", seed).hasSizeBetween(1, 2);
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "91, 91, 94, 100",
+        "94, 95, 96, 200",
+        "91, 98, 99, 400",
+        "91, 91, 99, 100",
+    })
+    void eachPartOfTheAdvisedRoomPaysForItself(int doubled, int fourfold, int eightfold, int advised) {
+        Advice advice = new Adviser().advise(curve(100_000, 80, 90, doubled, fourfold, eightfold), 100, 1);
+
+        assertThat(advice.point().bound().capacity()).isEqualTo(advised);
+    }
+
+    @Test
+    void adviceToGrowEndsWithItsGainHoweverFewTheSamples() {
+        Adviser adviser = new Adviser();
+        assertThat(adviser.advise(curve(300, 40, 50, 99, 99, 99), 100, 1).verdict())
+                .isEqualTo(Verdict.GROW);
+
+        assertThat(adviser.advise(curve(300, 80, 91, 91.5, 92, 92), 100, 1).verdict())
+                .isEqualTo(Verdict.KEEP);
+    }
+
+    private static Curve curve(int lookups, double... percents) {
+        List<Curve.Point> points = new ArrayList<>();
+        for (int i = 0; i < percents.length; i++) {
+            points.add(new Curve.Point(new Bound(50 << i, Long.MAX_VALUE), percents[i] / 100));
+        }
+        return new Curve(lookups, lookups, percents[Curve.PRESENT] / 100, points);
     }
 
     @Test
