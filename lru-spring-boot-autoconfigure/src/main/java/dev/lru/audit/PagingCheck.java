@@ -1,5 +1,6 @@
 package dev.lru.audit;
 
+import java.util.regex.Pattern;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,6 +20,9 @@ final class PagingCheck {
     private static final Set<String> PAGES = Set.of(DOMAIN + "Pageable", DOMAIN + "PageRequest");
     private static final Set<String> OTHERS = Set.of(DOMAIN + "Sort", DOMAIN + "Limit", DOMAIN + "ScrollPosition");
 
+    private static final Set<Class<?>> NUMBERS = Set.of(int.class, Integer.class, long.class, Long.class);
+    private static final Pattern NAMES_OF_NUMBERS =
+            Pattern.compile("page(No|Num|Number|Index|Size)?|perPage|offset|limit|size");
     private static final List<String> PARTS = List.of("pageNumber", "pageSize", "sort");
 
     /** What each accessor of a page tells. Any other use is taken to tell everything. */
@@ -39,13 +43,16 @@ final class PagingCheck {
             return findings;
         }
         List<ResolvableType> parameters = use.cached().parameterTypes();
+        String[] names = use.cached().parameterNames();
         for (int position = 0; position < parameters.size(); position++) {
             Class<?> type = parameters.get(position).toClass();
             boolean isPage = PAGES.contains(type.getName());
-            if (!isPage && !OTHERS.contains(type.getName())) {
+            String name = names != null && position < names.length ? names[position] : "";
+            boolean isNumber = NUMBERS.contains(type) && NAMES_OF_NUMBERS.matcher(name).matches();
+            if (!isPage && !isNumber && !OTHERS.contains(type.getName())) {
                 continue;
             }
-            Set<String> missing = new TreeSet<>(usedByTheMethod(use.cached(), position));
+            Set<String> missing = new TreeSet<>(isNumber ? PARTS : usedByTheMethod(use.cached(), position));
             // A condition may admit one page only, as "#page.pageNumber == 0" does.
             for (String expression : List.of(
                     use.operation().getKey(), use.operation().getCondition(), CachedMethod.unless(use.operation()))) {
@@ -57,7 +64,7 @@ final class PagingCheck {
                         use.cached(),
                         ExpressionCheck.subject("key", use.operation().getKey()) + " leaves out "
                                 + (whole ? "" : "the " + String.join(" and ", missing) + " of ") + "the "
-                                + type.getSimpleName() + ", so calls that differ only there share one entry.",
+                                + (isNumber ? "argument '" + name + "'" : type.getSimpleName()) + ", so calls that differ only there share one entry.",
                         "Put the whole argument in the key, as in key = \"{..., #p" + position
                                 + "}\", or remove the key."));
             }

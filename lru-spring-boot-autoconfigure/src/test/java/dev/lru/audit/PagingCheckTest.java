@@ -34,6 +34,11 @@ class PagingCheckTest extends AuditTestBase {
             return shop + sort;
         }
 
+        @Cacheable(cacheNames = "g", key = "{#shop, #size}")
+        public String numbered(String shop, int page, int size) {
+            return shop + page + size;
+        }
+
         @Cacheable("e")
         public void search(Specification<String> filter, Pageable page) {}
 
@@ -80,6 +85,11 @@ class PagingCheckTest extends AuditTestBase {
             return filter;
         }
 
+        @Cacheable(cacheNames = "h", key = "#shop + #p2", condition = "#page == 0")
+        public Object firstByNumber(String shop, int page, Integer limit, long timeout) {
+            return shop + page + limit + timeout;
+        }
+
         @CacheEvict(cacheNames = "g", key = "#name")
         public Object evict(String name, Pageable page) {
             return page;
@@ -94,7 +104,9 @@ class PagingCheckTest extends AuditTestBase {
                         "#p1}",
                         "\"#page.pageNumber\" leaves out the sort of the Pageable",
                         "leaves out the pageSize and sort of the Pageable",
-                        "leaves out the Sort,");
+                        "leaves out the Sort,",
+                        "leaves out the argument 'page',")
+                .doesNotContain("'size'");
     }
 
     @Test
