@@ -289,7 +289,7 @@ final class TrafficObserver implements TrafficListener {
             case CAPACITY, NOT_STORED, WEIGHT, MEMORY -> GhostState.EVICTED;
             case OVERSIZED -> GhostState.REFUSED;
             case EXPIRED -> GhostState.EXPIRED;
-            case EXPLICIT, CLEARED, REMOTE, REPLACED, TAG, TABLE, DEPENDENCY -> GhostState.INVALIDATED;
+            case EXPLICIT, CLEARED, REMOTE, REPLACED, TAG, TABLE, WRONG, DEPENDENCY -> GhostState.INVALIDATED;
         };
     }
 }

@@ -88,11 +88,11 @@ public final class CheckedEntry {
 
     /** Removes the entry from this cache alone. That is no write, so it does not pass for the evict that is missing. */
     public void drop() {
-        cache.entries.invalidate(new Invalidation.OfKey(key), RemovalReason.EXPLICIT, Guard.NONE);
+        cache.entries.invalidate(new Invalidation.OfKey(key), RemovalReason.WRONG, Guard.NONE);
     }
 
     /** Evicts the entry, with what was computed from it, here and on other instances. */
     public void evict() {
-        cache.evict(new Invalidation.OfKey(key), new Author(cache, Change.EVICT));
+        cache.evict(new Invalidation.OfKey(key), RemovalReason.WRONG, new Author(cache, Change.EVICT));
     }
 }

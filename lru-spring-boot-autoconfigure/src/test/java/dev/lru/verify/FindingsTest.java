@@ -1,5 +1,9 @@
 package dev.lru.verify;
 
+import dev.lru.diagnostics.Removal;
+import dev.lru.diagnostics.Diagnostics;
+import dev.lru.diagnostics.CacheDiagnostics;
+import dev.lru.core.inspect.RemovalReason;
 import static dev.lru.verify.CheckOutcome.DISCARDED;
 import static dev.lru.verify.CheckOutcome.OUTDATED;
 import static dev.lru.verify.CheckOutcome.RIGHT;
@@ -114,6 +118,19 @@ class FindingsTest extends CheckedApplication {
 
         assertThat(summary().count(WRONG)).isEqualTo(3);
         assertThat(output.getAll()).containsOnlyOnce("the source changed with no evict");
+    }
+
+    @Test
+    void theHistorySaysThatAnEntryLeftForBeingWrong() throws Exception {
+        context.registerBean(Diagnostics.class, () -> new Diagnostics(true));
+        start();
+        CacheDiagnostics history =
+                context.getBean(Diagnostics.class).watch(manager().getCache("items").getNativeCache());
+        catalogue.find(1, read);
+        source = "new";
+        catalogue.find(1, read);
+
+        assertThat(history.lastRemoval("1").map(Removal::cause)).contains(RemovalReason.WRONG);
     }
 
     @Test

@@ -20,6 +20,8 @@ public enum RemovalReason {
     TAG(RemovalCause.EXPLICIT),
     /** The application wrote to a table that it was read from. */
     TABLE(RemovalCause.EXPLICIT),
+    /** A check found that its method gives another value. */
+    WRONG(RemovalCause.EXPLICIT),
     /** A cached value that it was computed from was evicted, replaced or cleared. */
     DEPENDENCY(RemovalCause.EXPLICIT);
 

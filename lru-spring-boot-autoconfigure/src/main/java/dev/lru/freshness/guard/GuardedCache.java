@@ -152,13 +152,17 @@ public final class GuardedCache implements Guard {
     }
 
     /** Returns how many live entries went. */
-    @SuppressWarnings("NonAtomicVolatileUpdate")
     public int evict(Invalidation invalidation, Author author) {
+        return evict(
+                invalidation,
+                invalidation instanceof Invalidation.All ? RemovalReason.CLEARED : RemovalReason.EXPLICIT,
+                author);
+    }
+
+    @SuppressWarnings("NonAtomicVolatileUpdate")
+    public int evict(Invalidation invalidation, RemovalReason reason, Author author) {
         try {
-            return entries.invalidate(
-                    invalidation,
-                    invalidation instanceof Invalidation.All ? RemovalReason.CLEARED : RemovalReason.EXPLICIT,
-                    author);
+            return entries.invalidate(invalidation, reason, author);
         } catch (Error halfway) {
             damage++;
             group.damage++;
