@@ -126,7 +126,9 @@ final class ContentComparison {
             return null;
         }
         Map<Long, List<@Nullable Object>> byLook = new HashMap<>();
-        for (Object element : right.values()) {
+        // Candidates are tried from the end, so elements that come in the same order on both sides need one trial each.
+        for (int i = right.values().size() - 1; i >= 0; i--) {
+            Object element = right.values().get(i);
             byLook.computeIfAbsent(ContentDigest.ofSurface(element), look -> new ArrayList<>(1))
                     .add(element);
         }

@@ -1,5 +1,6 @@
 package dev.lru.verify;
 
+import java.util.LinkedHashSet;
 import static dev.lru.verify.ContentComparison.differenceOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -172,6 +173,18 @@ class ContentComparisonTest {
             nodes.get(i).neighbours.add(nodes.get(random.nextInt(nodes.size())));
         }
         return nodes;
+    }
+
+    @Test
+    void manyElementsThatLookAlikeAreComparedToTheLast() {
+        IntFunction<Set<Object>> rows = last -> {
+            Set<Object> maps = new LinkedHashSet<>();
+            IntStream.range(0, 20_000).forEach(id -> maps.add(Map.of("id", id == 19_999 ? -last : id)));
+            return maps;
+        };
+
+        assertThat(differenceOf(rows.apply(1), rows.apply(1))).isNull();
+        assertThat(differenceOf(rows.apply(1), rows.apply(2))).isEqualTo("[*][*].value");
     }
 
     @Test
