@@ -19,6 +19,15 @@ record Mismatch(
         Recheck check,
         BooleanSupplier writesEnded) {
 
+    /** Nothing shows that code which has committed is about to evict by hand. */
+    private static final Duration TIME_TO_EVICT = Duration.ofSeconds(1);
+
+    /** Whoever has every hit checked, as in a test, expects a finding at once. */
+    boolean mayYetBeEvicted() {
+        return !writesEnded.getAsBoolean()
+                || (cache.share() < 1 && entry.age().minus(age).compareTo(TIME_TO_EVICT) < 0);
+    }
+
     boolean racedAWrite() {
         return check.racedAWrite(entry);
     }

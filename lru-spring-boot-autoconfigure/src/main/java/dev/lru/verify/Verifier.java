@@ -33,7 +33,7 @@ public final class Verifier implements ManagerAttachment, Ordered {
     private record Waiting(Mismatch mismatch, long dueAt) {
 
         boolean isDue() {
-            return System.nanoTime() - dueAt >= 0 && mismatch.writesEnded().getAsBoolean();
+            return System.nanoTime() - dueAt >= 0 && !mismatch.mayYetBeEvicted();
         }
     }
 

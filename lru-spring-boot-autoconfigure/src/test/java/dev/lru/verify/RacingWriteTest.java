@@ -82,6 +82,33 @@ class RacingWriteTest extends CheckedApplication {
     }
 
     @Test
+    void anEvictByHandWithinASecondOfTheCommit() {
+        findAWrongValueAmongSampledHits();
+
+        clock.advance(Duration.ofMillis(999));
+        assertThat(summary().counts()).isEmpty();
+        manager().getCache("items").evict(1);
+
+        assertThat(summary().counts()).containsOnly(entry(DISCARDED, 1L));
+    }
+
+    @Test
+    void aSampledHitIsWrongIfNoEvictFollowsInASecond() {
+        findAWrongValueAmongSampledHits();
+
+        clock.advance(Duration.ofSeconds(1));
+
+        assertThat(summary().counts()).containsOnly(entry(WRONG, 1L));
+    }
+
+    private void findAWrongValueAmongSampledHits() {
+        start("lru.defaults.verify=50%");
+        find();
+        source = "new";
+        Work.until(() -> find().equals("new"));
+    }
+
+    @Test
     void aRunningWriteThatEvictsAnotherKeyOnlyDelaysTheFinding() throws Exception {
         start();
         find();
