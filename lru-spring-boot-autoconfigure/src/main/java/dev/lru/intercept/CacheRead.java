@@ -172,7 +172,7 @@ final class CacheRead {
 
     void fill(@Nullable Object[] args, @Nullable Object value, Extras extras) {
         Object key = step.key(null);
-        Object note = target.checks() == null ? null : call.plan.checks().noteOf(args, value);
+        Object note = target.checks() == null ? null : call.plan.checks().noteOf(target.checks(), args, value);
         try {
             if (target.direct() && lookup != null) {
                 fill(lookup, value, extras, note);

@@ -13,27 +13,27 @@ import org.jspecify.annotations.Nullable;
  * A hash of one object's content, by which a later look at the same object tells whether it has changed.
  *
  * @param unloaded the places in the walk that were not loaded. Loading them later is no change.
+ * @param mostObjects where the walk ends. It goes breadth first, so a larger value is known by its upper levels.
+ * @param complete whether the walk ended before that
  */
-record ContentDigest(long hash, @Nullable BitSet unloaded) {
+record ContentDigest(long hash, @Nullable BitSet unloaded, int mostObjects, boolean complete) {
 
-    /** The walk goes breadth first, so a huge value is known by its upper levels. */
-    private static final int MOST_OBJECTS = 20_000;
+    static final int BRIEF = 100;
+    static final int THOROUGH = 20_000;
 
     private static final int SURFACE_DEPTH = 3;
     private static final int SURFACE_ELEMENTS = 8;
 
-    static ContentDigest of(@Nullable Object value) {
-        BitSet unloaded = new BitSet(0);
-        long hash = walk(value, unloaded);
-        return new ContentDigest(hash, unloaded.isEmpty() ? null : unloaded);
+    static ContentDigest of(@Nullable Object value, int mostObjects) {
+        return walk(value, new BitSet(0), mostObjects);
     }
 
     boolean matches(@Nullable Object value) {
-        return hash == walk(value, unloaded == null ? new BitSet(0) : (BitSet) unloaded.clone());
+        return hash == walk(value, unloaded == null ? new BitSet(0) : (BitSet) unloaded.clone(), mostObjects).hash;
     }
 
     /** Passes over the marked places, and marks those that are not loaded. */
-    private static long walk(@Nullable Object value, BitSet unloaded) {
+    private static ContentDigest walk(@Nullable Object value, BitSet unloaded, int mostObjects) {
         List<@Nullable Object> objects = new ArrayList<>();
         objects.add(value);
         Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>(4));
@@ -53,17 +53,17 @@ record ContentDigest(long hash, @Nullable BitSet unloaded) {
             if (!parts.values().isEmpty()) {
                 seen.add(object);
                 objects.addAll(
-                        parts.values().subList(0, Math.min(parts.values().size(), MOST_OBJECTS - objects.size())));
+                        parts.values().subList(0, Math.min(parts.values().size(), mostObjects - objects.size())));
             }
         }
-        return hash;
+        return new ContentDigest(hash, unloaded.isEmpty() ? null : unloaded, mostObjects, objects.size() < mostObjects);
     }
 
     /** A lambda is known by the plain values that it captures, and not by the state of the objects that it can reach. */
     static long ofArgument(@Nullable Object argument) {
         return argument != null && argument.getClass().isSynthetic()
                 ? ofSurface(PartsReader.read(argument), 2)
-                : of(argument).hash();
+                : of(argument, THOROUGH).hash();
     }
 
     /** A quick hash of the upper levels, which two values of the same content nearly always share. */

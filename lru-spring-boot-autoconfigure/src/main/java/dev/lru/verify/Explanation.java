@@ -48,13 +48,14 @@ record Explanation(Topic topic, String text) {
                         + " If the key has that already, the source changed with no evict.");
     }
 
-    static Explanation source(Method method, Sample sample) {
+    static Explanation source(Method method, Sample sample, boolean mayBeChanged) {
         return of(
                 method,
                 sample,
                 Cause.SOURCE,
                 "A fresh result differs" + at(sample.path) + ". Either the source changed with no evict,"
-                        + " or the result depends on something outside the key, such as a tenant.");
+                        + " or the result depends on something outside the key, such as a tenant."
+                        + (mayBeChanged ? " A caller may also have changed the cached object." : ""));
     }
 
     private static Explanation of(Method method, Sample sample, Cause cause, String why) {

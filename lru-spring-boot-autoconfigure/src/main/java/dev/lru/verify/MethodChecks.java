@@ -24,6 +24,9 @@ public final class MethodChecks {
     /** A method that always varies is checked a thousand times less often. */
     private static final int MOST_HALVINGS = 10;
 
+    /** So many times a cache's share of its loads are hashed thoroughly, which for a large value takes as long as a query. */
+    private static final int THOROUGH_SHARES = 4;
+
     private final Method method;
 
     /** Without the continuation of a suspending function. */
@@ -36,6 +39,9 @@ public final class MethodChecks {
 
     /** Racy on purpose: a lost update only changes how soon the next check comes. */
     private int halvings;
+
+    /** From its first wrong value on, every load is hashed thoroughly, so that the next finding tells the cause. */
+    private volatile boolean hasBeenWrong;
 
     /** @param share the share of calls that {@link #picks()} picks */
     public MethodChecks(Method method, double share) {
@@ -62,9 +68,11 @@ public final class MethodChecks {
     }
 
     /** What to remember of a load. Null if the value cannot be read, as while another thread changes it. */
-    public @Nullable Object noteOf(@Nullable Object[] arguments, @Nullable Object value) {
+    public @Nullable Object noteOf(CacheChecks cache, @Nullable Object[] arguments, @Nullable Object value) {
+        boolean thorough = hasBeenWrong || picks(Math.min(1, THOROUGH_SHARES * cache.share()));
         try {
-            return new LoadNote(method, hashesOf(arguments), System.identityHashCode(value), ContentDigest.of(value));
+            ContentDigest content = ContentDigest.of(value, thorough ? ContentDigest.THOROUGH : ContentDigest.BRIEF);
+            return new LoadNote(method, hashesOf(arguments), System.identityHashCode(value), content);
         } catch (RuntimeException | LinkageError unreadable) {
             logger.debug("Could not read a result of " + Explanation.nameOf(method) + ": " + unreadable.getClass());
             return null;
@@ -129,12 +137,16 @@ public final class MethodChecks {
             sample.discard();
         } else {
             sample.cache.verifier.judge(
-                    new Mismatch(sample.cache, sample.entry, sample.entry.age(), explanation, check, writesEnded));
+                    new Mismatch(sample.cache, sample.entry, sample.entry.age(), explanation, check, writesEnded, this));
         }
         if (corrects) {
             sample.entry.drop();
         }
         return corrects;
+    }
+
+    void foundWrong() {
+        hasBeenWrong = true;
     }
 
     /** Null if the entry's age may be all there is to it. */
@@ -153,7 +165,8 @@ public final class MethodChecks {
                         method, sample, differing.stream().map(this::nameOf).toList());
             }
         }
-        return ages ? null : Explanation.source(method, sample);
+        boolean mayBeChanged = sample.entry.note() instanceof LoadNote note && !note.content().complete();
+        return ages ? null : Explanation.source(method, sample, mayBeChanged);
     }
 
     private List<Integer> differingArguments(LoadNote note, Sample sample) {

@@ -17,7 +17,8 @@ record Mismatch(
         Duration age,
         @Nullable Explanation explanation,
         Recheck check,
-        BooleanSupplier writesEnded) {
+        BooleanSupplier writesEnded,
+        MethodChecks method) {
 
     /** Nothing shows that code which has committed is about to evict by hand. */
     private static final Duration TIME_TO_EVICT = Duration.ofSeconds(1);

@@ -124,6 +124,7 @@ public final class Verifier implements ManagerAttachment, Ordered {
             mismatch.cache().countOutdated(mismatch.age());
         } else {
             mismatch.entry().evict();
+            mismatch.method().foundWrong();
             mismatch.cache().countWrong(explanation);
             untaken.putIfAbsent(explanation.topic(), explanation.text());
             if (logged.add(explanation.topic())) {

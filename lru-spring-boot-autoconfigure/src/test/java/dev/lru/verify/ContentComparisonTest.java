@@ -102,7 +102,7 @@ class ContentComparisonTest {
     void findsTheOneDifferenceAndNoOther(Kind kind) {
         assertThat(differenceOf(kind.values().apply(1), kind.values().apply(1))).isNull();
         assertThat(differenceOf(kind.values().apply(1), kind.values().apply(2))).isEqualTo(kind.path());
-        assertThat(ContentDigest.of(kind.values().apply(1))
+        assertThat(ContentDigest.of(kind.values().apply(1), ContentDigest.THOROUGH)
                         .matches(kind.values().apply(2)))
                 .isFalse();
     }
@@ -120,7 +120,7 @@ class ContentComparisonTest {
     @Test
     void whatAGetterRemembersIsNoContent() {
         Node used = new Node("a");
-        ContentDigest digest = ContentDigest.of(used);
+        ContentDigest digest = ContentDigest.of(used, ContentDigest.THOROUGH);
         used.view = "computed";
         used.hash = 7;
 

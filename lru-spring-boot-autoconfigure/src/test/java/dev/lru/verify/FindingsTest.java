@@ -1,5 +1,6 @@
 package dev.lru.verify;
 
+import java.util.stream.Stream;
 import dev.lru.diagnostics.Removal;
 import dev.lru.diagnostics.Diagnostics;
 import dev.lru.diagnostics.CacheDiagnostics;
@@ -55,6 +56,24 @@ class FindingsTest extends CheckedApplication {
                 .asString()
                 .contains("'items'", "Catalogue.find(int, Callable)", "changed after it was stored at 'lines[1].price'")
                 .doesNotContain("secret");
+    }
+
+    @Test
+    void aChangeDeepInALargeValueIsNamedByTheSecondFindingAtTheLatest() throws Exception {
+        start("lru.defaults.verify=1%");
+        Callable<Object> lines = () -> Stream.generate(Line::new).limit(500).toList();
+        for (int id = 1; id <= 2; id++) {
+            Object loaded = catalogue.find(id, lines);
+            ((Line) ((List<?>) loaded).get(499)).price = "other";
+            while (catalogue.find(id, lines) == loaded) {
+                assertThat(summary().count(RIGHT)).isZero();
+            }
+            clock.advance(Duration.ofSeconds(1));
+
+            assertThat(summary().findings()).isNotEmpty().allMatch(text -> text.contains("cached object"));
+        }
+
+        assertThat(summary().findings()).anyMatch(text -> text.contains("after it was stored at '[499].price'"));
     }
 
     @Test
