@@ -1,6 +1,5 @@
 package dev.lru.audit;
 
-import java.util.regex.Pattern;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -8,6 +7,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
 import org.springframework.cache.interceptor.CacheableOperation;
 import org.springframework.core.ResolvableType;
 import org.springframework.expression.spel.SpelNode;
@@ -48,7 +48,8 @@ final class PagingCheck {
             Class<?> type = parameters.get(position).toClass();
             boolean isPage = PAGES.contains(type.getName());
             String name = names != null && position < names.length ? names[position] : "";
-            boolean isNumber = NUMBERS.contains(type) && NAMES_OF_NUMBERS.matcher(name).matches();
+            boolean isNumber =
+                    NUMBERS.contains(type) && NAMES_OF_NUMBERS.matcher(name).matches();
             if (!isPage && !isNumber && !OTHERS.contains(type.getName())) {
                 continue;
             }
@@ -64,7 +65,8 @@ final class PagingCheck {
                         use.cached(),
                         ExpressionCheck.subject("key", use.operation().getKey()) + " leaves out "
                                 + (whole ? "" : "the " + String.join(" and ", missing) + " of ") + "the "
-                                + (isNumber ? "argument '" + name + "'" : type.getSimpleName()) + ", so calls that differ only there share one entry.",
+                                + (isNumber ? "argument '" + name + "'" : type.getSimpleName())
+                                + ", so calls that differ only there share one entry.",
                         "Put the whole argument in the key, as in key = \"{..., #p" + position
                                 + "}\", or remove the key."));
             }

@@ -14,6 +14,7 @@ import dev.lru.freshness.ledger.Change;
 import dev.lru.freshness.ledger.Labels;
 import dev.lru.freshness.ledger.Ledger;
 import dev.lru.freshness.ledger.Writer;
+import dev.lru.freshness.transaction.Transaction;
 import java.time.Duration;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -45,9 +46,13 @@ public final class CheckedEntry {
     }
 
     /** Null if the entry was put, or is not in the cache. */
-    public static @Nullable CheckedEntry foundBy(Lookup lookup) {
+    public static @Nullable CheckedEntry foundBy(Lookup lookup, CallStart start) {
         Origins origins = lookup.cache.origins;
         Origins.Origin origin = origins == null ? null : origins.of(lookup.key);
+        Transaction transaction = start.transaction();
+        if (transaction != null) {
+            origin = transaction.originOf(lookup.cache, lookup.key, origin);
+        }
         return origin == null ? null : new CheckedEntry(lookup.cache, lookup.key, origin);
     }
 

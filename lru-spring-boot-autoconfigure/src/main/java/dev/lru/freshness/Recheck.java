@@ -17,20 +17,30 @@ public final class Recheck extends Call {
 
     private final AtomicInteger checksInside = new AtomicInteger();
     private final int rollbacksBefore;
+    private final boolean inTestTransaction;
     private volatile boolean usedCorrection;
 
-    private Recheck(CallStart start) {
+    private Recheck(CallStart start, boolean inTestTransaction) {
         super(start, false, false);
+        this.inTestTransaction = inTestTransaction;
         rollbacksBefore = transaction == null ? 0 : transaction.rollbacks();
     }
 
-    /** Null if the transaction has written or ended, or if the check is inside another check that has had its share. */
-    public static @Nullable Recheck begin(CallStart start) {
+    /**
+     * Null if the transaction has written or ended, or if the check is inside another check that has had its share.
+     *
+     * @param inTestTransaction whether the transaction surrounds a whole test. It is rolled back in the end, but stands
+     *     for the many that the application would commit, so its writes count as committed.
+     */
+    public static @Nullable Recheck begin(CallStart start, boolean inTestTransaction) {
         Transaction transaction = start.transaction();
-        if (transaction != null && (transaction.hasChanges() || transaction.isSpoiled() || !transaction.isOpen())) {
+        if (transaction != null
+                && ((transaction.hasChanges() && !inTestTransaction)
+                        || transaction.isSpoiled()
+                        || !transaction.isOpen())) {
             return null;
         }
-        Recheck check = new Recheck(start);
+        Recheck check = new Recheck(start, inTestTransaction);
         List<Recheck> around = check.checksAround();
         return around.isEmpty() || around.get(around.size() - 1).checksInside.incrementAndGet() <= MOST_INSIDE
                 ? check
@@ -68,18 +78,21 @@ public final class Recheck extends Call {
 
     /** Nothing shows a transaction's statements, so any transaction that is not read-only may have written. */
     public boolean mayReadUncommittedData() {
-        return transaction != null && transaction.holder() != null;
+        return !inTestTransaction && transaction != null && transaction.holder() != null;
     }
 
     /** Tells when every write that is under way on this instance now has made its evicts. */
     public BooleanSupplier endOfRunningWrites() {
-        BooleanSupplier blocking = RunningWrites.endOfAll();
+        BooleanSupplier blocking = RunningWrites.endOfAllBut(inTestTransaction ? transaction : null);
         Collection<Transaction> reactive = freshness.transactions().openReactiveWriters();
         return () -> blocking.getAsBoolean() && reactive.stream().noneMatch(Transaction::isOpen);
     }
 
     /** Whether a write or a rollback may be the reason why the method's result differs from the entry. */
     public boolean racedAWrite(CheckedEntry entry) {
+        if (inTestTransaction) {
+            return entry.isWrittenSince(begunAt);
+        }
         return entry.isWrittenSince(since)
                 || usesOutdatedValue(freshness.group.ledger)
                 || (transaction != null && (transaction.isSpoiled() || transaction.rollbacks() != rollbacksBefore));

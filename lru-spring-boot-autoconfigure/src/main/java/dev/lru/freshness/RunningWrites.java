@@ -5,6 +5,7 @@ import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The transactions and the annotated calls that may have changed a row, and have yet to evict for it. They are followed
@@ -30,9 +31,10 @@ final class RunningWrites {
     }
 
     /** Tells when the writers that are running now have all ended. */
-    static synchronized BooleanSupplier endOfAll() {
+    static synchronized BooleanSupplier endOfAllBut(@Nullable Transaction excepted) {
         purge();
-        List<WeakReference<Object>> running = List.copyOf(WRITERS);
+        List<WeakReference<Object>> running =
+                WRITERS.stream().filter(writer -> !writer.refersTo(excepted)).toList();
         return () -> running.stream().allMatch(RunningWrites::hasEnded);
     }
 

@@ -55,7 +55,7 @@ final class CheckedCall {
     /** Hears of a hit. A hit that comes after the call has returned, or on another thread, is not checked. */
     void found(CacheChecks cache, Lookup lookup, @Nullable Object[] args, @Nullable Object value) {
         CheckedEntry entry = Thread.currentThread() == caller && !answered && cache.share() > leastShare
-                ? CheckedEntry.foundBy(lookup)
+                ? CheckedEntry.foundBy(lookup, start)
                 : null;
         if (entry != null) {
             samples.add(new Sample(cache, entry, value, args));
@@ -90,7 +90,7 @@ final class CheckedCall {
     /** Null if the call's hits cannot be checked there. */
     @Nullable
     Recheck begin(CallStart at) {
-        Recheck check = Recheck.begin(at);
+        Recheck check = Recheck.begin(at, !samples.isEmpty() && samples.get(0).isInTestTransaction());
         if (check == null) {
             samples.forEach(Sample::discard);
         }

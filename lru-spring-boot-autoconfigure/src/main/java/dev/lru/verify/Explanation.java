@@ -16,6 +16,10 @@ record Explanation(Topic topic, String text) {
         SOURCE
     }
 
+    private static final String IN_TEST_TRANSACTION = " The hit was in the test's own transaction. There an update or a"
+            + " flush changes a cached entity itself, and an evict that waits for a commit never comes. If an evict is"
+            + " not missing, run the test with @Transactional(propagation = Propagation.NOT_SUPPORTED).";
+
     /** What is logged only once. */
     record Topic(Method method, Cause cause) {}
 
@@ -61,7 +65,8 @@ record Explanation(Topic topic, String text) {
     private static Explanation of(Method method, Sample sample, Cause cause, String why) {
         return new Explanation(
                 new Topic(method, cause),
-                "Cache '" + sample.cache.name + "' held a wrong value for " + nameOf(method) + ". " + why);
+                "Cache '" + sample.cache.name + "' held a wrong value for " + nameOf(method) + ". " + why
+                        + (sample.isInTestTransaction() ? IN_TEST_TRANSACTION : ""));
     }
 
     private static String at(String path) {

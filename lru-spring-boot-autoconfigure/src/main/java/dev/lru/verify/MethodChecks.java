@@ -94,6 +94,14 @@ public final class MethodChecks {
                 sample.path = path;
                 return true;
             }
+            // In one session the method returns the cached entity itself, so only the hash shows a write with no evict.
+            if (sample.isInTestTransaction()
+                    && !sample.entry.ages()
+                    && sample.entry.note() instanceof LoadNote note
+                    && note.showsChangeOf(sample.cached)) {
+                sample.fresh = fresh;
+                return true;
+            }
             if (sample.entry.ages()
                     && sample.entry.note() instanceof LoadNote note
                     && note.method().equals(method)) {
@@ -121,7 +129,7 @@ public final class MethodChecks {
                 sample.cache.count(CheckOutcome.VARYING);
                 return false;
             }
-            if (UnsavedChanges.areInThisThreadsSession()) {
+            if (!sample.isInTestTransaction() && UnsavedChanges.areInThisThreadsSession()) {
                 sample.discard();
                 return false;
             }
@@ -136,8 +144,8 @@ public final class MethodChecks {
             // The wrong value is the one that this value was computed from, and that has its own finding.
             sample.discard();
         } else {
-            sample.cache.verifier.judge(
-                    new Mismatch(sample.cache, sample.entry, sample.entry.age(), explanation, check, writesEnded, this));
+            sample.cache.verifier.judge(new Mismatch(
+                    sample.cache, sample.entry, sample.entry.age(), explanation, check, writesEnded, this));
         }
         if (corrects) {
             sample.entry.drop();
@@ -165,7 +173,8 @@ public final class MethodChecks {
                         method, sample, differing.stream().map(this::nameOf).toList());
             }
         }
-        boolean mayBeChanged = sample.entry.note() instanceof LoadNote note && !note.content().complete();
+        boolean mayBeChanged =
+                sample.entry.note() instanceof LoadNote note && !note.content().complete();
         return ages ? null : Explanation.source(method, sample, mayBeChanged);
     }
 

@@ -11,6 +11,8 @@ public final class Sample {
     final @Nullable Object cached;
     final @Nullable Object[] arguments;
 
+    private final boolean inTestTransaction;
+
     /** The result of the first run, and where that differs from the cached value. */
     @Nullable
     Object fresh;
@@ -23,6 +25,11 @@ public final class Sample {
         this.entry = entry;
         this.cached = cached;
         this.arguments = arguments;
+        inTestTransaction = cache.verifier.isInTestTransaction();
+    }
+
+    public boolean isInTestTransaction() {
+        return inTestTransaction;
     }
 
     public @Nullable Object argument(int position) {

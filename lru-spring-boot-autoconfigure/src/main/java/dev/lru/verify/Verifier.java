@@ -20,6 +20,7 @@ import java.util.function.Supplier;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.springframework.core.Ordered;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /** Gives caches their checks, and turns their mismatches into findings. An application has one. */
 public final class Verifier implements ManagerAttachment, Ordered {
@@ -40,6 +41,8 @@ public final class Verifier implements ManagerAttachment, Ordered {
     final boolean checksEveryHit;
     private final Supplier<Duration> maxStaleness;
     private final Set<Explanation.Topic> logged = ConcurrentHashMap.newKeySet();
+
+    private final Set<String> testTransactions = ConcurrentHashMap.newKeySet();
 
     /** Held while a mismatch is judged, so that the evict of one finding is seen by the next mismatch. */
     private final ReentrantLock lock = new ReentrantLock();
@@ -73,6 +76,16 @@ public final class Verifier implements ManagerAttachment, Ordered {
                         new CacheChecks(this, cache.getName(), checksEveryHit ? 1 : share));
             }
         });
+    }
+
+    /** Has hits checked in the transactions of this name as if each write were committed. It needs spring-tx. */
+    public void addTestTransaction(String name) {
+        testTransactions.add(name);
+    }
+
+    boolean isInTestTransaction() {
+        String name = testTransactions.isEmpty() ? null : TransactionSynchronizationManager.getCurrentTransactionName();
+        return name != null && testTransactions.contains(name);
     }
 
     void judge(Mismatch mismatch) {

@@ -20,6 +20,8 @@ class Library {
     static class Shelf {
         @Id
         long id;
+
+        String label = "";
     }
 
     interface Shelves extends CrudRepository<Shelf, Long> {

@@ -1,6 +1,5 @@
 package dev.lru.verify;
 
-import java.util.LinkedHashSet;
 import static dev.lru.verify.ContentComparison.differenceOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -12,6 +11,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

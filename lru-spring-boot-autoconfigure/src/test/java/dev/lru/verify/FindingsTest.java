@@ -1,10 +1,5 @@
 package dev.lru.verify;
 
-import java.util.stream.Stream;
-import dev.lru.diagnostics.Removal;
-import dev.lru.diagnostics.Diagnostics;
-import dev.lru.diagnostics.CacheDiagnostics;
-import dev.lru.core.inspect.RemovalReason;
 import static dev.lru.verify.CheckOutcome.DISCARDED;
 import static dev.lru.verify.CheckOutcome.OUTDATED;
 import static dev.lru.verify.CheckOutcome.RIGHT;
@@ -12,6 +7,10 @@ import static dev.lru.verify.CheckOutcome.WRONG;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 
+import dev.lru.core.inspect.RemovalReason;
+import dev.lru.diagnostics.CacheDiagnostics;
+import dev.lru.diagnostics.Diagnostics;
+import dev.lru.diagnostics.Removal;
 import dev.lru.freshness.Work;
 import java.lang.ref.WeakReference;
 import java.time.Duration;
@@ -20,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.springframework.boot.test.system.CapturedOutput;
@@ -143,8 +143,8 @@ class FindingsTest extends CheckedApplication {
     void theHistorySaysThatAnEntryLeftForBeingWrong() throws Exception {
         context.registerBean(Diagnostics.class, () -> new Diagnostics(true));
         start();
-        CacheDiagnostics history =
-                context.getBean(Diagnostics.class).watch(manager().getCache("items").getNativeCache());
+        CacheDiagnostics history = context.getBean(Diagnostics.class)
+                .watch(manager().getCache("items").getNativeCache());
         catalogue.find(1, read);
         source = "new";
         catalogue.find(1, read);

@@ -91,6 +91,12 @@ public class Author implements Guard {
         return this;
     }
 
+    /** Null for a put, and in a cache whose hits are not checked. */
+    public final Origins.@Nullable Origin originOf(Write write) {
+        Origins origins = cache.origins;
+        return origins == null || !write.kind().isFill() ? null : origins.originOf(write, note);
+    }
+
     /** The author of the same value, which is known to be current at that moment. No write is its own yet. */
     public final Author asOf(long moment) {
         Author later = new Author(cache, change)

@@ -59,17 +59,14 @@ public final class Origins {
         // An equal key must not stay in place of this one, since the application may change that key's object.
         forget(write.key());
         if (write.kind().isFill() && note != PUT_ELSEWHERE) {
-            long now = entries.now();
-            Entry entry = write.entry(now);
-            byKey.put(
-                    write.key(),
-                    new Origin(
-                            write.key(),
-                            entry.labels(),
-                            write.start(now),
-                            entry.freshUntil() != Lifetimes.NEVER,
-                            note));
+            byKey.put(write.key(), originOf(write, note));
         }
+    }
+
+    Origin originOf(Write fill, @Nullable Object note) {
+        long now = entries.now();
+        Entry entry = fill.entry(now);
+        return new Origin(fill.key(), entry.labels(), fill.start(now), entry.freshUntil() != Lifetimes.NEVER, note);
     }
 
     void forget(Key key) {

@@ -5,6 +5,7 @@ import dev.lru.core.internal.Key;
 import dev.lru.core.internal.Write;
 import dev.lru.freshness.guard.Author;
 import dev.lru.freshness.guard.GuardedCache;
+import dev.lru.freshness.guard.Origins;
 import dev.lru.freshness.ledger.OwnWrites;
 import dev.lru.freshness.ledger.Writer;
 import org.jspecify.annotations.Nullable;
@@ -53,12 +54,19 @@ public class Scope {
         if (values == null) {
             return null;
         }
-        Held held;
-        synchronized (this) {
-            HeldValues ofCache = valuesOf(cache);
-            held = ofCache == null ? null : ofCache.get(key);
-        }
+        Held held = held(cache, key);
         return held == null || readerSince > held.readSince() ? null : held.entry();
+    }
+
+    /** How the scope's own entry was loaded. Without one, the origin of the entry that everybody sees. */
+    public final Origins.@Nullable Origin originOf(GuardedCache cache, Key key, Origins.@Nullable Origin committed) {
+        Held held = held(cache, key);
+        return held == null || held.isOutdated() ? committed : held.author().originOf(held.write());
+    }
+
+    private synchronized @Nullable Held held(GuardedCache cache, Key key) {
+        HeldValues ofCache = valuesOf(cache);
+        return ofCache == null ? null : ofCache.get(key);
     }
 
     public final synchronized boolean holdsValuesOf(GuardedCache cache) {
