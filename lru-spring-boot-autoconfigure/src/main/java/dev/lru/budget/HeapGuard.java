@@ -107,9 +107,12 @@ final class HeapGuard {
             normal = share;
         }
         normal = Math.min(normal, share);
-        if (limit != UNLIMITED || isRise(share)) {
+        if (readingsWithLimit > 0 || isRise(share)) {
             boolean halves = ++readingsWithLimit == READINGS_UNTIL_HALVING || share > NEARLY_FULL;
             limit = Math.max(1, Math.min(limit, size) / (halves ? 2 : 1));
+        } else {
+            // A limit that was set between two collections has proved needless.
+            limit = UNLIMITED;
         }
     }
 }

@@ -74,6 +74,15 @@ class HeapGuardTest {
     }
 
     @Test
+    void aFullHeapThatDoesNotRiseLetsSmallValuesGrowAgain() {
+        LateCollector heap = new LateCollector(MOST * 3 / 4);
+        heap.live = heap.used;
+        heap.report = heap.used;
+
+        assertThat(sizeAfter(2_000, heap, 0, 200)).isGreaterThan(1_800);
+    }
+
+    @Test
     void garbageFromBeforeTheFirstValueCostsNoEntry() {
         assertThat(sizeAfter(1_000, new LateCollector(MOST * 8 / 10), 1, 500)).isEqualTo(1_000);
     }
