@@ -50,9 +50,10 @@ class FaultsTest {
         Instance writer = deployment.join(redis.port(), PATIENT);
         Instance reader = deployment.join(redis.port(), PATIENT).fill("a");
 
+        long before = reader.link().count(LinkEvent.SAFETY_CLEAR);
         redis.kill();
         redis.start();
-        reader.awaitKeys();
+        awaitClears(reader, before + 1);
 
         reader.fill("a", "b");
         writer.books().evict("a");
@@ -161,8 +162,9 @@ class FaultsTest {
         try (RedisConnection connection = factory.getConnection()) {
             for (byte[] message : List.of(new byte[0], "evict a".getBytes(StandardCharsets.UTF_8), new byte[1 << 20])) {
                 reader.fill("a");
+                long before = reader.link().count(LinkEvent.SAFETY_CLEAR);
                 connection.publish(channel, message);
-                reader.awaitKeys();
+                awaitClears(reader, before + 1);
             }
         }
         reader.fill("a", "b");
@@ -170,6 +172,13 @@ class FaultsTest {
 
         reader.awaitKeys("b");
         assertThat(reader.link().count(LinkEvent.MESSAGE_REJECTED)).isEqualTo(3);
+    }
+
+    /** A clear passes over the caches twice, so an empty cache does not show that it is over. */
+    private static void awaitClears(Instance instance, long count) {
+        eventually(
+                () -> assertThat(instance.link().count(LinkEvent.SAFETY_CLEAR)).isGreaterThanOrEqualTo(count));
+        assertThat(instance.keys()).isEmpty();
     }
 
     @Test

@@ -60,12 +60,15 @@ record Node(LettuceConnectionFactory factory, Peers peers, InvalidationLink link
         eventually(() -> assertThat(books.keys()).containsExactly(keys));
     }
 
-    /** Asserts that an evict travels to a patient node as that one key. */
+    /** Asserts that an evict travels to a patient node as that one key, once the clears for an earlier fault are over. */
     void assertReaches(Node reader) {
-        reader.books.clearAll();
-        reader.fill("evicted", "spared");
-        books.evictEverywhere("evicted");
-        reader.awaitKeys("spared");
+        eventually(() -> {
+            reader.books.clearAll();
+            reader.fill("evicted", "spared");
+            books.evictEverywhere("evicted");
+            eventually(() -> assertThat(reader.books.keys()).doesNotContain("evicted"));
+            assertThat(reader.books.keys()).containsExactly("spared");
+        });
     }
 
     @Override
