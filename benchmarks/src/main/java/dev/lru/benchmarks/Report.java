@@ -84,7 +84,8 @@ record Report(Collection<List<Cell>> groups, Scores scores) {
         return table(
                 List.of("Calls/µs", "LRU", "Time over a plain call's", "Bytes a call"),
                 group.stream().map(cell -> {
-                    String plainName = cell.name().replaceFirst("tagged|derived", "plain");
+                    String plainName =
+                            cell.name().replaceFirst("tagged|derived", "plain").replaceFirst("verify\\w+", "verifyOff");
                     double plain = StatUtils.max(
                             finite(group, other -> other.name().equals(plainName) ? value(other, LRU) : Double.NaN));
                     return List.of(
