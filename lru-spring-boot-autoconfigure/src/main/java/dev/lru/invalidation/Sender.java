@@ -3,6 +3,8 @@ package dev.lru.invalidation;
 import dev.lru.invalidation.Connector.Connection;
 import dev.lru.invalidation.Connector.WrongServerException;
 import java.time.Duration;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -39,8 +41,10 @@ final class Sender {
     private final CountDownLatch finished = new CountDownLatch(1);
     private long retryAtNanos = System.nanoTime();
     private long published;
-    private boolean failing;
-    private boolean warnedOfWrongServer;
+
+    /** The kinds of failure that have been logged since the link was last in touch. */
+    private final Set<Class<?>> reported = new HashSet<>();
+
     private volatile boolean connected;
 
     /** {@code echoed} tells whether the heartbeat made at a given moment has come back. */
@@ -103,8 +107,8 @@ final class Sender {
             if (!answered && System.nanoTime() - awaited > timing.patienceNanos()) {
                 throw new TimeoutException("This instance's heartbeats do not come back");
             }
-            if (answered && failing) {
-                failing = false;
+            if (answered && !reported.isEmpty()) {
+                reported.clear();
                 logger.info("Cache invalidation is in touch with Redis again");
             }
             last = sendHeartbeat(connection, false);
@@ -171,12 +175,11 @@ final class Sender {
 
     private void report(Throwable failure) {
         boolean wrongServer = failure instanceof WrongServerException;
-        // A failover often begins as a time-out, which must not hide the cause that lasts.
-        if (!failing || (wrongServer && !warnedOfWrongServer)) {
-            failing = true;
-            warnedOfWrongServer = wrongServer;
+        Throwable cause = wrongServer ? failure : NestedExceptionUtils.getMostSpecificCause(failure);
+        // An outage may begin as a time-out or a closed socket, which must not hide the cause that lasts.
+        if (reported.add(cause.getClass())) {
             logger.warn("Cache invalidation is out of touch with Redis ("
-                    + (wrongServer ? failure.getMessage() : NestedExceptionUtils.getMostSpecificCause(failure))
+                    + (wrongServer ? cause.getMessage() : cause)
                     + "). Until it reconnects, the caches are cleared every " + timeout.toMillis()
                     + " ms and the other instances may not hear of evictions.");
         }
