@@ -166,11 +166,12 @@ class TenantCachesTest {
 
                 await().untilAsserted(() -> assertMenus(menus, "uno", "two"));
             }
-            try (ParityApp restarted = linkedTo(redis, settings)) {
+            try (ParityApp writer = linkedTo(redis, settings)) {
                 // The pool itself is no bean, so auto-evict does not see this write.
                 new JdbcTemplate(database).update("update menu set items = 'due' where tenant = '2'");
-                as("2", () -> restarted.cache("menus").evict(7));
-
+                as("2", () -> writer.cache("menus").evict(7));
+            }
+            try (ParityApp restarted = linkedTo(redis, settings)) {
                 assertMenus(restarted.bean(Menus.class), "uno", "due");
                 assertThat(restarted.bean(Menus.class).loads()).isOne();
             }
