@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.lru.autoconfigure.Starter.Tickets;
 import dev.lru.cache.LruCacheManager;
 import dev.lru.intercept.LruCacheInterceptor;
+import dev.lru.testing.Logs;
 import java.util.Arrays;
 import org.aopalliance.aop.Advice;
 import org.junit.jupiter.api.Test;
@@ -137,7 +138,8 @@ class LruAutoConfigurationTest {
                 .run(context -> {
                     assertThat(caches(context)).isTrue();
                     assertThat(lru(context, "tickets").oldestFirst()).containsExactly("custom-a");
-                    assertThat(output).doesNotContain("not eligible", "WARN");
+                    assertThat(output).doesNotContain("not eligible");
+                    assertThat(Logs.warnings(output)).isEmpty();
                 });
     }
 
@@ -220,7 +222,7 @@ class LruAutoConfigurationTest {
                         context.addBeanFactoryPostProcessor(new LazyInitializationBeanFactoryPostProcessor()))
                 .run(context -> assertThat(context).hasNotFailed());
 
-        assertThat(output).doesNotContain("WARN");
+        assertThat(Logs.warnings(output)).isEmpty();
     }
 
     @Test
@@ -253,7 +255,7 @@ class LruAutoConfigurationTest {
                 .run(context -> {
                     assertThat(lru(context, "tickets").capacity()).isEqualTo(3);
                     assertThat(advice(context)).singleElement().isInstanceOf(LruCacheInterceptor.class);
-                    assertThat(output).doesNotContain("WARN");
+                    assertThat(Logs.warnings(output)).isEmpty();
                 });
     }
 

@@ -12,6 +12,7 @@ import dev.lru.autoconfigure.LruAutoConfiguration;
 import dev.lru.cache.LruCacheManager;
 import dev.lru.core.Lru;
 import dev.lru.freshness.Work;
+import dev.lru.testing.Logs;
 import jakarta.annotation.PostConstruct;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -331,9 +332,10 @@ class SurprisesTest {
                     .isEqualTo("late");
         }
 
-        assertThat(output.getAll().lines().filter(line -> line.contains("was not cached")))
+        assertThat(Logs.warnings(output))
+                .filteredOn(line -> line.contains("was not cached"))
                 .singleElement()
                 .asString()
-                .contains("WARN", "Values.plain", "@PostConstruct", "ApplicationRunner");
+                .contains("Values.plain", "@PostConstruct", "ApplicationRunner");
     }
 }

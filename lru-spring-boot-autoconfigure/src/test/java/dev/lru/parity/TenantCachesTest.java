@@ -9,6 +9,7 @@ import dev.lru.annotation.EvictTags;
 import dev.lru.autoconfigure.LruCacheManagerFactory;
 import dev.lru.core.Lru;
 import dev.lru.invalidation.redis.RedisServer;
+import dev.lru.testing.Logs;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Base64;
@@ -126,7 +127,7 @@ class TenantCachesTest {
                     () -> assertThat(((Lru<?, ?>) app.cache("menus").getNativeCache()).capacity())
                             .isEqualTo(60));
             assertThatThrownBy(() -> menus.of(7)).hasMessage("No tenant");
-            assertThat(output).doesNotContain("WARN");
+            assertThat(Logs.warnings(output)).isEmpty();
         }
     }
 

@@ -12,6 +12,7 @@ import dev.lru.cache.LruCacheManager;
 import dev.lru.invalidation.InvalidationLink;
 import dev.lru.invalidation.LinkEvent;
 import dev.lru.metrics.RedisLinkMeterBinder;
+import dev.lru.testing.Logs;
 import io.lettuce.core.ClientOptions;
 import io.lettuce.core.protocol.ProtocolVersion;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
@@ -242,7 +243,7 @@ class WiringTest {
             deployment.join(port, PATIENT).close();
         }
 
-        assertThat(output).doesNotContain("WARN");
+        assertThat(Logs.warnings(output)).isEmpty();
     }
 
     @Test
