@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param read the labels of the tables that it reads as a whole
  * @param written the labels of the tables that it writes as a whole
  * @param temporaries the temporary tables that it defines
+ * @param precedesSnapshot whether it sets the isolation or takes a lock, which an earlier query would spoil
  * @param summary its verb and first target, such as "update book"
  * @param puzzle its text without values, if it was not understood
  */
@@ -20,6 +21,7 @@ record SqlPlan(
         List<RowWrite> rowWrites,
         List<SqlTable> temporaries,
         Boundary boundary,
+        boolean precedesSnapshot,
         String summary,
         @Nullable String puzzle) {
 
@@ -41,6 +43,7 @@ record SqlPlan(
                 List.of(),
                 List.of(),
                 Boundary.NONE,
+                false,
                 summary,
                 summary);
     }
@@ -53,9 +56,9 @@ record SqlPlan(
         return !read.isEmpty();
     }
 
-    /** Whether a catalogue could tell more. */
-    boolean needsCatalogue() {
-        return (reads() || writes()) && !written.contains(TableLabels.SCHEMA);
+    /** Whether a catalogue could tell more, and may be read ahead of the text. */
+    boolean mayReadCatalogue() {
+        return (reads() || writes()) && !written.contains(TableLabels.SCHEMA) && !precedesSnapshot;
     }
 
     void addWrites(Parameters parameters, LongConsumer labels) {

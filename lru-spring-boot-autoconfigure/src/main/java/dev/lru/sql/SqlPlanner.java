@@ -20,6 +20,9 @@ final class SqlPlanner {
             begin start transaction work isolation level read write only committed uncommitted repeatable serializable
             deferrable with consistent snapshot , commit rollback end abort and chain no
             """);
+    private static final Set<String> OPENING = Tokens.words("set begin start");
+    private static final Set<String> OF_SNAPSHOTS =
+            Tokens.words("isolation transaction_isolation deferrable snapshot write");
     private static final Set<String> RUNNING_ON =
             Tokens.words("select insert update delete merge truncate exec execute");
     private static final Set<String> BEFORE_VERB = Tokens.words("( { =");
@@ -33,6 +36,7 @@ final class SqlPlanner {
     private final List<SqlTable> temporaries = new ArrayList<>();
     private SqlPlan.Boundary boundary = SqlPlan.Boundary.NONE;
     private boolean changesSchema;
+    private boolean precedesSnapshot;
     private String summary = "";
     private @Nullable String puzzle;
 
@@ -74,6 +78,7 @@ final class SqlPlanner {
             first++;
         }
         Token verb = text.at(first);
+        precedesSnapshot |= verb.is("lock") || (verb.isAny(OPENING) && text.hasAny(OF_SNAPSHOTS));
         boolean mayRunOn = catalogue.dialect == Dialect.OTHER && (verb.is("set") || verb.isAny(HARMLESS));
         int next = mayRunOn ? text.find(first + 1, RUNNING_ON) : text.size();
         if (next < text.size()) {
@@ -206,6 +211,7 @@ final class SqlPlanner {
                 List.copyOf(rowWrites),
                 List.copyOf(temporaries),
                 boundary,
+                precedesSnapshot,
                 summary,
                 puzzle);
     }

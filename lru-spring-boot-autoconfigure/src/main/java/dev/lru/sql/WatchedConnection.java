@@ -154,8 +154,7 @@ final class WatchedConnection extends JdbcProxy<Connection> implements WatchedJd
             }
             Catalogue current = known.current();
             SqlPlan plan = autoEvict.plan(sql, requireNonNullElse(current, known.unknown));
-            // No query of ours may come before a statement such as "set transaction".
-            if (!plan.needsCatalogue() || (current != null && !known.takeRecheck())) {
+            if (!plan.mayReadCatalogue() || (current != null && !known.takeRecheck())) {
                 return plan;
             }
             return autoEvict.plan(sql, known.read(target, isInTransaction(), Math.min(begunAt, Moments.now())));

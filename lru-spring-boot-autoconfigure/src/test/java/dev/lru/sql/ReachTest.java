@@ -1,16 +1,19 @@
 package dev.lru.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
 import java.io.StringReader;
 import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -20,6 +23,8 @@ import org.postgresql.PGConnection;
 import org.postgresql.jdbc.PgStatement;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
+import org.springframework.transaction.TransactionDefinition;
+import org.springframework.transaction.support.TransactionTemplate;
 
 /** The ways in which a statement comes to a table that it does not plainly name, on PostgreSQL. */
 class ReachTest {
@@ -134,6 +139,45 @@ class ReachTest {
         });
 
         assertThat(level).containsExactly("serializable");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "set transaction isolation level serializable",
+        "begin isolation level serializable",
+        "set local transaction_isolation = serializable"
+    })
+    void theCatalogueIsNotReadAheadOfATextThatSetsTheIsolation(String opening) {
+        app.run("drop table if exists hasty", "create table hasty (id int)");
+
+        List<String> level = app.transaction().execute(status -> {
+            app.run(opening + "; update stock set n = n + 1");
+            return app.fresh("show transaction_isolation");
+        });
+
+        assertThat(level).containsExactly("serializable");
+    }
+
+    @Test
+    void theCatalogueTakesNoSnapshotAheadOfALock() throws Exception {
+        String url = app.context.getEnvironment().getProperty("spring.datasource.url");
+        TransactionTemplate repeatable = app.transaction();
+        repeatable.setIsolationLevel(TransactionDefinition.ISOLATION_REPEATABLE_READ);
+        app.run("create table turn (n int)", "insert into turn values (0)", "alter table turn add m int");
+
+        try (Connection other = DriverManager.getConnection(url)) {
+            JdbcTemplate holder = new JdbcTemplate(new SingleConnectionDataSource(other, true));
+            holder.execute("begin; update turn set n = n + 1");
+            CompletableFuture<Void> waiter = CompletableFuture.runAsync(() ->
+                    repeatable.executeWithoutResult(status -> app.run("lock table turn; update turn set n = n + 1")));
+            await().until(() -> !SqlApp.rows(
+                            holder, "select 1 from pg_locks where relation = 'turn'::regclass and not granted")
+                    .isEmpty());
+            holder.execute("commit");
+            waiter.get(1, TimeUnit.MINUTES);
+        }
+
+        assertThat(app.fresh("select n from turn")).containsExactly("2");
     }
 
     @Test
