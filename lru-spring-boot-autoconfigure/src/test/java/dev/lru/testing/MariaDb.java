@@ -32,10 +32,9 @@ public final class MariaDb {
 
     private MariaDb(Path program) throws IOException {
         this.directory = Files.createTempDirectory("lru-mariadb");
-        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getByName(HOST))) {
-            this.port = free.getLocalPort();
-        }
         Path log = directory.resolve("server.log");
+        // A server that starts deletes every temporary table in this place, another test JVM's too.
+        String ownTemporaryFiles = "--tmpdir=" + directory;
         // Users and stored routines need the system database.
         Process install = new ProcessBuilder(
                         "mariadb-install-db",
@@ -44,6 +43,7 @@ public final class MariaDb {
                         "--auth-root-authentication-method=normal",
                         "--user=" + System.getProperty("user.name"),
                         "--datadir=" + directory,
+                        ownTemporaryFiles,
                         "--innodb-log-file-size=8M",
                         "--innodb-flush-log-at-trx-commit=0")
                 .redirectErrorStream(true)
@@ -52,11 +52,15 @@ public final class MariaDb {
         if (install.onExit().join().exitValue() != 0) {
             throw new IOException(output);
         }
+        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getByName(HOST))) {
+            this.port = free.getLocalPort();
+        }
         this.server = new ProcessBuilder(
                         program.toString(),
                         "--no-defaults",
                         "--user=" + System.getProperty("user.name"),
                         "--datadir=" + directory,
+                        ownTemporaryFiles,
                         "--socket=" + directory.resolve("socket"),
                         "--bind-address=" + HOST,
                         "--port=" + port,
