@@ -6,7 +6,6 @@ import static org.awaitility.Awaitility.await;
 import java.io.IOException;
 import java.io.StringReader;
 import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -165,8 +164,9 @@ class ReachTest {
         repeatable.setIsolationLevel(TransactionDefinition.ISOLATION_REPEATABLE_READ);
         app.run("create table turn (n int)", "insert into turn values (0)", "alter table turn add m int");
 
-        try (Connection other = DriverManager.getConnection(url)) {
-            JdbcTemplate holder = new JdbcTemplate(new SingleConnectionDataSource(other, true));
+        // Not the application's connection, which would read the catalogue before the waiter does.
+        try (SingleConnectionDataSource other = new SingleConnectionDataSource(url, true)) {
+            JdbcTemplate holder = new JdbcTemplate(other);
             holder.execute("begin; update turn set n = n + 1");
             CompletableFuture<Void> waiter = CompletableFuture.runAsync(() ->
                     repeatable.executeWithoutResult(status -> app.run("lock table turn; update turn set n = n + 1")));

@@ -15,6 +15,8 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.Stream;
 import org.springframework.util.FileSystemUtils;
 
@@ -33,20 +35,8 @@ public final class MariaDb {
     private MariaDb(Path program) throws IOException {
         this.directory = Files.createTempDirectory("lru-mariadb");
         Path log = directory.resolve("server.log");
-        // A server that starts deletes every temporary table in this place, another test JVM's too.
-        String ownTemporaryFiles = "--tmpdir=" + directory;
         // Users and stored routines need the system database.
-        Process install = new ProcessBuilder(
-                        "mariadb-install-db",
-                        "--no-defaults",
-                        "--skip-test-db",
-                        "--auth-root-authentication-method=normal",
-                        "--user=" + System.getProperty("user.name"),
-                        "--datadir=" + directory,
-                        ownTemporaryFiles,
-                        "--innodb-log-file-size=8M",
-                        "--innodb-flush-log-at-trx-commit=0")
-                .redirectErrorStream(true)
+        Process install = command("mariadb-install-db", "--skip-test-db", "--auth-root-authentication-method=normal")
                 .start();
         String output = new String(install.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
         if (install.onExit().join().exitValue() != 0) {
@@ -55,18 +45,11 @@ public final class MariaDb {
         try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getByName(HOST))) {
             this.port = free.getLocalPort();
         }
-        this.server = new ProcessBuilder(
+        this.server = command(
                         program.toString(),
-                        "--no-defaults",
-                        "--user=" + System.getProperty("user.name"),
-                        "--datadir=" + directory,
-                        ownTemporaryFiles,
                         "--socket=" + directory.resolve("socket"),
                         "--bind-address=" + HOST,
-                        "--port=" + port,
-                        "--innodb-log-file-size=8M",
-                        "--innodb-flush-log-at-trx-commit=0")
-                .redirectErrorStream(true)
+                        "--port=" + port)
                 .redirectOutput(log.toFile())
                 .start();
         Runtime.getRuntime().addShutdownHook(new Thread(this::stop));
@@ -90,6 +73,20 @@ public final class MariaDb {
         } catch (IOException | SQLException failure) {
             throw new IllegalStateException("MariaDB did not start", failure);
         }
+    }
+
+    private ProcessBuilder command(String program, String... options) {
+        List<String> command = new ArrayList<>(List.of(
+                program,
+                "--no-defaults",
+                "--user=" + System.getProperty("user.name"),
+                "--datadir=" + directory,
+                // A server that starts deletes every temporary table in this place, another test JVM's too.
+                "--tmpdir=" + directory,
+                "--innodb-log-file-size=8M",
+                "--innodb-flush-log-at-trx-commit=0"));
+        command.addAll(List.of(options));
+        return new ProcessBuilder(command).redirectErrorStream(true);
     }
 
     private String createDatabase() throws SQLException {
